@@ -1,0 +1,130 @@
+package dom
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/charset"
+)
+
+// The limits keep the cost of one page to seconds and a few hundred megabytes.
+// The parser adds one of its own: 512 open elements.
+const (
+	// MaxBytes is the size of the largest page, three times colly's default.
+	MaxBytes = 32 << 20
+	// MaxTags is the most tags, start and end tags together, that a page may have.
+	MaxTags = 1_000_000
+)
+
+var (
+	// ErrTooLarge is the cause when a page is past a limit of size or depth.
+	ErrTooLarge = errors.New("page is too large")
+	// ErrNotHTML is the cause when a page is empty, a picture or other binary data.
+	ErrNotHTML = errors.New("not an HTML page")
+)
+
+const byteOrderMark = "\ufeff"
+
+// Parse decodes and parses a page. A body that is valid UTF-8 is read as that.
+// For any other, the byte-order mark, contentType (which may be empty) and the
+// page's own <meta> name the encoding, as in a browser.
+func Parse(body []byte, contentType string) (*Tree, error) {
+	if err := admit(body); err != nil {
+		return nil, err
+	}
+	if !utf8.Valid(body) {
+		encoding, name, _ := charset.DetermineEncoding(body, contentType)
+		var err error
+		if body, err = encoding.NewDecoder().Bytes(body); err != nil {
+			return nil, fmt.Errorf("decoding %s: %w", name, err)
+		}
+	}
+	body = bytes.TrimPrefix(body, []byte(byteOrderMark))
+	root, err := html.Parse(bytes.NewReader(body))
+	if err != nil { // reading from memory, the parser fails only on depth
+		return nil, fmt.Errorf("%w: %w", ErrTooLarge, err)
+	}
+	t := FromHTML(root)
+	t.closed = closes(body)
+	return t, nil
+}
+
+// Reuse is [Parse] for a caller that has already parsed body into root, as colly
+// has. It parses again only if the body needed decoding first.
+func Reuse(root *html.Node, body []byte, contentType string) (*Tree, error) {
+	if !utf8.Valid(body) || bytes.HasPrefix(body, []byte(byteOrderMark)) {
+		return Parse(body, contentType)
+	}
+	if err := admit(body); err != nil {
+		return nil, err
+	}
+	t := FromHTML(root)
+	t.closed = closes(body)
+	return t, nil
+}
+
+// FromHTML indexes the document root as it stands. The tree shares the
+// attributes of root's nodes, so they must not change while it is in use.
+func FromHTML(root *html.Node) *Tree {
+	size := count(root)
+	b, sources := NewBuilder(size), append(make([]*html.Node, 0, size), root)
+	var walk func(parent *html.Node)
+	walk = func(parent *html.Node) {
+		for n := parent.FirstChild; n != nil; n = n.NextSibling {
+			switch n.Type {
+			case html.TextNode:
+				sources = append(sources, n)
+				b.Text(n.Data)
+			case html.ElementNode:
+				sources = append(sources, n)
+				b.Open(n.Data, n.Attr)
+				walk(n)
+				b.Close()
+			}
+		}
+	}
+	walk(root)
+	t := b.Tree()
+	t.sources = sources
+	return t
+}
+
+func count(n *html.Node) int {
+	size := 1
+	for c := n.FirstChild; c != nil; c = c.NextSibling {
+		size += count(c)
+	}
+	return size
+}
+
+func admit(body []byte) error {
+	switch kind := http.DetectContentType(body); {
+	case len(body) > MaxBytes:
+		return fmt.Errorf("%w: more than %d MiB", ErrTooLarge, MaxBytes>>20)
+	case len(bytes.TrimSpace(body)) == 0:
+		return fmt.Errorf("%w: it is empty", ErrNotHTML)
+	case !strings.HasPrefix(kind, "text/"):
+		return fmt.Errorf("%w: it looks like %s", ErrNotHTML, kind)
+	case len(body) > MaxTags && bytes.Count(body, []byte("<")) > MaxTags:
+		return fmt.Errorf("%w: more than %d tags", ErrTooLarge, MaxTags)
+	}
+	return nil
+}
+
+// closes searches from the end, where it all but always succeeds at once.
+func closes(body []byte) bool {
+	for i := len(body); ; {
+		if i = bytes.LastIndexByte(body[:i], '<'); i < 0 {
+			return false
+		}
+		tag := body[i:min(i+len("</html"), len(body))]
+		if bytes.EqualFold(tag, []byte("</html")) || bytes.EqualFold(tag, []byte("</body")) {
+			return true
+		}
+	}
+}
