@@ -1,0 +1,132 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/collyheal/collyheal/robust"
+	"github.com/collyheal/collyheal/robust/dom"
+)
+
+const fetchTimeout = 30 * time.Second
+
+// A download is a page's bytes, from wherever they came.
+type download struct {
+	body        []byte
+	contentType string
+	url         string // after redirects; empty for a file
+}
+
+// An unfitError says that a source answered, but with nothing that can be read as a page.
+type unfitError struct{ error }
+
+func (e unfitError) Unwrap() error { return e.error }
+
+// readPage reads and parses a PAGE argument: a file, "-" or a URL. Its errors name the source.
+func readPage(ctx context.Context, source string, stdin io.Reader) (robust.Page, error) {
+	d, err := load(ctx, source, stdin)
+	if err != nil {
+		return robust.Page{}, err
+	}
+	return d.parse(source)
+}
+
+func (d download) parse(source string) (robust.Page, error) {
+	tree, err := dom.Parse(d.body, d.contentType)
+	if err != nil {
+		return robust.Page{}, fmt.Errorf("%s: %w", redact(source), unfitError{err})
+	}
+	return robust.Page{Tree: tree, URL: d.url}, nil
+}
+
+// load reads one byte past the limit at most, which is enough for the parser to refuse.
+func load(ctx context.Context, source string, stdin io.Reader) (download, error) {
+	if isURL(source) {
+		d, err := fetch(ctx, source)
+		if err != nil {
+			return download{}, fmt.Errorf("%s: %w", redact(source), err)
+		}
+		return d, nil
+	}
+	if source == "-" {
+		body, err := readAtMost(stdin, dom.MaxBytes+1)
+		return download{body: body}, err
+	}
+	body, err := readFile(source, dom.MaxBytes+1)
+	return download{body: body}, err
+}
+
+func fetch(ctx context.Context, address string) (download, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, fetchTimeout, fmt.Errorf("no answer in %v", fetchTimeout))
+	defer cancel()
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return download{}, withoutURL(err)
+	}
+	req.Header.Set("User-Agent", "collyheal")
+	resp, err := http.DefaultClient.Do(req)
+	if err != nil {
+		return download{}, withoutURL(err)
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode >= http.StatusMultipleChoices {
+		return download{}, unfitError{fmt.Errorf("the server answered %s", resp.Status)}
+	}
+	body, err := readAtMost(resp.Body, dom.MaxBytes+1)
+	if err != nil {
+		return download{}, unfitError{fmt.Errorf("the page was cut off: %w", err)}
+	}
+	final := *resp.Request.URL
+	final.User = nil // the address is stored and printed
+	return download{body: body, contentType: resp.Header.Get("Content-Type"), url: final.String()}, nil
+}
+
+func readFile(name string, limit int64) ([]byte, error) {
+	f, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return readAtMost(f, limit)
+}
+
+func readAtMost(r io.Reader, limit int64) ([]byte, error) {
+	return io.ReadAll(io.LimitReader(r, limit))
+}
+
+func isURL(source string) bool {
+	scheme, _, found := strings.Cut(source, "://")
+	return found && (strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https"))
+}
+
+// redact hides the password in a source that is a URL, even one too malformed to parse.
+func redact(source string) string {
+	scheme, rest, found := strings.Cut(source, "://")
+	if !found {
+		return source
+	}
+	if u, err := url.Parse(source); err == nil {
+		if _, secret := u.User.Password(); secret {
+			return u.Redacted()
+		}
+		return source
+	}
+	if at := strings.LastIndexByte(rest, '@'); at >= 0 {
+		return scheme + "://xxxxx" + rest[at:]
+	}
+	return source
+}
+
+func withoutURL(err error) error {
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		return wrapped.Err
+	}
+	return err
+}
