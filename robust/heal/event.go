@@ -1,0 +1,44 @@
+package heal
+
+import "github.com/collyheal/collyheal/robust"
+
+// An EventKind says what happened.
+type EventKind string
+
+// The kinds of event.
+const (
+	Learnt       EventKind = "learnt"        // fields from [Healer.Teach] were added to the set
+	Repaired     EventKind = "repaired"      // this healer made a revision, now in use
+	Updated      EventKind = "updated"       // a revision found in the store is now in use
+	Proposed     EventKind = "proposed"      // under [ReportOnly], this revision would have been made
+	RepairFailed EventKind = "repair failed" // learning or fetching failed; the set is as it was
+	StoreFailed  EventKind = "store failed"  // sent once for each outage; the work goes on in memory
+)
+
+// An Event reports the work that a [Healer] does in the background.
+type Event struct {
+	Kind EventKind
+	// Name is the name of the set.
+	Name string
+	// Revision says what changed and why. It is zero where Err is set.
+	Revision robust.Revision
+	// Failed lists, for [Repaired] and [Updated], the pages on which a field had failed
+	// since the last such event, oldest first. Unlisted counts those past [MaxFailed].
+	Failed   []Failure
+	Unlisted int
+	// Err is the cause of [RepairFailed] and [StoreFailed].
+	Err error
+}
+
+// MaxFailed is the most pages that an [Event] lists.
+const MaxFailed = 10_000
+
+// A Request can be made again, as colly's can.
+type Request interface{ Retry() error }
+
+// A Failure is a page on which a field failed.
+type Failure struct {
+	URL string
+	// Request is what was passed to [Healer.Extract].
+	Request Request
+}
