@@ -1,0 +1,61 @@
+// Package mdl finds what repeats in pages, by the suffix tree and the minimum description length
+// score of Kang and Sohn, "Wrapper Induction based on Minimum Description Length using a Suffix
+// Tree". [Patterns] is the paper's algorithm, and [Discover] applies it to finding lists.
+//
+// The paper has no change model. [Model] is our reading of it as one: what compresses well is
+// template, what repeats is a list, and what tokenising drops is decoration. It needs no
+// training, and adapts to the site at hand.
+package mdl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/collyheal/collyheal/robust/change"
+)
+
+// A Model is a [change.Model] that knows only the pages that it is asked about. In its futures,
+// records come, go and trade places; decoration is wrapped, unwrapped and swapped; and any other
+// tag, attribute or label changes the more often, the more bits it takes to describe.
+//
+// Goroutines may share a Model.
+type Model struct{ settings settings }
+
+// New returns a model. The options decide what it takes for records and for decoration.
+func New(options ...Option) *Model { return &Model{settings: newSettings(options)} }
+
+// Futures implements [change.Model]. It refuses a request with Params, as there is nothing to train.
+func (m *Model) Futures(ctx context.Context, req change.Request) (change.Response, error) {
+	switch {
+	case req.Params != nil:
+		return change.Response{}, errors.New("the mdl model takes no model file: it learns from the example pages alone")
+	case req.Count < 0:
+		return change.Response{}, fmt.Errorf("the mdl model cannot sample %d futures", req.Count)
+	}
+	ix, err := newIndex(ctx, req.Pages, m.settings)
+	if err != nil {
+		return change.Response{}, err
+	}
+	markups, err := describe(ctx, req.Pages)
+	if err != nil {
+		return change.Response{}, err
+	}
+	futures := make([][]change.Future, len(req.Pages))
+	for i, page := range req.Pages {
+		runs, err := ix.recordFinder(i, page).runs(ctx)
+		if err != nil {
+			return change.Response{}, err
+		}
+		s := sampler{
+			template: newTemplate(page, markups[i], runs),
+			alphabet: m.settings.alphabet,
+			lottery:  newLottery(req.Count, rand.New(rand.NewPCG(req.Seed, uint64(i)))),
+		}
+		if futures[i], err = s.sample(ctx); err != nil {
+			return change.Response{}, err
+		}
+	}
+	return change.Response{Futures: futures}, nil
+}

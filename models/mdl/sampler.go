@@ -1,0 +1,157 @@
+package mdl
+
+import (
+	"context"
+	"slices"
+
+	"github.com/collyheal/collyheal/robust/change"
+	"github.com/collyheal/collyheal/robust/dom"
+)
+
+// The rates of change, as shares of all futures. They are chosen by hand, and only their
+// proportions matter: wrappers are compared on the same futures.
+const (
+	standardRate = 0.03 // of whatever a public standard dictates
+	nameRate     = 0.14 // of a name of the site's own that costs no bits
+	tagRate      = 0.04 // likewise of a tag
+	ratePerBit   = 0.005
+	maxRate      = 1.2
+
+	decorationRate = 0.2  // of a decorative tag being swapped, and again of its being unwrapped
+	wrapRate       = 0.04 // of an element getting a new parent
+	unwrapRate     = 0.03 // of a mere container going
+	siblingRate    = 0.08 // of an element getting a new one like it in front
+	strayRate      = 0.04 // of a name or a tag turning up somewhere else too
+	recordRate     = 0.15 // of a run gaining a record, of its losing one, and of one moving
+)
+
+// filler is the text of whatever a future adds.
+const filler = "new"
+
+// A sampler writes all the futures of one page at once, change by change.
+type sampler struct {
+	*template
+	lottery
+	alphabet Alphabet
+	scripts  []*change.Script
+	gone     map[loss]bool
+}
+
+// A loss is a node that a future has taken away.
+type loss struct {
+	future int
+	node   dom.Node
+}
+
+// sample keeps every edit valid by the order of its steps: those that rely on a node's place in
+// the page come before those that change places, and those that take nodes away come last.
+func (s *sampler) sample(ctx context.Context) ([]change.Future, error) {
+	s.scripts, s.gone = make([]*change.Script, len(s.ends)), map[loss]bool{}
+	for i := range s.scripts {
+		s.scripts[i] = change.NewScript(s.page)
+	}
+	containers := s.containers()
+	each(ctx, s.terms, s.rename)
+	each(ctx, s.terms, func(t *term) { s.stray(t, containers) })
+	each(ctx, s.slots, s.relabel)
+	each(ctx, s.slots, s.addSibling)
+	each(ctx, s.runs, s.addRecord)
+	each(ctx, s.runs, s.moveRecord)
+	each(ctx, s.slots, s.wrap)
+	each(ctx, s.runs, s.removeRecord)
+	each(ctx, s.slots, s.drop)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	futures := make([]change.Future, len(s.scripts))
+	for i, script := range s.scripts {
+		futures[i] = script.Future()
+	}
+	return futures, nil
+}
+
+// each stops early if ctx ends.
+func each[T any](ctx context.Context, units []T, step func(*T)) {
+	for i := 0; i < len(units) && ctx.Err() == nil; i++ {
+		step(&units[i])
+	}
+}
+
+// rateOf is how often something changes that takes so many bits to describe.
+func rateOf(base, bits float64) float64 { return min(base+ratePerBit*bits, maxRate) }
+
+func (s *sampler) relabel(sl *slot) {
+	tag := s.page.Tag(sl.nodes[0])
+	others := slices.DeleteFunc(synonyms(tag), func(other string) bool { return other == tag })
+	if len(others) == 0 {
+		return
+	}
+	rate := rateOf(tagRate, sl.bits)
+	if s.alphabet.drops(s.page, sl.nodes[0]) {
+		rate = decorationRate
+	}
+	for f := range s.draw(rate) {
+		other := pick(s.lottery, others)
+		for _, n := range sl.nodes {
+			s.scripts[f].Relabel(n, other)
+		}
+	}
+}
+
+// addSibling moves a slot's elements one place on. Records have their own way of doing so.
+func (s *sampler) addSibling(sl *slot) {
+	tag := s.page.Tag(sl.nodes[0])
+	if sl.listed || structural(tag) || tag == "title" {
+		return
+	}
+	rate := siblingRate
+	if tag == "h1" || tag == "main" { // a page should have but one
+		rate = standardRate
+	}
+	for f := range s.draw(rate) {
+		for _, n := range sl.nodes {
+			s.scripts[f].Insert(s.page.Tag(n), s.page.Parent(n), n, 0)
+		}
+	}
+}
+
+func (s *sampler) wrap(sl *slot) {
+	first := sl.nodes[0]
+	wrapper, rate := "div", wrapRate
+	switch tag := s.page.Tag(first); {
+	case structural(tag) || opaque(s.page, first) || fixesChildren(s.page.Tag(s.page.Parent(first))):
+		return
+	case s.alphabet.drops(s.page, first):
+		wrapper, rate = "span", decorationRate
+	}
+	for f := range s.draw(rate) {
+		for _, n := range sl.nodes {
+			script := s.scripts[f]
+			script.Move(n, script.Insert(wrapper, s.page.Parent(n), n, 0), dom.None)
+		}
+	}
+}
+
+// drop unwraps decoration and containers, and removes what no reader would miss.
+func (s *sampler) drop(sl *slot) {
+	first := sl.nodes[0]
+	edit, rate := (*change.Script).Delete, 0.0
+	switch tag := s.page.Tag(first); {
+	case structural(tag):
+	case linkedData(s.page, first) || tag == "meta" || tag == "link":
+		edit, rate = (*change.Script).Remove, standardRate
+	case tag == "script": // its data has the shape of the site's code, and lasts no longer
+		edit, rate = (*change.Script).Remove, rateOf(nameRate, 4*newWordBits)
+	case s.alphabet.drops(s.page, first) && s.page.End(first) > first+1:
+		rate = decorationRate
+	case synonyms(tag) != nil && !sl.listed:
+		rate = unwrapRate
+	}
+	for f := range s.draw(rate) {
+		for _, n := range sl.nodes {
+			if !s.gone[loss{f, n}] {
+				edit(s.scripts[f], n)
+			}
+		}
+	}
+}
