@@ -5,36 +5,9 @@ package heal
 
 import (
 	"context"
-	"io/fs"
 
 	"github.com/collyheal/collyheal/robust"
 )
-
-// Dir returns a store that keeps each set in NAME.json under dir, and what is gathered for
-// its repair in the folder NAME.json.heal. Loading writes nothing; saving creates dir.
-func Dir(dir string) Store { panic("pending") }
-
-// File is [Dir] for a single set, of any name, whose wrapper file is path.
-func File(path string) Store { panic("pending") }
-
-// FS returns a store that reads the wrapper files in the root of fsys, named as in [Dir],
-// and keeps all changes in memory.
-func FS(fsys fs.FS) Store { panic("pending") }
-
-// Memory returns an empty store that lasts as long as the process.
-func Memory() Store { panic("pending") }
-
-// Load reads the named set and writes nothing. If there is none, its error matches [fs.ErrNotExist].
-func Load(ctx context.Context, store Store, name string) (*robust.Set, error) { panic("pending") }
-
-// Save puts set in the place of whatever is stored under name, and drops the pages gathered for that.
-func Save(ctx context.Context, store Store, name string, set *robust.Set) error { panic("pending") }
-
-// Rollback applies [robust.Set.Rollback] to the stored set, and returns the result.
-// Running healers take it up like any other revision.
-func Rollback(ctx context.Context, store Store, name string, number int) (*robust.Set, error) {
-	panic("pending")
-}
 
 // A Healer extracts with the current revision of one set, and repairs it in the background.
 // Goroutines may share it. It runs a goroutine only while it has work, and needs no closing.

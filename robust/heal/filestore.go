@@ -1,0 +1,138 @@
+package heal
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/natefinch/atomic"
+)
+
+// Dir returns a store that keeps each set in NAME.json under dir, and what is gathered for
+// its repair in the folder NAME.json.heal. Loading writes nothing; saving creates dir.
+func Dir(dir string) Store {
+	return fileStore(func(name string) string { return filepath.Join(dir, fileName(name)) })
+}
+
+// File is [Dir] for a single set, of any name, whose wrapper file is path.
+func File(path string) Store {
+	return fileStore(func(string) string { return path })
+}
+
+// fileName escapes a set's name, so that none can point outside the store.
+func fileName(name string) string { return url.QueryEscape(name) + ".json" }
+
+// A fileStore gives the path of a set's wrapper file.
+//
+// Writers take turns under a lock that the system frees when its holder dies. Each renames a
+// complete file into place, so readers need no lock and never see half a document.
+type fileStore func(name string) string
+
+func (s fileStore) path(key Key) string {
+	if key.Part == Wrappers {
+		return s(key.Name)
+	}
+	return filepath.Join(s(key.Name)+".heal", string(key.Part))
+}
+
+func (s fileStore) Load(_ context.Context, key Key) ([]byte, error) {
+	return readDocument(os.Open(s.path(key)))
+}
+
+func (s fileStore) Swap(ctx context.Context, key Key, old, next []byte) error {
+	path := s.path(key)
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target // a link stays a link
+	}
+	mode := fs.FileMode(0o666)
+	if key.Part != Wrappers {
+		mode = 0o600 // pages may come from behind a login
+	}
+	if info, err := os.Stat(path); err == nil {
+		if !info.Mode().IsRegular() {
+			return fmt.Errorf("%s is not a regular file", path)
+		}
+		mode = info.Mode().Perm()
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil { //nolint:gosec // The umask decides.
+		return err
+	}
+	unlock, err := lock(ctx, path+".lock")
+	if err != nil {
+		return fmt.Errorf("locking %s: %w", path, err)
+	}
+	defer unlock()
+
+	current, err := readDocument(os.Open(path)) //nolint:gosec // The caller chose the path.
+	switch {
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return err
+	case !bytes.Equal(current, old):
+		return fmt.Errorf("%s: %w", path, ErrConflict)
+	case len(next) > 0:
+		return replaceFile(path, next, mode)
+	case err == nil:
+		return os.Remove(path)
+	}
+	return nil
+}
+
+// lock holds a lock file that exists only while it is needed.
+func lock(ctx context.Context, path string) (unlock func(), err error) {
+	for {
+		file := flock.New(path, flock.SetPermissions(0o666))
+		if _, err := file.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+			return nil, err
+		}
+		held, err := file.Stat()
+		if err != nil {
+			return nil, errors.Join(err, file.Close())
+		}
+		// The last holder may have removed the file between our opening and locking it.
+		if named, err := os.Stat(path); err == nil && os.SameFile(held, named) {
+			return func() {
+				_ = os.Remove(path) // one that stays is used again
+				_ = file.Close()
+			}, nil
+		}
+		_ = file.Close()
+	}
+}
+
+// replaceFile needs the lock. Its draft has a fixed name, so killed writers leave one at most.
+func replaceFile(path string, data []byte, mode fs.FileMode) error {
+	draft := path + ".draft"
+	_ = os.Remove(draft)
+	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode) //nolint:gosec // The caller chose the path.
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+		err = atomic.ReplaceFile(draft, path)
+	}
+	if err != nil {
+		_ = os.Remove(draft)
+	}
+	return err
+}
+
+// maxDocumentBytes is more than any document holds: its parser refuses one that was cut here.
+const maxDocumentBytes = 64 << 20
+
+// readDocument takes the results of opening a file.
+func readDocument(file fs.File, err error) ([]byte, error) {
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close() //nolint:errcheck // It was only read.
+	return io.ReadAll(io.LimitReader(file, maxDocumentBytes))
+}
