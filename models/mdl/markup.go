@@ -168,12 +168,14 @@ func names(page *dom.Tree, n dom.Node) iter.Seq[name] {
 	}
 }
 
+func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
+
 // words yields the runs of letters and digits in s.
 func words(s string) iter.Seq[span] {
 	return func(yield func(span) bool) {
 		from := -1
 		for i, r := range s {
-			switch inWord := unicode.IsLetter(r) || unicode.IsDigit(r); {
+			switch inWord := isWordRune(r); {
 			case inWord && from < 0:
 				from = i
 			case !inWord && from >= 0:

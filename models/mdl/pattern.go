@@ -12,7 +12,7 @@ import (
 // A Pattern is a run of tokens that repeats.
 type Pattern struct {
 	Tokens []string
-	// Count is the number of occurrences, overlapping ones included.
+	// Count is the number of occurrences.
 	Count int
 	// Score is Count × the sum of the tokens' weights + α × their number.
 	Score float64
@@ -38,7 +38,7 @@ func Patterns(ctx context.Context, pages []*dom.Tree, n int, options ...Option) 
 	var candidates []candidate
 	for s, node := range ix.tree.nodes {
 		if node.depth > 0 {
-			candidates = append(candidates, candidate{state(s), ix.score(span{node.to - node.depth, node.to}, int(node.count))})
+			candidates = append(candidates, candidate{state(s), ix.score(node.pattern(), int(node.count))})
 		}
 	}
 	slices.SortFunc(candidates, func(a, b candidate) int {
@@ -46,11 +46,8 @@ func Patterns(ctx context.Context, pages []*dom.Tree, n int, options ...Option) 
 	})
 	patterns := make([]Pattern, min(max(n, 0), len(candidates)))
 	for i := range patterns {
-		c := candidates[i]
-		patterns[i] = Pattern{Count: int(ix.tree.nodes[c.state].count), Score: c.score}
-		for _, s := range ix.tree.pattern(c.state) {
-			patterns[i].Tokens = append(patterns[i].Tokens, ix.tokens[s])
-		}
+		node := &ix.tree.nodes[candidates[i].state]
+		patterns[i] = ix.pattern(node.pattern(), int(node.count))
 	}
 	return patterns, nil
 }
@@ -103,4 +100,12 @@ func (ix *index) symbols(at span) []symbol { return ix.tree.text[at.from:at.to] 
 // score is the paper's formula, for a pattern that stands at the span and occurs count times.
 func (ix *index) score(at span, count int) float64 {
 	return float64(count)*(ix.weight[at.to]-ix.weight[at.from]) + ix.alpha*float64(at.len())
+}
+
+func (ix *index) pattern(at span, count int) Pattern {
+	p := Pattern{Tokens: make([]string, at.len()), Count: count, Score: ix.score(at, count)}
+	for i, s := range ix.symbols(at) {
+		p.Tokens[i] = ix.tokens[s]
+	}
+	return p
 }

@@ -2,7 +2,6 @@ package mdl
 
 import (
 	"context"
-	"slices"
 
 	"github.com/collyheal/collyheal/robust/dom"
 )
@@ -48,7 +47,6 @@ func (ix *index) recordFinder(i int, page *dom.Tree) *recordFinder {
 // runs returns the page's runs, in the order of their parents.
 func (f *recordFinder) runs(ctx context.Context) ([]run, error) {
 	var runs []run
-	var siblings []dom.Node
 	for parent := range dom.Node(f.page.Len()) {
 		if parent%checkEvery == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -57,23 +55,29 @@ func (f *recordFinder) runs(ctx context.Context) ([]run, error) {
 		if tag := f.page.Tag(parent); tag == "tr" || tag == "head" {
 			continue
 		}
-		siblings = siblings[:0]
-		for c := range f.page.Children(parent) {
-			if f.page.Kind(c) == dom.Element && f.spans[c].len() > 0 {
-				siblings = append(siblings, c)
-			}
-		}
+		siblings := f.children(parent)
 		for range maxListsPerParent {
 			pattern := f.bestPattern(siblings)
 			if pattern == nil {
 				break
 			}
 			var r run
-			r, siblings = f.gather(slices.Clone(pattern), siblings)
+			r, siblings = f.gather(pattern, siblings)
 			runs = append(runs, r)
 		}
 	}
 	return runs, nil
+}
+
+// children returns the elements in parent that have tokens.
+func (f *recordFinder) children(parent dom.Node) []dom.Node {
+	var nodes []dom.Node
+	for c := range f.page.Children(parent) {
+		if f.page.Kind(c) == dom.Element && f.spans[c].len() > 0 {
+			nodes = append(nodes, c)
+		}
+	}
+	return nodes
 }
 
 func (f *recordFinder) span(r record) span { return span{f.spans[r[0]].from, f.spans[r[len(r)-1]].to} }
@@ -148,7 +152,7 @@ func (f *recordFinder) gather(pattern record, siblings []dom.Node) (r run, rest 
 			f.page.Tag(siblings[width]) == f.page.Tag(pattern[width]) && !f.resembles(pattern[0], siblings[width]) {
 			width++
 		}
-		r.records, siblings = append(r.records, slices.Clone(siblings[:width])), siblings[width:]
+		r.records, siblings = append(r.records, siblings[:width:width]), siblings[width:]
 	}
 	return r, rest
 }

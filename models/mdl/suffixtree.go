@@ -3,6 +3,7 @@ package mdl
 import (
 	"context"
 	"math"
+	"math/bits"
 )
 
 // A symbol is one letter of a sequence. Negative ones end sequences.
@@ -28,21 +29,19 @@ const (
 type suffixTree struct {
 	text  []symbol
 	nodes []treeNode
-	edges map[edge]state
+	// edges finds a node by its parent and first symbol. It is a hash table with linear probing,
+	// at most half full, and a quarter the size of a map since the nodes hold its keys.
+	edges []state
 }
 
 type treeNode struct {
-	from, to int32 // the edge from the parent spells text[from:to]
-	depth    int32 // the length of an inner node's pattern
-	count    int32 // leaves at or below the node
+	from, to int32  // the edge from the parent spells text[from:to]
+	depth    int32  // the length of an inner node's pattern
+	count    int32  // leaves at or below the node
+	first    symbol // text[from]
 	parent   state
 	link     state // the node of this one's pattern less its first symbol
 }
-
-// An edge packs a node and the first symbol on the way to one of its children.
-type edge uint64
-
-func edgeOf(s state, first symbol) edge { return edge(s)<<32 | edge(uint32(first)) }
 
 func newSuffixTree(ctx context.Context, sequences ...[]symbol) (*suffixTree, error) {
 	size := len(sequences)
@@ -52,7 +51,7 @@ func newSuffixTree(ctx context.Context, sequences ...[]symbol) (*suffixTree, err
 	t := &suffixTree{
 		text:  make([]symbol, 0, size),
 		nodes: make([]treeNode, 1, 2*size+1),
-		edges: make(map[edge]state, 2*size),
+		edges: make([]state, 4*size+1),
 	}
 	for i, s := range sequences {
 		t.text = append(append(t.text, s...), symbol(-1-i))
@@ -81,7 +80,7 @@ func (t *suffixTree) extend(c *cursor, i int32) {
 	unlinked := root // the latest fork, which waits for its link; the root's own is never read
 	for c.pending > 0 {
 		fork := c.node
-		if next, ok := t.edges[edgeOf(c.node, t.text[i-c.length])]; ok {
+		if next := *t.edge(c.node, t.text[i-c.length]); next != root {
 			n := &t.nodes[next]
 			if span := n.to - n.from; c.length >= span {
 				c.node, c.length = next, c.length-span
@@ -108,10 +107,25 @@ func (t *suffixTree) extend(c *cursor, i int32) {
 	}
 }
 
+// edge returns the place of parent's child that starts with first. It holds root if there is none.
+func (t *suffixTree) edge(parent state, first symbol) *state {
+	const golden = 0x9e3779b97f4a7c15 // Fibonacci hashing
+	i, _ := bits.Mul64((uint64(first)<<32|uint64(parent))*golden, uint64(len(t.edges)))
+	for {
+		if s := t.edges[i]; s == root || t.nodes[s].parent == parent && t.nodes[s].first == first {
+			return &t.edges[i]
+		}
+		if i++; i == uint64(len(t.edges)) {
+			i = 0
+		}
+	}
+}
+
 func (t *suffixTree) add(n treeNode) state {
 	s := state(len(t.nodes))
+	n.first = t.text[n.from]
 	t.nodes = append(t.nodes, n)
-	t.edges[edgeOf(n.parent, t.text[n.from])] = s
+	*t.edge(n.parent, n.first) = s
 	return s
 }
 
@@ -119,8 +133,8 @@ func (t *suffixTree) add(n treeNode) state {
 func (t *suffixTree) split(s state, length int32) state {
 	n := &t.nodes[s]
 	fork := t.add(treeNode{from: n.from, to: n.from + length, depth: t.nodes[n.parent].depth + length, parent: n.parent})
-	n.from, n.parent = n.from+length, fork
-	t.edges[edgeOf(fork, t.text[n.from])] = s
+	n.from, n.first, n.parent = n.from+length, t.text[n.from+length], fork
+	*t.edge(fork, n.first) = s
 	return fork
 }
 
@@ -145,13 +159,10 @@ func (t *suffixTree) countLeaves() {
 // starting from a node that stands so to a prefix of it. It looks at one symbol for each edge.
 func (t *suffixTree) descend(s state, pattern []symbol) state {
 	for t.nodes[s].to != leafEnd && int(t.nodes[s].depth) < len(pattern) {
-		s = t.edges[edgeOf(s, pattern[t.nodes[s].depth])]
+		s = *t.edge(s, pattern[t.nodes[s].depth])
 	}
 	return s
 }
 
-// pattern returns what the way to the inner node s spells.
-func (t *suffixTree) pattern(s state) []symbol {
-	n := t.nodes[s]
-	return t.text[n.to-n.depth : n.to]
-}
+// pattern returns a place in the text that spells the way to an inner node.
+func (n *treeNode) pattern() span { return span{n.to - n.depth, n.to} }

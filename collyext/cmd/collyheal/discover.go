@@ -1,0 +1,240 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/natefinch/atomic"
+	"github.com/spf13/cobra"
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/net/html/charset"
+
+	"github.com/collyheal/collyheal/models/mdl"
+)
+
+const (
+	// A table is cut to fit a wide terminal.
+	discoverColumns   = 6
+	discoverCellWidth = 28
+	// labelledRows is how many of a list's first rows an examples file gets.
+	labelledRows = 3
+)
+
+// A discovery is one call of the discover subcommand.
+type discovery struct {
+	top, rows, list int
+	out, url        string
+	force           bool
+}
+
+func newDiscoverCommand() *cobra.Command {
+	var d discovery
+	cmd := &cobra.Command{
+		Use:   "discover PAGE [--out EXAMPLES] [--list N]",
+		Short: "Find a page's lists without labels, and write one as an examples file",
+		Long: `Discover shows the likeliest lists of a page as tables. With --out it writes one of them as
+an examples file for learn, in which you can rename and delete columns. A PAGE is a file, "-" or
+a URL; in the last two cases a copy of it is saved beside the examples file.`,
+		Example: `  collyheal discover page.html
+  collyheal discover page.html --list 2 --out examples.yaml
+  collyheal learn examples.yaml --out wrappers.json`,
+		Args:                  arguments,
+		DisableFlagsInUseLine: true,
+		RunE:                  func(cmd *cobra.Command, args []string) error { return d.run(cmd, args[0]) },
+	}
+	flags := cmd.Flags()
+	flags.IntVar(&d.top, "top", 3, "show the best `N` lists")
+	flags.IntVar(&d.rows, "rows", 5, "show `N` rows of each")
+	flags.IntVar(&d.list, "list", 0, "show and write only list number `N` (by default, the first is written)")
+	flags.StringVar(&d.out, "out", "", "write the list to the file `EXAMPLES`, as YAML, or as JSON if it is named so")
+	flags.StringVar(&d.url, "url", "", "the `URL` that a page in a file came from")
+	flags.BoolVar(&d.force, "force", false, "let --out replace files")
+	return cmd
+}
+
+func (d *discovery) run(cmd *cobra.Command, source string) error {
+	if d.top < 1 || d.rows < 1 || cmd.Flags().Changed("list") && d.list < 1 {
+		return usageError(cmd, errors.New("--top, --rows and --list count from 1"))
+	}
+	got, err := load(cmd.Context(), source, cmd.InOrStdin())
+	if err != nil {
+		return err
+	}
+	page, err := got.parse(source)
+	if err != nil {
+		return err
+	}
+	lists, err := mdl.Discover(cmd.Context(), page.Tree)
+	switch {
+	case err != nil:
+		return err
+	case len(lists) == 0:
+		return failedError{fmt.Errorf("%s: no list found; one that a script builds is not in the page's HTML", redact(source))}
+	case d.list > len(lists):
+		return fmt.Errorf("--list %d: the last list of %s is number %d", d.list, redact(source), len(lists))
+	}
+	if err := d.show(cmd.OutOrStdout(), lists); err != nil || d.out == "" {
+		return err
+	}
+	chosen := max(d.list, 1)
+	if err := d.write(lists[chosen-1], source, got); err != nil {
+		return err
+	}
+	fmt.Fprintf(cmd.ErrOrStderr(), "Wrote list %d to %s. Rename or delete its columns as you like, then run learn on it.\n",
+		chosen, printable(d.out))
+	return nil
+}
+
+func (d *discovery) show(w io.Writer, lists []mdl.List) error {
+	from, to := 0, min(d.top, len(lists))
+	if d.list > 0 {
+		from, to = d.list-1, d.list
+	}
+	for i := from; i < to; i++ {
+		list := lists[i]
+		if i > from {
+			fmt.Fprintln(w)
+		}
+		fmt.Fprintf(w, "List %d of %d: %d rows\n", i+1, len(lists), len(list.Rows))
+		shown := min(discoverColumns, len(list.Columns))
+		var table [][]string
+		for _, row := range slices.Concat([][]string{list.Columns}, list.Rows[:min(d.rows, len(list.Rows))]) {
+			cells := make([]string, shown)
+			for j := range cells {
+				cells[j] = clip(cmp.Or(row[j], "-"), discoverCellWidth)
+			}
+			table = append(table, cells)
+		}
+		if err := printTable(w, table); err != nil {
+			return err
+		}
+		if more := list.Columns[shown:]; len(more) > 0 {
+			fmt.Fprintln(w, "More columns:", printable(strings.Join(more, ", ")))
+		}
+	}
+	return nil
+}
+
+// write saves the examples file. A page that is no file is saved too: its rows are the labels,
+// and they would soon be gone from a live site.
+func (d *discovery) write(list mdl.List, source string, got download) error {
+	pageFile, copied := source, source == "-" || isURL(source)
+	if copied {
+		pageFile = strings.TrimSuffix(d.out, filepath.Ext(d.out)) + ".page.html"
+	}
+	if err := d.mayWrite(d.out, pageFile, copied); err != nil {
+		return err
+	}
+	examples, err := formatExample(list, relativeTo(d.out, pageFile), cmp.Or(got.url, d.url), filepath.Ext(d.out))
+	if err != nil {
+		return err
+	}
+	if copied {
+		var body io.Reader = bytes.NewReader(got.body)
+		if !utf8.Valid(got.body) { // a file has no header to name its encoding
+			if body, err = charset.NewReader(body, got.contentType); err != nil {
+				return err
+			}
+		}
+		if err := atomic.WriteFile(pageFile, body); err != nil {
+			return fmt.Errorf("writing %s: %w", pageFile, err)
+		}
+	}
+	if err := atomic.WriteFile(d.out, bytes.NewReader(examples)); err != nil {
+		return fmt.Errorf("writing %s: %w", d.out, err)
+	}
+	return nil
+}
+
+// mayWrite guards the page, and labels that someone may have spent time on.
+func (d *discovery) mayWrite(out, pageFile string, copied bool) error {
+	outInfo, outErr := os.Stat(out)
+	pageInfo, pageErr := os.Stat(pageFile)
+	switch {
+	case outErr == nil && pageErr == nil && os.SameFile(outInfo, pageInfo):
+		return fmt.Errorf("--out %s is the page itself", out)
+	case !d.force && outErr == nil:
+		return fmt.Errorf("%s exists; add --force to replace it", out)
+	case !d.force && copied && pageErr == nil:
+		return fmt.Errorf("%s exists; add --force to replace it", pageFile)
+	}
+	return nil
+}
+
+// relativeTo returns the path of page as seen from the examples file, as far as there is one.
+func relativeTo(examples, page string) string {
+	dir, dirErr := filepath.Abs(filepath.Dir(examples))
+	page, pageErr := filepath.Abs(page)
+	if relative, err := filepath.Rel(dir, page); errors.Join(dirErr, pageErr, err) == nil {
+		page = relative
+	}
+	return filepath.ToSlash(page)
+}
+
+// formatExample returns an examples file that labels a list as the field "rows".
+func formatExample(list mdl.List, page, url, extension string) ([]byte, error) {
+	text := func(s string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: s} }
+	mapping := func(pairs ...*yaml.Node) *yaml.Node { return &yaml.Node{Kind: yaml.MappingNode, Content: pairs} }
+
+	rows := &yaml.Node{Kind: yaml.SequenceNode}
+	chosen := tellingRows(list)
+	for _, i := range chosen {
+		row := mapping()
+		for j, cell := range list.Rows[i] {
+			value := text(cell)
+			if cell == "" {
+				value = &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null", Value: "null"}
+			}
+			row.Content = append(row.Content, text(list.Columns[j]), value)
+		}
+		rows.Content = append(rows.Content, row)
+	}
+	if len(chosen) < len(list.Rows) {
+		rows.Content = append(rows.Content, text("..."))
+	}
+	example := mapping(text("page"), text(page))
+	if url != "" {
+		example.Content = append(example.Content, text("url"), text(url))
+	}
+	example.Content = append(example.Content, text("fields"), mapping(text("rows"), rows))
+	file := mapping(text("examples"), &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{example}})
+
+	var out bytes.Buffer
+	if strings.EqualFold(extension, ".json") {
+		var plain any
+		encoder := json.NewEncoder(&out)
+		encoder.SetIndent("", "  ")
+		encoder.SetEscapeHTML(false)
+		err := errors.Join(file.Decode(&plain), encoder.Encode(&plain))
+		return out.Bytes(), err
+	}
+	encoder := yaml.NewEncoder(&out)
+	encoder.SetIndent(2)
+	err := errors.Join(encoder.Encode(file), encoder.Close())
+	return out.Bytes(), err
+}
+
+// tellingRows chooses the rows to label: the first few, the last, which shows how far the
+// list reaches, and one for each column that those leave empty.
+func tellingRows(list mdl.List) []int {
+	chosen := []int{len(list.Rows) - 1}
+	for i := range min(labelledRows, len(list.Rows)-1) {
+		chosen = append(chosen, i)
+	}
+	for j := range list.Columns {
+		if !slices.ContainsFunc(chosen, func(i int) bool { return list.Rows[i][j] != "" }) {
+			chosen = append(chosen, slices.IndexFunc(list.Rows, func(row []string) bool { return row[j] != "" }))
+		}
+	}
+	slices.Sort(chosen)
+	return chosen
+}
