@@ -1,0 +1,148 @@
+package heal
+
+import (
+	"hash/fnv"
+	"maps"
+	"slices"
+
+	"github.com/collyheal/collyheal/robust"
+	"github.com/collyheal/collyheal/robust/dom"
+)
+
+// healed reports whether a value was found, but not by its primary.
+func healed(v robust.Value) bool { return v.Status == robust.Fallback || v.Status == robust.Relocated }
+
+// failed reports whether the value or any cell within it has failed.
+func failed(v robust.Value) bool {
+	return v.Status == robust.Failed || anyFailed(v.Fields) || slices.ContainsFunc(v.Items, failed)
+}
+
+func anyFailed(fields map[string]robust.Value) bool {
+	for _, v := range fields {
+		if failed(v) {
+			return true
+		}
+	}
+	return false
+}
+
+// wellRead reports whether the value gives no cause for a repair: it is primary or absent throughout.
+func wellRead(v robust.Value) bool { return !healed(v) && !failed(v) }
+
+func allWellRead(result robust.Result) bool {
+	for _, v := range result.Fields {
+		if !wellRead(v) {
+			return false
+		}
+	}
+	return true
+}
+
+func foundLabels(result robust.Result) robust.Labels {
+	labels := robust.Labels{}
+	for field, v := range result.Fields {
+		if v.Status.Found() {
+			labels[field] = v.Label()
+		}
+	}
+	return labels
+}
+
+func only(labels robust.Labels, fields []string) robust.Labels {
+	kept := maps.Clone(labels)
+	maps.DeleteFunc(kept, func(field string, _ robust.Label) bool { return !slices.Contains(fields, field) })
+	return kept
+}
+
+func blank(l robust.Label) bool { return l.Text == "" && len(l.Items)+len(l.Rows)+len(l.Nodes) == 0 }
+
+// readsAs reports whether the primary gave the value, and gave what the label says.
+func readsAs(v robust.Value, want robust.Label) bool {
+	return v.Status == robust.Primary && covers(v.Label(), want)
+}
+
+// covers reports whether got says all that want says. Cells that want leaves out may be anything.
+func covers(got, want robust.Label) bool {
+	if blank(want) {
+		return blank(got)
+	}
+	return got.Text == want.Text &&
+		aligns(got.Items, want.Items, want.Partial, func(a, b string) bool { return a == b }) &&
+		aligns(got.Nodes, want.Nodes, want.Partial, func(a, b dom.Node) bool { return a == b }) &&
+		aligns(got.Rows, want.Rows, want.Partial, func(got, want robust.Labels) bool {
+			for cell, label := range want {
+				if !covers(got[cell], label) {
+					return false
+				}
+			}
+			return true
+		})
+}
+
+// aligns reports whether want is got or, if partial, some of it in order. An empty want says nothing.
+func aligns[T any](got, want []T, partial bool, same func(got, want T) bool) bool {
+	if !partial && len(want) > 0 {
+		return slices.EqualFunc(got, want, same)
+	}
+	for _, item := range got {
+		if len(want) > 0 && same(item, want[0]) {
+			want = want[1:]
+		}
+	}
+	return len(want) == 0
+}
+
+// mapTexts returns a copy of labels, sharing no memory with them, in which f has replaced each text.
+func mapTexts(labels robust.Labels, f func(string) string) robust.Labels {
+	mapped := make(robust.Labels, len(labels))
+	for field, l := range labels {
+		m := robust.Label{Text: f(l.Text), Partial: l.Partial, Nodes: slices.Clone(l.Nodes)}
+		for _, item := range l.Items {
+			m.Items = append(m.Items, f(item))
+		}
+		for _, row := range l.Rows {
+			m.Rows = append(m.Rows, mapTexts(row, f))
+		}
+		mapped[field] = m
+	}
+	return mapped
+}
+
+// An identity tells the items of a site apart.
+type identity uint64
+
+// identify goes by a page's title, main headings and values. Its address, clock, advertisements
+// and tokens do not count: they differ between two visits to the same item.
+func identify(tree *dom.Tree, labels robust.Labels) identity {
+	hash := fnv.New64a()
+	write := func(text string) { _, _ = hash.Write(append([]byte(text), 0)) }
+	for n := range dom.Node(tree.Len()) { //nolint:gosec // A tree's size fits its nodes' type.
+		if tag := tree.Tag(n); tag == "title" || tag == "h1" {
+			write(tree.Text(n))
+		}
+	}
+	var walk func(robust.Labels)
+	walk = func(labels robust.Labels) {
+		for _, field := range slices.Sorted(maps.Keys(labels)) {
+			l := labels[field]
+			write(l.Text)
+			for _, item := range l.Items {
+				write(item)
+			}
+			for _, n := range l.Nodes {
+				write(tree.Text(n))
+				for _, name := range []string{"href", "src"} { // all that tells some links and pictures apart
+					value, _ := tree.Attr(n, name)
+					write(value)
+				}
+			}
+			if len(l.Nodes) == 0 {
+				for _, row := range l.Rows {
+					walk(row)
+				}
+			}
+		}
+	}
+	walk(labels)
+	return identity(hash.Sum64())
+}

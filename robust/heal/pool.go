@@ -1,0 +1,148 @@
+package heal
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/collyheal/collyheal/robust"
+)
+
+const (
+	// quorum is the number of distinct pages that make a repair.
+	quorum = 3
+
+	maxGathered      = 8
+	maxGatheredBytes = 32 << 20
+	// maxGatheredAge leaves room for a job that reads one page a month.
+	maxGatheredAge = 100 * 24 * time.Hour
+)
+
+// A pool is what all the healers of a set have gathered for its next repair.
+type pool struct {
+	source  string   // of the set
+	samples []sample // scrubbed, oldest first
+	claim   fetchClaim
+}
+
+// A shelf is where the pool is kept. While the store fails, the healer goes on with its own copy.
+type shelf struct {
+	store   Store
+	copy    pool
+	unsaved bool
+}
+
+// editPool changes the pool and returns the result. It may call edit more than once.
+func (h *Healer) editPool(ctx context.Context, set *robust.Set, edit func(*pool)) pool {
+	s := &h.shelf
+	var edited pool
+	apply := func(p pool) {
+		if p.source != set.Source() {
+			p = pool{source: set.Source()}
+		}
+		p.samples = slices.Clone(p.samples)
+		edit(&p)
+		edited = p
+	}
+	err := update(ctx, s.store, Key{h.name, Gathered}, func(doc []byte) ([]byte, error) {
+		stored, err := decodePool(doc)
+		if errors.Is(err, errNewerPool) { // a damaged one is simply begun again
+			return nil, err
+		}
+		if s.unsaved {
+			stored = s.copy
+		}
+		apply(stored)
+		return edited.encode()
+	})
+	if err != nil {
+		apply(s.copy)
+	}
+	s.copy, s.unsaved = edited, err != nil
+
+	h.link.Lock()
+	defer h.link.Unlock()
+	h.link.reported = h.link.reported && (s.unsaved || h.link.broken)
+	h.reportOutage(ctx, err)
+	return edited
+}
+
+// review keeps, within the bounds, the labels that set has yet to learn: for each field, one for each item.
+func (p *pool) review(set *robust.Set) {
+	type fieldOfItem struct {
+		field string
+		item  identity
+	}
+	holder := map[fieldOfItem]int{}
+	for i := range p.samples {
+		s := &p.samples[i]
+		page, labels := s.page(), s.labels
+		result := extract(set, page, robust.ExtractOptions{})
+		s.labels = robust.Labels{}
+		for field, label := range labels {
+			if value, known := result.Fields[field]; !known || !s.disputes(value, label) {
+				continue
+			}
+			shown := foundLabels(result)
+			shown[field] = label
+			key := fieldOfItem{field, identify(page.Tree, shown)}
+			if earlier, seen := holder[key]; seen {
+				if s.origin != byRecall { // which weighs more
+					continue
+				}
+				delete(p.samples[earlier].labels, field)
+			}
+			holder[key], s.labels[field] = i, label
+		}
+	}
+	p.trim()
+}
+
+// disputes reports whether the sample's label still calls for a repair, given what is read now.
+func (s sample) disputes(value robust.Value, label robust.Label) bool {
+	if s.origin == byTeaching {
+		return !readsAs(value, label)
+	}
+	return !wellRead(value)
+}
+
+// forget drops the labels of some fields.
+func (p *pool) forget(fields []string) {
+	for i := range p.samples {
+		labels := maps.Clone(p.samples[i].labels)
+		maps.DeleteFunc(labels, func(field string, _ robust.Label) bool { return slices.Contains(fields, field) })
+		p.samples[i].labels = labels
+	}
+	p.trim()
+}
+
+// trim drops the samples that have nothing left to say, and the oldest of those past the bounds.
+func (p *pool) trim() {
+	var kept []sample
+	room := maxGatheredBytes
+	for _, s := range slices.Backward(p.samples) {
+		if size := s.size(); len(s.labels) > 0 && time.Since(s.time) < maxGatheredAge && len(kept) < maxGathered && size <= room {
+			kept, room = append(kept, s), room-size
+		}
+	}
+	slices.Reverse(kept)
+	p.samples = kept
+}
+
+// ripe returns the fields for which there are pages enough. Values that were known beforehand
+// weigh more than agreed ones: with them two pages do, and one if the set had no more to begin with.
+func (p *pool) ripe(set *robust.Set) []string {
+	pages, recalled := map[string]int{}, map[string]bool{}
+	for _, s := range p.samples {
+		for field := range s.labels {
+			pages[field]++
+			recalled[field] = recalled[field] || s.origin == byRecall
+		}
+	}
+	maps.DeleteFunc(pages, func(field string, n int) bool {
+		return n < quorum && (!recalled[field] || n < 2 && len(set.URLs()) != 1)
+	})
+	return slices.Sorted(maps.Keys(pages))
+}

@@ -1,0 +1,146 @@
+package heal
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/collyheal/collyheal/robust"
+	"github.com/collyheal/collyheal/robust/dom"
+)
+
+// poolFormat is the version of the [Gathered] document, which is JSON under gzip.
+const poolFormat = 1
+
+var (
+	errDamagedPool = errors.New("the gathered pages are damaged")
+	errNewerPool   = errors.New("the gathered pages are from a newer version of collyheal")
+)
+
+type poolFile struct {
+	Format  int          `json:"format"`
+	Source  string       `json:"source,omitempty"`
+	Refetch fetchClaim   `json:"refetch,omitzero"`
+	Pages   []sampleFile `json:"pages,omitempty"`
+}
+
+type sampleFile struct {
+	URL    string     `json:"url,omitempty"`
+	Time   time.Time  `json:"time"`
+	Origin origin     `json:"origin"`
+	Labels labelsFile `json:"labels"`
+	Closed bool       `json:"closed"`
+	Nodes  []node     `json:"nodes"`
+}
+
+type labelsFile map[string]labelFile
+
+type labelFile struct {
+	Text    string       `json:"text,omitempty"`
+	Items   []string     `json:"items,omitempty"`
+	Rows    []labelsFile `json:"rows,omitempty"`
+	Partial bool         `json:"partial,omitempty"`
+	Nodes   []dom.Node   `json:"nodes,omitempty"`
+}
+
+// encode gives the same bytes for the same pool, and none for an empty one.
+func (p pool) encode() ([]byte, error) {
+	if len(p.samples) == 0 && p.claim.Count == 0 {
+		return nil, nil
+	}
+	file := poolFile{Format: poolFormat, Source: p.source, Refetch: p.claim}
+	for _, s := range p.samples {
+		file.Pages = append(file.Pages, sampleFile{s.url, s.time, s.origin, encodeLabels(s.labels), s.closed, s.nodes})
+	}
+	var doc bytes.Buffer
+	zip, _ := gzip.NewWriterLevel(&doc, gzip.BestSpeed) // the level is valid
+	out := json.NewEncoder(zip)
+	out.SetEscapeHTML(false)
+	err := errors.Join(out.Encode(file), zip.Close())
+	return doc.Bytes(), err
+}
+
+func encodeLabels(labels robust.Labels) labelsFile {
+	file := labelsFile{}
+	for field, l := range labels {
+		f := labelFile{Text: l.Text, Items: l.Items, Partial: l.Partial, Nodes: l.Nodes}
+		for _, row := range l.Rows {
+			f.Rows = append(f.Rows, encodeLabels(row))
+		}
+		file[field] = f
+	}
+	return file
+}
+
+func decodePool(doc []byte) (pool, error) {
+	if len(doc) == 0 {
+		return pool{}, nil
+	}
+	var file poolFile
+	zip, err := gzip.NewReader(bytes.NewReader(doc))
+	if err == nil {
+		err = json.NewDecoder(io.LimitReader(zip, maxDocumentBytes)).Decode(&file)
+	}
+	if file.Format > poolFormat {
+		return pool{}, errNewerPool
+	}
+	if err != nil {
+		return pool{}, fmt.Errorf("%w: %w", errDamagedPool, err)
+	}
+	p := pool{source: file.Source, claim: file.Refetch}
+	for _, f := range file.Pages {
+		labels, ok := f.Labels.decode(len(f.Nodes))
+		if !ok || !wellFormed(f.Nodes) {
+			return pool{}, errDamagedPool
+		}
+		p.samples = append(p.samples, sample{url: f.URL, time: f.Time, origin: f.Origin, labels: labels, nodes: f.Nodes, closed: f.Closed})
+	}
+	return p, nil
+}
+
+// decode reports false if a label points past the last node.
+func (file labelsFile) decode(last int) (robust.Labels, bool) {
+	labels := robust.Labels{}
+	for field, f := range file {
+		l := robust.Label{Text: f.Text, Items: f.Items, Partial: f.Partial, Nodes: f.Nodes}
+		for _, n := range f.Nodes {
+			if n < dom.Root || int(n) > last {
+				return nil, false
+			}
+		}
+		for _, rowFile := range f.Rows {
+			row, ok := rowFile.decode(last)
+			if !ok {
+				return nil, false
+			}
+			l.Rows = append(l.Rows, row)
+		}
+		labels[field] = l
+	}
+	return labels, true
+}
+
+// maxDepth is above any depth that the HTML parser allows.
+const maxDepth = 1024
+
+// wellFormed reports whether the nodes are a tree in document order: each lies in an open element.
+func wellFormed(nodes []node) bool {
+	open := []dom.Node{dom.Root}
+	next := dom.Root
+	for _, n := range nodes {
+		for len(open) > 0 && open[len(open)-1] != n.Parent {
+			open = open[:len(open)-1]
+		}
+		if len(open) == 0 || len(open) > maxDepth {
+			return false
+		}
+		if next++; n.Tag != "" {
+			open = append(open, next)
+		}
+	}
+	return true
+}

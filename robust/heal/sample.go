@@ -1,0 +1,92 @@
+package heal
+
+import (
+	"time"
+
+	"golang.org/x/net/html"
+
+	"github.com/collyheal/collyheal/robust"
+	"github.com/collyheal/collyheal/robust/dom"
+)
+
+// An origin says why the labels of a sample are believed.
+type origin string
+
+const (
+	byAgreement origin = "agreed"   // independent evidence agreed on them
+	byRecall    origin = "recalled" // they were known from an earlier visit
+	byTeaching  origin = "taught"   // the caller vouches for them
+)
+
+// A sample is a labelled copy of a page. It keeps the tree rather than the source, so that the
+// labels' nodes keep their numbers under any later parser, whatever callbacks do to the original.
+type sample struct {
+	url      string
+	time     time.Time
+	origin   origin
+	labels   robust.Labels
+	nodes    []node // in document order, without the document
+	closed   bool
+	identity identity // only while it waits for the goroutine
+}
+
+// A node is an element or, without a tag, a text. This is also its stored form.
+type node struct {
+	Parent dom.Node `json:"in"`
+	Tag    string   `json:"tag,omitempty"`
+	Attrs  []string `json:"attrs,omitempty"` // names and values by turns
+	Text   string   `json:"text,omitempty"`
+}
+
+func newSample(page robust.Page, labels robust.Labels, why origin) sample {
+	tree := page.Tree
+	nodes := make([]node, tree.Len()-1)
+	for i := range nodes {
+		n := dom.Node(i + 1) //nolint:gosec // A tree's size fits its nodes' type.
+		attrs := make([]string, 0, 2*len(tree.Attrs(n)))
+		for _, a := range tree.Attrs(n) {
+			attrs = append(attrs, a.Key, a.Val)
+		}
+		nodes[i] = node{tree.Parent(n), tree.Tag(n), attrs, tree.Data(n)}
+	}
+	labels = mapTexts(labels, func(text string) string { return text })
+	return sample{url: page.URL, time: now(), origin: why, labels: labels, nodes: nodes, closed: tree.Closed()}
+}
+
+func (s sample) sameItem(other sample) bool { return s.identity == other.identity }
+
+// page builds the page again. It goes through the parser's nodes, on which XPaths written by hand run.
+func (s sample) page() robust.Page {
+	built := make([]html.Node, len(s.nodes)+1)
+	built[dom.Root].Type = html.DocumentNode
+	for i, n := range s.nodes {
+		b := &built[i+1]
+		b.Type, b.Data = html.TextNode, n.Text
+		if n.Tag != "" {
+			b.Type, b.Data = html.ElementNode, n.Tag
+		}
+		for a := 0; a+1 < len(n.Attrs); a += 2 {
+			b.Attr = append(b.Attr, html.Attribute{Key: n.Attrs[a], Val: n.Attrs[a+1]})
+		}
+		built[n.Parent].AppendChild(b)
+	}
+	// Of a source, a tree notes only whether it was closed. Neither of these can be refused.
+	source := "<html>"
+	if s.closed {
+		source += "</html>"
+	}
+	tree, _ := dom.Reuse(&built[dom.Root], []byte(source), "")
+	return robust.Page{Tree: tree, URL: s.url}
+}
+
+// size is about the bytes that the sample takes when stored, before compression.
+func (s sample) size() int {
+	size := 0
+	for _, n := range s.nodes {
+		size += 32 + len(n.Tag) + len(n.Text)
+		for _, a := range n.Attrs {
+			size += 3 + len(a)
+		}
+	}
+	return size
+}
