@@ -48,7 +48,11 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		complain(stderr, errors.New("interrupted"))
 		return exitInterrupted
 	}
-	complain(stderr, err)
+	message := err.Error()
+	for _, arg := range args { // an address may have been given in any place, by mistake too
+		message = strings.ReplaceAll(message, arg, redact(arg))
+	}
+	complain(stderr, errors.New(message))
 	if _, failed := errors.AsType[failedError](err); failed {
 		return exitFailed
 	}
@@ -67,7 +71,13 @@ func rootCommand() *cobra.Command {
 	}
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
-	// one line for each subcommand
+		learnCommand(),
+		extractCommand(),
+		checkCommand(),
+		newDiscoverCommand(),
+		rollbackCommand(),
+		modelsCommand(),
+		serveCommand(),
 	)
 	return root
 }

@@ -56,7 +56,7 @@ func load(ctx context.Context, source string, stdin io.Reader) (download, error)
 		return d, nil
 	}
 	if source == "-" {
-		body, err := readAtMost(stdin, dom.MaxBytes+1)
+		body, err := readInput(ctx, stdin)
 		return download{body: body}, err
 	}
 	body, err := readFile(source, dom.MaxBytes+1)
@@ -83,9 +83,24 @@ func fetch(ctx context.Context, address string) (download, error) {
 	if err != nil {
 		return download{}, unfitError{fmt.Errorf("the page was cut off: %w", err)}
 	}
-	final := *resp.Request.URL
-	final.User = nil // the address is stored and printed
-	return download{body: body, contentType: resp.Header.Get("Content-Type"), url: final.String()}, nil
+	return download{body: body, contentType: resp.Header.Get("Content-Type"), url: withoutUser(resp.Request.URL.String())}, nil
+}
+
+// readInput gives up on Ctrl-C, which a read from a terminal or a pipe would not.
+func readInput(ctx context.Context, stdin io.Reader) ([]byte, error) {
+	var body []byte
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		body, err = readAtMost(stdin, dom.MaxBytes+1)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return body, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }
 
 func readFile(name string, limit int64) ([]byte, error) {
@@ -122,6 +137,16 @@ func redact(source string) string {
 		return scheme + "://xxxxx" + rest[at:]
 	}
 	return source
+}
+
+// withoutUser drops the credentials from a page's address, which is stored and printed.
+func withoutUser(address string) string {
+	u, err := url.Parse(address)
+	if err != nil || u.User == nil {
+		return address
+	}
+	u.User = nil
+	return u.String()
 }
 
 func withoutURL(err error) error {

@@ -77,3 +77,12 @@ func showProgress(w io.Writer, title string) (update func(done, total int), fini
 		_ = bar.Set(done)
 	}, func() { _ = bar.Clear() }
 }
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }

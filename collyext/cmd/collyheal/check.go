@@ -1,0 +1,196 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/collyheal/collyheal/robust"
+)
+
+var statuses = []robust.Status{robust.Primary, robust.Fallback, robust.Relocated, robust.Absent, robust.Failed}
+
+// A checkup is what check found, and its JSON form.
+type checkup struct {
+	OK       bool                    `json:"ok"`
+	Revision int                     `json:"revision"`
+	Fields   map[string]*fieldHealth `json:"fields"`
+	Pages    []pageHealth            `json:"pages"`
+}
+
+type fieldHealth struct {
+	OK        bool                  `json:"ok"`
+	Statuses  map[robust.Status]int `json:"statuses"`
+	RunnerUps int                   `json:"runner_ups"`
+	// Working is the fewest runner-ups that gave the value on any page that had one.
+	Working *int `json:"working"`
+}
+
+type pageHealth struct {
+	Source  string             `json:"source"`
+	Refusal string             `json:"refusal,omitempty"`
+	Fields  map[string]finding `json:"fields"`
+}
+
+type finding struct {
+	evidence
+	Working *int `json:"working,omitempty"`
+}
+
+func checkCommand() *cobra.Command {
+	var pages pageFlags
+	var strict, asJSON bool
+	cmd := &cobra.Command{
+		Use:   "check WRAPPERS PAGE... [flags]",
+		Short: "Check that the wrappers still work, for CI and cron",
+		Long: `Check counts for each field on how many pages it was found in which way, and how many
+of its runner-ups still give the value on the page where fewest do. It writes nothing.
+
+The exit status is 1 if a field or one of its cells has failed, and with --strict also if
+one needed a runner-up or was relocated.`,
+		Example: `  collyheal check wrappers.json https://films.example/title/1 https://films.example/title/2
+  collyheal check wrappers.json saved/*.html --strict --json`,
+		Args: arguments,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			opts, err := pages.options(args[1:])
+			if err != nil {
+				return err
+			}
+			opts.Trace = true
+			set, _, err := loadSet(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			c := newCheckup(set)
+			unread := pages.each(cmd, args[1:], func(v visit) error {
+				c.add(v.source, v.extract(set, opts), strict)
+				return nil
+			})
+			if len(c.Pages) == 0 || cmd.Context().Err() != nil {
+				return unread
+			}
+			verdict := c.verdict()
+			if c.OK = verdict == nil && unread == nil; asJSON {
+				err = printJSON(cmd.OutOrStdout(), c, "  ")
+			} else {
+				err = c.print(cmd.OutOrStdout())
+			}
+			if err := errors.Join(unread, err); err != nil {
+				return err
+			}
+			return verdict
+		},
+	}
+	pages.addFlags(cmd)
+	cmd.Flags().BoolVar(&strict, "strict", false, "also fail when a field falls back or is relocated")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON in place of the table")
+	return cmd
+}
+
+func newCheckup(set *robust.Set) checkup {
+	c := checkup{Revision: set.Revision(), Fields: map[string]*fieldHealth{}}
+	for _, f := range set.Fields() {
+		health := &fieldHealth{OK: true, Statuses: map[robust.Status]int{}}
+		for _, status := range statuses {
+			health.Statuses[status] = 0
+		}
+		for _, layout := range f.Layouts {
+			health.RunnerUps += len(layout.Wrappers)
+		}
+		health.RunnerUps = max(health.RunnerUps-1, 0)
+		c.Fields[f.Name] = health
+	}
+	return c
+}
+
+func (c *checkup) add(source string, result robust.Result, strict bool) {
+	page := pageHealth{Source: source, Refusal: result.Refusal, Fields: map[string]finding{}}
+	for name, value := range result.Fields {
+		health, found := c.Fields[name], finding{evidence: newEvidence(value)}
+		health.Statuses[value.Status]++
+		if found.failed() || strict && found.healed() {
+			health.OK = false
+		}
+		if value.Status.Found() && value.Trace != nil {
+			found.Working = new(workingRunnerUps(value.Trace.Trials))
+			if health.Working == nil || *found.Working < *health.Working {
+				health.Working = found.Working
+			}
+		}
+		page.Fields[name] = found
+	}
+	c.Pages = append(c.Pages, page)
+}
+
+// workingRunnerUps counts the wrappers but the very first that gave the value. Those of
+// earlier layouts are among them, since they too stand by.
+func workingRunnerUps(trials []robust.Trial) (n int) {
+	for i, trial := range trials {
+		if i > 0 && trial.Agrees {
+			n++
+		}
+	}
+	return n
+}
+
+func (e evidence) failed() bool { return e.Status == robust.Failed || e.FailedCells > 0 }
+
+func (e evidence) healed() bool { return e.Status == robust.Fallback || e.Status == robust.Relocated }
+
+func (c *checkup) verdict() error {
+	var bad []string
+	for _, name := range slices.Sorted(maps.Keys(c.Fields)) {
+		if !c.Fields[name].OK {
+			bad = append(bad, strconv.Quote(name))
+		}
+	}
+	if bad == nil {
+		return nil
+	}
+	return failedError{fmt.Errorf("the check failed for %s", strings.Join(bad, ", "))}
+}
+
+func (c *checkup) print(w io.Writer) error {
+	names := slices.Sorted(maps.Keys(c.Fields))
+	rows := [][]string{{"FIELD", "PRIMARY", "FALLBACK", "RELOCATED", "ABSENT", "FAILED", "RUNNER-UPS WORKING"}}
+	for _, name := range names {
+		health, row := c.Fields[name], []string{name}
+		for _, status := range statuses {
+			row = append(row, strconv.Itoa(health.Statuses[status]))
+		}
+		working := "-"
+		if health.Working != nil {
+			working = fmt.Sprintf("%d of %d", *health.Working, health.RunnerUps)
+		}
+		rows = append(rows, append(row, working))
+	}
+	if err := printTable(w, rows); err != nil {
+		return err
+	}
+	var notes [][]string
+	for _, page := range c.Pages {
+		if page.Refusal != "" {
+			notes = append(notes, []string{page.Source, "all fields", string(robust.Failed), page.Refusal})
+			continue
+		}
+		for _, name := range names {
+			switch found := page.Fields[name]; {
+			case found.FailedCells > 0:
+				notes = append(notes, []string{page.Source, name, string(found.Status), counted(found.FailedCells, "cell") + " failed"})
+			case found.failed() || found.healed():
+				notes = append(notes, []string{page.Source, name, string(found.Status), found.Reason})
+			}
+		}
+	}
+	if notes == nil {
+		return nil
+	}
+	fmt.Fprintln(w)
+	return printTable(w, append([][]string{{"PAGE", "FIELD", "STATUS", "WHY"}}, notes...))
+}

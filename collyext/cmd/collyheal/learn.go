@@ -1,0 +1,203 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/collyheal/collyheal/collyext/internal/labelfile"
+	"github.com/collyheal/collyheal/robust"
+	"github.com/collyheal/collyheal/robust/heal"
+)
+
+type learner struct {
+	out       string
+	keepGoing bool
+	model     modelChoice
+}
+
+func learnCommand() *cobra.Command {
+	var l learner
+	cmd := &cobra.Command{
+		Use:   "learn EXAMPLES --out WRAPPERS [flags]",
+		Short: "Learn wrappers from labelled pages",
+		Long: `Learn finds each label on its page, and writes for each field the wrapper most likely
+to outlast changes to the site, with runner-ups that fail independently of it.
+
+EXAMPLES is YAML or JSON. A page is relative to that file; with only a url, it is fetched.
+
+  examples:
+    - page: alien.html
+      url: https://films.example/title/1
+      fields:
+        title: Alien
+        sequel: null                            # not on this page
+        cast: [Sigourney Weaver, Tom Skerritt]  # the whole list
+        showings:                               # some of the records
+          - {time: "18:00", price: €9}
+          - "..."`,
+		Example: `  collyheal learn examples.yaml --out wrappers.json
+  collyheal learn examples.yaml --out 'redis://localhost/0?set=film' --model mdl`,
+		Args: arguments,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if l.out == "" {
+				return usageError(cmd, errors.New("--out is missing"))
+			}
+			return l.learn(cmd.Context(), args[0], cmd.ErrOrStderr())
+		},
+	}
+	cmd.Flags().StringVarP(&l.out, "out", "o", "", "the `WRAPPERS` to write: a file, or redis://HOST/DB?set=NAME")
+	cmd.Flags().BoolVar(&l.keepGoing, "keep-going", false, "write the fields that can be learnt even if others cannot (still exit 1)")
+	l.model.addFlags(cmd)
+	return cmd
+}
+
+func (l *learner) learn(ctx context.Context, examplesFile string, stderr io.Writer) error {
+	if sameFile(examplesFile, l.out) {
+		return fmt.Errorf("--out would overwrite the examples file %s", examplesFile)
+	}
+	out, err := openShelf(l.out)
+	if err != nil {
+		return err
+	}
+	defer out.close()
+	opts, err := l.model.options()
+	if err != nil {
+		return err
+	}
+	defer l.model.close()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	if opts.Model != nil {
+		go l.model.start(ctx) // while the pages are parsed
+	}
+	examples, err := readExamples(ctx, examplesFile, stderr)
+	if err != nil {
+		return err
+	}
+
+	var finish func()
+	opts.Progress, finish = showProgress(stderr, "learning")
+	set, unlearnt := robust.Learn(ctx, examples, opts)
+	finish()
+	if _, ofFields := errors.AsType[*robust.FieldError](unlearnt); unlearnt != nil && !ofFields {
+		return unlearnt
+	}
+	if unlearnt != nil {
+		if set == nil || len(set.Fields()) == 0 {
+			return failedError{fmt.Errorf("%w\nnothing was written", unlearnt)}
+		}
+		if !l.keepGoing {
+			return failedError{fmt.Errorf("%w\nnothing was written; --keep-going writes the other fields", unlearnt)}
+		}
+		unlearnt = failedError{unlearnt}
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if err := heal.Save(ctx, out.store, out.name, set); err != nil {
+		return err
+	}
+	if err := summarize(stderr, set, len(examples), out.title); err != nil {
+		return err
+	}
+	return unlearnt
+}
+
+func readExamples(ctx context.Context, name string, stderr io.Writer) ([]robust.Example, error) {
+	text, err := readFile(name, labelfile.MaxBytes+1)
+	if err != nil {
+		return nil, err
+	}
+	file, err := labelfile.Parse(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	for _, warning := range file.Warnings {
+		complain(stderr, fmt.Errorf("warning: %s: %s", name, warning))
+	}
+	examples, faults := make([]robust.Example, len(file.Examples)), make([]error, len(file.Examples))
+	var pages errgroup.Group
+	pages.SetLimit(min(runtime.GOMAXPROCS(0), 4)) // few enough to be polite, where they are fetched
+	for i, e := range file.Examples {
+		pages.Go(func() error {
+			if examples[i], faults[i] = readExample(ctx, e, filepath.Dir(name)); faults[i] != nil {
+				faults[i] = fmt.Errorf("%s: example %d: %w", name, i+1, faults[i])
+			}
+			return ctx.Err()
+		})
+	}
+	return examples, errors.Join(pages.Wait(), errors.Join(faults...))
+}
+
+func readExample(ctx context.Context, e labelfile.Example, dir string) (robust.Example, error) {
+	if e.Page == "" {
+		page, err := readPage(ctx, e.URL, nil)
+		return robust.Example{Page: page, Name: redact(e.URL), Labels: e.Labels}, err
+	}
+	path := e.Page
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(dir, path)
+	}
+	if path == "-" { // a file of that name, not standard input
+		path = "./-"
+	}
+	page, err := readPage(ctx, path, nil)
+	page.URL = withoutUser(e.URL)
+	return robust.Example{Page: page, Name: e.Page, Labels: e.Labels}, err
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// summarize lists what was learnt, and where another example would help.
+func summarize(w io.Writer, set *robust.Set, examples int, title string) error {
+	fields := set.Fields()
+	fmt.Fprintf(w, "Learnt %s from %s and wrote %s.\n\n", counted(len(fields), "field"), counted(examples, "example"), printable(title))
+	rows := [][]string{{"FIELD", "KIND", "ROBUSTNESS", "RUNNER-UPS", "PRIMARY"}}
+	var advice []string
+	var add func(prefix string, fields []robust.Field)
+	add = func(prefix string, fields []robust.Field) {
+		for _, f := range fields {
+			for _, layout := range f.Layouts {
+				if len(layout.Wrappers) > 0 {
+					primary := layout.Wrappers[0]
+					rows = append(rows, []string{prefix + f.Name, string(f.Kind), robustness(primary),
+						fmt.Sprint(len(layout.Wrappers) - 1), clip(primary.XPath, 80)})
+				}
+				add(prefix+f.Name+"/", layout.Fields)
+			}
+			for _, text := range f.Advice {
+				advice = append(advice, prefix+f.Name+": "+text)
+			}
+		}
+	}
+	add("", fields)
+	if err := printTable(w, rows); err != nil {
+		return err
+	}
+	if len(advice) > 0 {
+		fmt.Fprintln(w)
+	}
+	for _, text := range advice {
+		fmt.Fprintln(w, "warning:", printable(text))
+	}
+	return nil
+}
+
+func robustness(w robust.Wrapper) string {
+	if w.Right == 0 && w.Wrong == 0 {
+		return "unranked"
+	}
+	return percent(w.Right)
+}

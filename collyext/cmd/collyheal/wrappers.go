@@ -1,0 +1,64 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/redis/go-redis/v9/logging"
+
+	"github.com/collyheal/collyheal/collyext/redisstore"
+	"github.com/collyheal/collyheal/robust"
+	"github.com/collyheal/collyheal/robust/heal"
+)
+
+// A shelf is where a WRAPPERS argument keeps its set: a file, or a name in Redis.
+type shelf struct {
+	store heal.Store
+	name  string
+	title string // for messages; it never holds a password
+	close func() error
+}
+
+func openShelf(wrappers string) (shelf, error) {
+	scheme, _, isAddress := strings.Cut(wrappers, "://")
+	switch {
+	case wrappers == "" || wrappers == "-":
+		return shelf{}, errors.New("WRAPPERS must name a file or a set in Redis")
+	case !isAddress:
+		return shelf{store: heal.File(wrappers), name: wrappers, title: wrappers, close: func() error { return nil }}, nil
+	case !strings.EqualFold(scheme, "redis") && !strings.EqualFold(scheme, "rediss"):
+		return shelf{}, fmt.Errorf("WRAPPERS is a file or redis://HOST/DB?set=NAME, and cannot be a %s:// address", scheme)
+	}
+	logging.Disable() // the client would log each attempt to connect; its last error says it all
+	store, name, err := redisstore.Open(wrappers)
+	if err != nil {
+		return shelf{}, err
+	}
+	if name == "" {
+		store.Close()
+		return shelf{}, errors.New("the Redis address must name its set, as in redis://localhost/0?set=film")
+	}
+	return shelf{store: store, name: name, title: fmt.Sprintf("set %q in Redis", name), close: store.Close}, nil
+}
+
+// loadSet reads the set of a WRAPPERS argument and writes nothing.
+func loadSet(ctx context.Context, wrappers string) (set *robust.Set, title string, err error) {
+	s, err := openShelf(wrappers)
+	if err != nil {
+		return nil, "", err
+	}
+	defer s.close()
+	set, err = heal.Load(ctx, s.store, s.name)
+	return set, s.title, s.explain(err)
+}
+
+// explain words an error from reading the set.
+func (s shelf) explain(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s does not exist; \"collyheal learn\" writes it", s.title)
+	}
+	return err
+}

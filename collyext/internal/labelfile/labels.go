@@ -1,0 +1,85 @@
+package labelfile
+
+import (
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/collyheal/collyheal/robust"
+)
+
+// labels reads the fields of a page or the cells of a record.
+func (r *reader) labels(n *yaml.Node, depth int) (robust.Labels, error) {
+	entries, err := r.mapping(n, depth)
+	if err != nil {
+		return nil, err
+	}
+	labels := make(robust.Labels, len(entries))
+	for _, e := range entries {
+		if strings.TrimSpace(e.key.Value) == "" {
+			return nil, at(e.key, "a field needs a name")
+		}
+		r.noteComment(e.key)
+		if labels[e.key.Value], err = r.label(e.key.Value, e.value, depth); err != nil {
+			return nil, err
+		}
+	}
+	return labels, nil
+}
+
+func (r *reader) label(field string, n *yaml.Node, depth int) (robust.Label, error) {
+	switch {
+	case n.Kind == yaml.SequenceNode:
+		return r.list(field, n, depth)
+	case n.Kind == yaml.MappingNode:
+		return robust.Label{}, at(n, `field %q: a label is a text, null or a list; start each record with "- ", and quote a text that has braces`, field)
+	}
+	r.noteComment(n)
+	if isBlank(n) {
+		return robust.Label{}, nil
+	}
+	return robust.Label{Text: n.Value}, nil
+}
+
+func (r *reader) list(field string, list *yaml.Node, depth int) (label robust.Label, err error) {
+	for _, n := range list.Content {
+		if n, err = r.visit(n); err != nil {
+			return label, err
+		}
+		switch {
+		case n.Kind == yaml.MappingNode && len(n.Content) > 0:
+			row, err := r.labels(n, depth+1)
+			if err != nil {
+				return label, err
+			}
+			label.Rows = append(label.Rows, row)
+		case n.Kind == yaml.SequenceNode:
+			return label, at(n, "field %q: a list cannot hold a bare list; make it a record's cell, or quote a text that has brackets", field)
+		case isBlank(n):
+			return label, at(n, "field %q: an item of the list is empty", field)
+		case n.Value == "..." || n.Value == "…": // editors turn the one into the other
+			label.Partial = true
+		default:
+			r.noteComment(n)
+			label.Items = append(label.Items, n.Value)
+		}
+		if label.Items != nil && label.Rows != nil {
+			return label, at(n, `field %q: the list mixes texts and records; quote a text that has ": " in it`, field)
+		}
+	}
+	if label.Partial && label.Items == nil && label.Rows == nil {
+		return label, at(list, `field %q: "..." needs at least one item beside it`, field)
+	}
+	return label, nil
+}
+
+// noteComment warns of a label such as #ff0000 or "Room #5", of which YAML makes a comment.
+func (r *reader) noteComment(n *yaml.Node) {
+	if c := n.LineComment; n.Style == 0 && len(c) > 1 && c[1] != ' ' && c[1] != '#' {
+		r.warn(at(n, "%.40q is read as a comment; if it is part of the label, quote the label", c).Error())
+	}
+}
+
+func isBlank(n *yaml.Node) bool { return isNull(n) || strings.TrimSpace(n.Value) == "" }
+
+func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.Tag == "!!null" }
