@@ -16,7 +16,7 @@ const (
 	// maxWords is how much of a value is coded. By then it is as volatile as it can be.
 	maxWords = 6
 	// maxLabelBytes is the length of the longest text that may serve as a label.
-	maxLabelBytes = 48
+	maxLabelBytes = 64
 	// newWordBits is the cost of a plain word that nothing predicts.
 	newWordBits = 12
 )
@@ -159,7 +159,7 @@ func names(page *dom.Tree, n dom.Node) iter.Seq[name] {
 						return
 					}
 				}
-			case a.Key != "" && a.Val != "" && !carriesContent(a.Key):
+			case a.Key != "" && a.Val != "" && a.Key != "style" && !carriesContent(a.Key):
 				if !yield(name{a.Key, a.Val}) {
 					return
 				}

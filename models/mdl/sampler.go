@@ -53,6 +53,7 @@ func (s *sampler) sample(ctx context.Context) ([]change.Future, error) {
 	containers := s.containers()
 	each(ctx, s.terms, s.rename)
 	each(ctx, s.terms, func(t *term) { s.stray(t, containers) })
+	each(ctx, s.slots, s.reviseData)
 	each(ctx, s.slots, s.relabel)
 	each(ctx, s.slots, s.addSibling)
 	each(ctx, s.runs, s.addRecord)
@@ -101,7 +102,7 @@ func (s *sampler) relabel(sl *slot) {
 // addSibling moves a slot's elements one place on. Records have their own way of doing so.
 func (s *sampler) addSibling(sl *slot) {
 	tag := s.page.Tag(sl.nodes[0])
-	if sl.listed || structural(tag) || tag == "title" {
+	if s.roles[sl.nodes[0]].part > 0 || structural(tag) || tag == "title" {
 		return
 	}
 	rate := siblingRate
@@ -144,7 +145,7 @@ func (s *sampler) drop(sl *slot) {
 		edit, rate = (*change.Script).Remove, rateOf(nameRate, 4*newWordBits)
 	case s.alphabet.drops(s.page, first) && s.page.End(first) > first+1:
 		rate = decorationRate
-	case synonyms(tag) != nil && !sl.listed:
+	case synonyms(tag) != nil && s.roles[first].part == 0:
 		rate = unwrapRate
 	}
 	for f := range s.draw(rate) {

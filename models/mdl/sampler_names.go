@@ -1,10 +1,14 @@
 package mdl
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/collyheal/collyheal/robust/dom"
 )
+
+// maxLabelDepth is how far a label's text may lie below the element that stands before the value.
+const maxLabelDepth = 4
 
 func (t *term) rate() float64 {
 	if t.standard() {
@@ -13,14 +17,55 @@ func (t *term) rate() float64 {
 	return rateOf(nameRate, t.bits())
 }
 
-// rename changes a name wherever it stands.
+// rename changes a name wherever it stands. An attribute is as likely to go as to change.
 func (s *sampler) rename(t *term) {
 	if t.attr == "" {
+		s.rewordLabel(t)
 		return
 	}
 	for f := range s.draw(t.rate()) {
-		s.scripts[f].Rename(t.attr, t.value, s.reword(t))
+		switch dropped := t.attr != "class" && s.IntN(2) == 0; {
+		case dropped && len(t.nodes) == 1: // spares sending the value
+			s.scripts[f].DropAttr(t.nodes[0], t.attr)
+		case dropped:
+			s.scripts[f].Rename(t.attr, t.value, "")
+		default:
+			s.scripts[f].Rename(t.attr, t.value, s.reword(t))
+		}
 	}
+}
+
+// rewordLabel changes a short text where a wrapper could rely on its words.
+func (s *sampler) rewordLabel(t *term) {
+	nodes := slices.DeleteFunc(slices.Clone(t.nodes), func(n dom.Node) bool { return !s.mayLabel(n) })
+	if len(nodes) == 0 {
+		return
+	}
+	for f := range s.draw(t.rate()) {
+		for _, n := range nodes {
+			s.scripts[f].SetText(n, filler)
+		}
+	}
+}
+
+// mayLabel reports whether the text n is a heading of cells, or stands before something else.
+// The end of a record labels nothing: the next record follows it by chance.
+func (s *sampler) mayLabel(n dom.Node) bool {
+	for range maxLabelDepth {
+		if n == dom.Root || s.roles[n].last {
+			return false
+		}
+		if s.page.Tag(n) == "th" {
+			return true
+		}
+		for next := s.page.NextSibling(n); next != dom.None; next = s.page.NextSibling(next) {
+			if s.page.Kind(next) == dom.Element || !blank(s.page.Data(next)) {
+				return true
+			}
+		}
+		n = s.page.Parent(n)
+	}
+	return false
 }
 
 // reword returns another value for a term. Each word is the first to differ in proportion to

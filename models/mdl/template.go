@@ -1,6 +1,8 @@
 package mdl
 
 import (
+	"slices"
+
 	"github.com/collyheal/collyheal/robust/dom"
 )
 
@@ -11,14 +13,24 @@ type template struct {
 	slots []slot
 	terms []term
 	runs  []run
+	roles []role // by node
+}
+
+// maxEditedRecords is how many records of a run a future changes. A wrapper that survives
+// that would survive the rest, and so a huge list costs no more edits than a long one.
+const maxEditedRecords = 200
+
+// A role is what a node has to do with records.
+type role struct {
+	part  uint8 // which of a record's siblings it is, from 1; or 0
+	last  bool  // whether it is the last of them
+	inert bool  // whether it lies in a record past maxEditedRecords
 }
 
 // A slot is the elements that one piece of the template wrote, such as the price of each record.
 type slot struct {
 	nodes []dom.Node
 	bits  float64 // of the tag, on average
-	// listed says that the nodes are the records of a run.
-	listed bool
 }
 
 // A term is a name with all its uses.
@@ -36,24 +48,30 @@ func (t *term) bits() (sum float64) {
 }
 
 func newTemplate(page *dom.Tree, m *markup, runs []run) *template {
-	return &template{page: page, slots: slotsOf(page, m, runs), terms: termsOf(m), runs: runs}
+	t := &template{page: page, roles: make([]role, page.Len())}
+	for _, r := range runs {
+		for i, rec := range r.records {
+			for j, n := range rec {
+				t.roles[n] = role{part: uint8(j + 1), last: j == len(rec)-1, inert: i >= maxEditedRecords}
+			}
+		}
+	}
+	for n := range layout(page) {
+		t.roles[n].inert = t.roles[n].inert || t.roles[page.Parent(n)].inert
+	}
+	t.runs = slices.DeleteFunc(runs, func(r run) bool { return t.roles[r.records[0][0]].inert })
+	t.slots, t.terms = t.findSlots(m), t.findTerms(m)
+	return t
 }
 
-// slotsOf puts two elements in one slot if their parents are, and they stand alike among their siblings.
-func slotsOf(page *dom.Tree, m *markup, runs []run) []slot {
+// findSlots puts two elements in one slot if their parents are, and they stand alike among their siblings.
+func (t *template) findSlots(m *markup) []slot {
 	type place struct {
 		parent     int32 // its slot
 		tag, class string
 		ordinal    int // among the siblings of that tag and class; for a record's node, below 0
 	}
-	inRecord := make([]int, page.Len())
-	for _, r := range runs {
-		for _, rec := range r.records {
-			for i, n := range rec {
-				inRecord[n] = -1 - i
-			}
-		}
-	}
+	page := t.page
 	type tally struct {
 		parent dom.Node
 		count  int
@@ -63,11 +81,11 @@ func slotsOf(page *dom.Tree, m *markup, runs []run) []slot {
 	slotOf := make([]int32, page.Len())
 	slotOf[dom.Root] = -1
 	for n := range layout(page) {
-		if page.Kind(n) != dom.Element {
+		if page.Kind(n) != dom.Element || t.roles[n].inert {
 			continue
 		}
 		parent := page.Parent(n)
-		p := place{parent: slotOf[parent], tag: page.Tag(n), ordinal: inRecord[n]}
+		p := place{parent: slotOf[parent], tag: page.Tag(n), ordinal: -int(t.roles[n].part)}
 		switch {
 		case p.tag == "td" || p.tag == "th": // a column, with its heading
 			p.parent, p.tag = slotOf[tableOf(page, n)], "td"
@@ -85,7 +103,7 @@ func slotsOf(page *dom.Tree, m *markup, runs []run) []slot {
 		i, ok := known[p]
 		if !ok {
 			i, known[p] = int32(len(slots)), int32(len(slots))
-			slots = append(slots, slot{listed: p.ordinal < 0})
+			slots = append(slots, slot{})
 		}
 		s := &slots[i]
 		slotOf[n], s.nodes = i, append(s.nodes, n)
@@ -102,19 +120,22 @@ func tableOf(page *dom.Tree, n dom.Node) dom.Node {
 	return n
 }
 
-func termsOf(m *markup) []term {
+func (t *template) findTerms(m *markup) []term {
 	var terms []term
 	known := map[name]int{}
 	for _, u := range m.uses {
+		if t.roles[u.node].inert {
+			continue
+		}
 		i, ok := known[u.name]
 		if !ok {
 			i, known[u.name] = len(terms), len(terms)
 			terms = append(terms, term{name: u.name})
 		}
-		t := &terms[i]
-		t.nodes = append(t.nodes, u.node)
+		found := &terms[i]
+		found.nodes = append(found.nodes, u.node)
 		for w, bits := range m.bits[u.at.from:u.at.to] {
-			t.words[w] += (bits - t.words[w]) / float64(len(t.nodes))
+			found.words[w] += (bits - found.words[w]) / float64(len(found.nodes))
 		}
 	}
 	return terms
