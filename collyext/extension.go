@@ -1,0 +1,183 @@
+// Package collyext gives a colly crawler selectors that heal when a site's markup changes.
+//
+// There are two ways in. [Learn] and [Load] fill your structs from a few labelled pages,
+// with no selectors at all. [Extension.Pages] protects the selectors that a crawler
+// already has. Either way, no value is preferred to a wrong one.
+//
+// Every callback and hook runs within one of colly's callbacks or within [Extension.Wait],
+// so it needs locks only where a callback of colly's would.
+package collyext
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/gocolly/colly/v2"
+
+	"github.com/collyheal/collyheal/models/treeedit"
+	"github.com/collyheal/collyheal/robust/heal"
+)
+
+// An Extension serves one collector. It holds the store, the hooks and the wrapper sets,
+// and shares them with the extensions that [Extension.Attach] returns.
+// Its methods are safe for concurrent use.
+type Extension struct {
+	*shared
+	collector *colly.Collector
+	hookItems sync.Once
+	visits    sync.Map // *colly.Request → *visit; not in Ctx, which a request's children share
+}
+
+// shared is what the extensions of one [New] have in common.
+type shared struct {
+	settings
+	hooks
+
+	extensions list[*Extension]
+	trackers   list[*tracker]
+	readers    list[reader]
+	mistakes   list[error]  // invalid selectors
+	responses  atomic.Int64 // tells Wait whether anything happened while it waited
+
+	mu      sync.Mutex // guards the rest, and makes a search and an add one step
+	pending []func()   // hooks that wait for a goroutine of the crawl's
+}
+
+// New attaches an extension to c. Call it before the first visit.
+func New(c *colly.Collector, options ...Option) *Extension {
+	s := &shared{settings: settings{store: heal.Dir("wrappers")}}
+	for _, option := range options {
+		option(&s.settings)
+	}
+	if s.model == nil {
+		s.model = treeedit.Default()
+	}
+	if s.logger == nil {
+		s.logger = slog.Default()
+	}
+	return s.attach(c)
+}
+
+// Attach serves another collector, such as a clone, which has none of its parent's callbacks.
+// Every [Extractor] then reads that collector's pages too. [Pages] stand for one collector,
+// so take those for c from the extension that is returned. Call it before c's first visit.
+func (h *Extension) Attach(c *colly.Collector) *Extension { return h.attach(c) }
+
+func (s *shared) attach(c *colly.Collector) *Extension {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, h := range s.extensions.all() {
+		if h.collector == c {
+			return h
+		}
+	}
+	h := &Extension{shared: s, collector: c}
+	s.extensions.add(h)
+	c.OnResponse(h.begin)
+	c.OnError(h.abandon)
+	c.OnScraped(h.end)
+	if len(s.readers.all()) > 0 {
+		h.readItems()
+	}
+	return h
+}
+
+// Wait returns when the collectors have finished, all learning and repair is done and saved,
+// and so are any requests that a hook has retried. It leaves no goroutine running, and the
+// extension can be used again. Call it in place of the collector's own Wait.
+//
+// If ctx ends first, Wait cancels the learning and returns the context's error.
+// It also returns an error for each invalid selector that [Pages] have met.
+func (h *Extension) Wait(ctx context.Context) error {
+	for {
+		responses := h.responses.Load()
+		err := h.waitForCollectors(ctx)
+		for _, t := range h.trackers.all() {
+			if waitErr := t.wait(ctx); err == nil {
+				err = waitErr
+			}
+		}
+		if err != nil {
+			return err
+		}
+		if !h.runPending() && h.responses.Load() == responses {
+			return errors.Join(h.mistakes.all()...)
+		}
+	}
+}
+
+func (s *shared) waitForCollectors(ctx context.Context) error {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		for _, h := range s.extensions.all() {
+			h.collector.Wait()
+		}
+	}()
+	select {
+	case <-done:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// later runs a hook at the end of the next page, or in Wait. From the background it would race
+// with a crawler that has no locks, and its retries with the collector's Wait.
+func (s *shared) later(hook func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.pending = append(s.pending, hook)
+}
+
+func (s *shared) runPending() bool {
+	s.mu.Lock()
+	pending := s.pending
+	s.pending = nil
+	s.mu.Unlock()
+	for _, hook := range pending {
+		hook()
+	}
+	return len(pending) > 0
+}
+
+// named returns the tracker of the named set, or nil.
+func (s *shared) named(name string) *tracker {
+	trackers := s.trackers.all()
+	if i := slices.IndexFunc(trackers, func(t *tracker) bool { return t.name == name }); i >= 0 {
+		return trackers[i]
+	}
+	return nil
+}
+
+func errNameTaken(name string) error {
+	return fmt.Errorf("collyheal: the name %q is already in use for another set", name)
+}
+
+// A list only grows, and is read without a lock.
+type list[T any] struct{ items atomic.Pointer[[]T] }
+
+func (l *list[T]) all() []T {
+	if items := l.items.Load(); items != nil {
+		return *items
+	}
+	return nil
+}
+
+func (l *list[T]) add(item T) {
+	for {
+		old := l.items.Load()
+		next := []T{item}
+		if old != nil {
+			next = slices.Concat(*old, next)
+		}
+		if l.items.CompareAndSwap(old, &next) {
+			return
+		}
+	}
+}

@@ -1,0 +1,140 @@
+package fill
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+var errAmbiguous = errors.New(`the decimal mark is not known: add "decimal=." or "decimal=," to the field's tag`)
+
+var (
+	numeral = regexp.MustCompile(`[0-9]+(?:[.,'’ ][0-9]+)*`)
+	// grouped admits groups of three digits, and of two before the last, as in India.
+	grouped   = regexp.MustCompile(`^[1-9][0-9]{0,2}(?:(?:_[0-9]{3})*|(?:_[0-9]{2})*)_[0-9]{3}$`)
+	magnitude = regexp.MustCompile(`^ ?(?:[万萬億亿千만억]|(?:[kKMB]|(?i:bn|mn|mio|mrd|tsd|thousands?|[mb]illions?|trillions?|lakhs?|crores?))(?:$|[^\pL]))`)
+	minus     = regexp.MustCompile(`(?:^|[\s(:\p{Sc}])[-−–](?:\p{Lu}{0,2}\p{Sc} ?)?$`)
+)
+
+// A number is the one numeral in a text, such as "1.299,00" in "ab 1.299,00 €".
+type number struct {
+	negative bool
+	// digits has "_" for each separator that can only be between groups.
+	digits string
+}
+
+// findNumber declines any text in which the numeral alone would mislead: "2 for 1", "1.2k", "1½".
+func findNumber(text string) (number, error) {
+	at := numeral.FindStringIndex(text)
+	if at == nil {
+		return number{}, errors.New("it holds no number")
+	}
+	before, digits, after := text[:at[0]], text[at[0]:at[1]], text[at[1]:]
+	if strings.ContainsFunc(before, unicode.IsNumber) || strings.ContainsFunc(squares.Replace(after), unicode.IsNumber) {
+		return number{}, errors.New("it holds more than one number")
+	}
+	// A bare "m" is metres, unless the number is money.
+	money := strings.ContainsFunc(before, func(r rune) bool { return unicode.Is(unicode.Sc, r) })
+	if magnitude.MatchString(after) || money && magnitude.MatchString(strings.ToUpper(after)) {
+		return number{}, errors.New("its number is abbreviated")
+	}
+	if rest, ok := strings.CutSuffix(before, "."); ok {
+		if last, _ := utf8.DecodeLastRuneInString(rest); !unicode.IsLetter(last) && last != '.' { // ".5", but not "No.5"
+			before, digits = rest, "0."+digits
+		}
+	}
+	return number{negative: minus.MatchString(before), digits: groupMarks.Replace(digits)}, nil
+}
+
+var (
+	squares    = strings.NewReplacer("m²", "", "m³", "", "ft²", "")
+	groupMarks = strings.NewReplacer(" ", "_", "'", "_", "’", "_")
+)
+
+// mark returns the decimal mark that the numeral itself shows to be in use. It is 0 if the
+// numeral has no point or comma, and also if it could be read both ways, as "1.299" can.
+func (n number) mark() (mark byte, ambiguous bool) {
+	i := strings.LastIndexAny(n.digits, ".,")
+	if i < 0 {
+		return 0, false
+	}
+	last := n.digits[i]
+	switch {
+	case strings.IndexByte(n.digits, last) < i:
+		return otherMark(last), false
+	case strings.ContainsAny(n.digits[:i], ".,_") || !grouped.MatchString(n.digits[:i]+"_"+n.digits[i+1:]):
+		return last, false
+	}
+	return 0, true
+}
+
+func otherMark(mark byte) byte {
+	if mark == '.' {
+		return ','
+	}
+	return '.'
+}
+
+// plain returns the number as package strconv reads it, given its decimal mark.
+func (n number) plain(mark byte) (string, error) {
+	whole, fraction, _ := strings.Cut(strings.ReplaceAll(n.digits, string(otherMark(mark)), "_"), string(mark))
+	if strings.ContainsAny(fraction, ".,_") || strings.Contains(whole, "_") && !grouped.MatchString(whole) {
+		return "", fmt.Errorf("it is not one number with the decimal mark %q", mark)
+	}
+	plain := strings.ReplaceAll(whole, "_", "")
+	if fraction = strings.TrimRight(fraction, "0"); fraction != "" {
+		plain += "." + fraction
+	}
+	if n.negative {
+		plain = "-" + plain
+	}
+	return plain, nil
+}
+
+// A notation is what is known of how a field's numbers are written.
+type notation struct {
+	tagged, labelled byte // decimal marks; 0 if not known
+}
+
+// labelledMark returns the decimal mark that some of the labels show and none contradicts.
+func labelledMark(labels []string) byte {
+	var found byte
+	for _, label := range labels {
+		n, err := findNumber(label)
+		if err != nil {
+			continue
+		}
+		if mark, _ := n.mark(); mark != 0 && found == 0 {
+			found = mark
+		} else if mark != 0 && mark != found {
+			return 0
+		}
+	}
+	return found
+}
+
+// read returns the number in text as package strconv reads it. The tag overrules the
+// text, and the text the labels, since a page's metadata spells numbers its own way.
+func (o notation) read(text string, whole bool) (string, error) {
+	n, err := findNumber(text)
+	if err != nil {
+		return "", err
+	}
+	mark, ambiguous := n.mark()
+	switch {
+	case o.tagged != 0:
+		mark = o.tagged
+	case ambiguous && o.labelled != 0:
+		mark = o.labelled
+	case ambiguous && whole: // an integer has no fraction
+		mark = otherMark(n.digits[strings.IndexAny(n.digits, ".,")])
+	case ambiguous:
+		return "", errAmbiguous
+	case mark == 0:
+		mark = '.'
+	}
+	return n.plain(mark)
+}

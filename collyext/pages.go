@@ -1,0 +1,11 @@
+package collyext
+
+import "context"
+
+type watch struct{}
+
+func (*watch) close() {}
+
+type selectors struct{}
+
+func (*selectors) wait(context.Context) {}

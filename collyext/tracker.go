@@ -1,0 +1,174 @@
+package collyext
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/gocolly/colly/v2"
+
+	"github.com/collyheal/collyheal/collyext/internal/tally"
+	"github.com/collyheal/collyheal/robust"
+	"github.com/collyheal/collyheal/robust/heal"
+)
+
+// A tracker follows one set through a crawl, and turns what happens into hooks, logs and counts.
+type tracker struct {
+	*shared
+	name   string
+	log    *slog.Logger
+	healer *heal.Healer
+	// fetcher is the collector that last brought a page of the set, and so may fetch others.
+	fetcher   atomic.Pointer[colly.Collector]
+	selectors *selectors // nil for a set that was learnt by example
+
+	tally                  tally.Tally
+	pages, items, failures atomic.Int64
+
+	// The healer's own list has every page on which any field failed. Retrying those
+	// would deliver items twice, so this one has only the pages that lost something.
+	lostMu   sync.Mutex
+	lost     []*colly.Request
+	unlisted int
+	heals    atomic.Int64 // how often lost has been handed over
+}
+
+func (h *Extension) newTracker(name string, frozen []string) *tracker {
+	t := &tracker{shared: h.shared, name: name, log: h.logger.With("set", name)}
+	t.fetcher.Store(h.collector)
+	mode := h.mode
+	if h.strict && mode == heal.Repair {
+		mode = heal.Off
+	}
+	t.healer = heal.New(h.store, name, heal.Options{
+		Learn:   robust.LearnOptions{Model: h.model},
+		Mode:    mode,
+		Frozen:  frozen,
+		OnEvent: t.announce,
+		Fetch: func(ctx context.Context, url string) (robust.Page, error) {
+			return t.fetch(ctx, t.fetcher.Load(), url)
+		},
+	})
+	return t
+}
+
+// extract decides a page and calls use, which reports whether the page lost anything.
+// If it did, and the revision that would have listed it has just gone by, that one gets a turn.
+func (t *tracker) extract(r *colly.Response, page robust.Page, opts robust.ExtractOptions, use func(robust.Result) (lost bool)) {
+	opts.MinConfidence = t.minConfidence
+	for {
+		heals := t.heals.Load()
+		if !use(t.healer.Extract(page, opts, nil)) || r.Request == nil || t.listLost(r.Request, heals) {
+			return
+		}
+	}
+}
+
+func (t *tracker) listLost(request *colly.Request, heals int64) bool {
+	t.lostMu.Lock()
+	defer t.lostMu.Unlock()
+	switch {
+	case t.heals.Load() != heals:
+		return false
+	case slices.Contains(t.lost[max(0, len(t.lost)-64):], request): // decided for both OnHTML and OnXML
+	case len(t.lost) < heal.MaxFailed:
+		t.lost = append(t.lost, request)
+	default:
+		t.unlisted++
+	}
+	return true
+}
+
+// announce runs on the healer's goroutine.
+func (t *tracker) announce(e heal.Event) {
+	if e.Err != nil {
+		t.trouble(string(e.Kind), e.Err)
+		return
+	}
+	event := &Heal{Set: t.name, Revision: e.Revision, Proposed: e.Kind == heal.Proposed}
+	if e.Kind == heal.Repaired || e.Kind == heal.Updated {
+		t.lostMu.Lock()
+		event.Failed, event.Unlisted = t.lost, t.unlisted
+		t.lost, t.unlisted = nil, 0
+		t.heals.Add(1)
+		t.lostMu.Unlock()
+	}
+	fields := make([]string, len(e.Revision.Changes))
+	for i, change := range e.Revision.Changes {
+		fields[i] = change.Field
+	}
+	t.log.Info("collyheal: wrappers "+string(e.Kind), "revision", e.Revision.Number, "fields", fields,
+		"reason", e.Revision.Reason, "failed_requests", len(event.Failed)+event.Unlisted)
+	if e.Kind != heal.Learnt {
+		t.later(func() { call(&t.onHeal, event) })
+	}
+}
+
+func (t *tracker) trouble(what string, err error) {
+	t.log.Error("collyheal: "+what, "error", err)
+	t.later(func() { call(&t.onError, fmt.Errorf("collyheal: set %q: %s: %w", t.name, what, err)) })
+}
+
+// count takes in how the fields of a page ended. Those of a refused page are not logged one by one.
+func (t *tracker) count(r *colly.Response, outcomes tally.Page, logFields bool) {
+	t.pages.Add(1)
+	t.vanish(t.tally.Add(outcomes))
+	for _, o := range outcomes {
+		if logFields && o.Failed != nil && t.tally.News(o.Field, "failed") {
+			t.log.Error("collyheal: field failed", "field", o.Field, "reason", o.Failed.Reason, "url", addressOf(r))
+		}
+	}
+}
+
+func (t *tracker) vanish(absences []tally.Absence) {
+	for _, a := range absences {
+		t.log.Warn("collyheal: field is absent on every page", "field", a.Field, "pages", a.Pages)
+		t.later(func() { call(&t.onAbsence, &Absence{Set: t.name, Field: a.Field, Pages: a.Pages}) })
+	}
+}
+
+func (t *tracker) logFallback(f *Fallback) {
+	topic := string(f.Value.Status)
+	if f.Value.Status == robust.Fallback {
+		topic += f.Value.Wrapper // that of a relocated value is a path, which differs from page to page
+	}
+	if !t.tally.News(f.Field, topic) {
+		return
+	}
+	attrs := []slog.Attr{
+		slog.String("field", f.Field), slog.String("status", string(f.Value.Status)), slog.Float64("confidence", f.Value.Confidence),
+		slog.String("wrapper", f.Value.Wrapper), slog.String("reason", f.Value.Reason), slog.String("url", addressOf(f.Response)),
+	}
+	if f.Replacement.CSS != "" {
+		attrs = append(attrs, slog.String("replacement_css", f.Replacement.CSS))
+	}
+	if f.Replacement.XPath != "" {
+		attrs = append(attrs, slog.String("replacement_xpath", f.Replacement.XPath))
+	}
+	t.log.LogAttrs(context.Background(), slog.LevelWarn, "collyheal: field fell back", attrs...)
+}
+
+func (t *tracker) logFailure(f *Failure) {
+	t.failures.Add(1)
+	field, topic := "", "refused"
+	if cause, ok := errors.AsType[*robust.FieldError](f.Err); ok {
+		field, topic = cause.Field, "failed"
+	} else {
+		topic += fmt.Sprint(f.Response.StatusCode)
+	}
+	if t.tally.News(field, topic) {
+		t.log.Error("collyheal: extraction failed", "error", f.Err, "url", addressOf(f.Response))
+	}
+}
+
+func (t *tracker) wait(ctx context.Context) error {
+	if t.selectors != nil {
+		t.selectors.wait(ctx)
+	}
+	t.vanish(t.tally.NeverFound())
+	return t.healer.Wait(ctx)
+}
