@@ -134,7 +134,7 @@ func (d *discovery) write(list mdl.List, source string, got download) error {
 	if err := d.mayWrite(d.out, pageFile, copied); err != nil {
 		return err
 	}
-	examples, err := formatExample(list, relativeTo(d.out, pageFile), cmp.Or(got.url, d.url), filepath.Ext(d.out))
+	examples, err := formatExample(list, relativeTo(d.out, pageFile), cmp.Or(got.url, redact(d.url)), filepath.Ext(d.out))
 	if err != nil {
 		return err
 	}
@@ -206,7 +206,8 @@ func formatExample(list mdl.List, page, url, extension string) ([]byte, error) {
 		example.Content = append(example.Content, text("url"), text(url))
 	}
 	example.Content = append(example.Content, text("fields"), mapping(text("rows"), rows))
-	file := mapping(text("examples"), &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{example}})
+	version := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!int", Value: "1"}
+	file := mapping(text("version"), version, text("examples"), &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{example}})
 
 	var out bytes.Buffer
 	if strings.EqualFold(extension, ".json") {
