@@ -8,11 +8,14 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/collyheal/collyheal/collyext/internal/labelfile"
+	"github.com/collyheal/collyheal/collyext/internal/report"
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/heal"
 )
@@ -162,42 +165,38 @@ func sameFile(a, b string) bool {
 
 // summarize lists what was learnt, and where another example would help.
 func summarize(w io.Writer, set *robust.Set, examples int, title string) error {
-	fields := set.Fields()
-	fmt.Fprintf(w, "Learnt %s from %s and wrote %s.\n\n", counted(len(fields), "field"), counted(examples, "example"), printable(title))
+	fmt.Fprintf(w, "Learnt %s from %s and wrote %s.\n\n", counted(len(set.Fields()), "field"), counted(examples, "example"), printable(title))
 	rows := [][]string{{"FIELD", "KIND", "ROBUSTNESS", "RUNNER-UPS", "PRIMARY"}}
-	var advice []string
-	var add func(prefix string, fields []robust.Field)
-	add = func(prefix string, fields []robust.Field) {
-		for _, f := range fields {
-			for _, layout := range f.Layouts {
-				if len(layout.Wrappers) > 0 {
-					primary := layout.Wrappers[0]
-					rows = append(rows, []string{prefix + f.Name, string(f.Kind), robustness(primary),
-						fmt.Sprint(len(layout.Wrappers) - 1), clip(primary.XPath, 80)})
-				}
-				add(prefix+f.Name+"/", layout.Fields)
-			}
-			for _, text := range f.Advice {
-				advice = append(advice, prefix+f.Name+": "+text)
+	var warnings strings.Builder
+	for _, f := range report.New(title, set).Fields {
+		for i, wrapper := range f.Wrappers {
+			if wrapper.Primary {
+				rows = append(rows, []string{f.Name, string(f.Kind), robustness(wrapper), runnerUps(f.Wrappers[i+1:]), clip(wrapper.XPath, 100)})
 			}
 		}
+		for _, advice := range f.Advice {
+			fmt.Fprintf(&warnings, "warning: %s: %s\n", printable(f.Name), printable(advice))
+		}
 	}
-	add("", fields)
-	if err := printTable(w, rows); err != nil {
+	if err := printTable(w, rows); err != nil || warnings.Len() == 0 {
 		return err
 	}
-	if len(advice) > 0 {
-		fmt.Fprintln(w)
-	}
-	for _, text := range advice {
-		fmt.Fprintln(w, "warning:", printable(text))
-	}
-	return nil
+	_, err := fmt.Fprint(w, "\n", warnings.String())
+	return err
 }
 
-func robustness(w robust.Wrapper) string {
-	if w.Right == 0 && w.Wrong == 0 {
+func robustness(w report.Wrapper) string {
+	if !w.Ranked() {
 		return "unranked"
 	}
 	return percent(w.Right)
+}
+
+// runnerUps counts the wrappers up to the next layout's primary.
+func runnerUps(rest []report.Wrapper) string {
+	n := 0
+	for n < len(rest) && !rest[n].Primary {
+		n++
+	}
+	return strconv.Itoa(n)
 }

@@ -74,6 +74,7 @@ func rootCommand() *cobra.Command {
 		learnCommand(),
 		extractCommand(),
 		checkCommand(),
+		explainCommand(),
 		newDiscoverCommand(),
 		rollbackCommand(),
 		modelsCommand(),

@@ -1,0 +1,43 @@
+package report
+
+import (
+	"bytes"
+	_ "embed"
+	"fmt"
+	"html/template"
+	"time"
+	"unicode"
+)
+
+var (
+	//go:embed report.html
+	pageSource string
+	//go:embed report.css
+	styles string
+)
+
+// Signature stands near the start of every page that [Report.HTML] writes.
+const Signature = `<meta name="generator" content="collyheal explain">`
+
+// HTML returns the report as one page that has no script and loads nothing.
+func (r *Report) HTML() ([]byte, error) {
+	page, err := template.New("report").Funcs(template.FuncMap{
+		"styles":  func() template.CSS { return template.CSS(styles) },
+		"percent": func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) },
+		"when":    func(t time.Time) string { return t.UTC().Format("2 January 2006, 15:04 UTC") },
+	}).Parse(pageSource)
+	if err != nil {
+		return nil, err
+	}
+	var html bytes.Buffer
+	if err := page.Execute(&html, r); err != nil {
+		return nil, err
+	}
+	// Escaping leaves these alone, yet they could turn the text around them, or steer a terminal.
+	return bytes.Map(func(r rune) rune {
+		if unicode.IsControl(r) && !unicode.IsSpace(r) || unicode.Is(unicode.Bidi_Control, r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, html.Bytes()), nil
+}

@@ -1,0 +1,169 @@
+// Package report gathers what "collyheal explain" shows of a wrapper set, and of its
+// decisions on one page, and writes that as a web page.
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/collyheal/collyheal/robust"
+	"github.com/collyheal/collyheal/robust/dom"
+)
+
+// A list is shown by so many of its texts, each of at most so many characters.
+const (
+	shownTexts = 3
+	textWidth  = 70
+)
+
+// A Report describes a set. Its texts are as they stood on pages, and need escaping.
+type Report struct {
+	Title    string
+	Revision int
+	// Fields has each field of records followed by its cells.
+	Fields    []Field
+	Revisions []robust.Revision
+
+	// Source names the page, and is empty in a report of the set alone.
+	Source  string
+	Refusal string
+	Outline []Line
+}
+
+// A Field is one field or cell, and with a page the decision on it.
+type Field struct {
+	// Name is "records/cell" for a cell.
+	Name     string
+	Kind     robust.Kind
+	IsCell   bool
+	Wrappers []Wrapper
+	Samples  Texts
+	Advice   []string
+	Decision *Decision
+}
+
+// A Wrapper is one wrapper of a field, and with a page what it did there.
+type Wrapper struct {
+	robust.Wrapper
+	Revision int
+	Primary  bool
+	// Tried says that Selected and Agrees are known. They are not for a cell, for which
+	// Cells counts the rows whose value it gave.
+	Tried    bool
+	Selected Texts
+	Agrees   bool
+	Cells    int
+}
+
+// Ranked reports whether a change model gave the wrapper its shares.
+func (w Wrapper) Ranked() bool { return w.Right > 0 || w.Wrong > 0 }
+
+// Empty returns the share of futures in which the wrapper selected nothing.
+func (w Wrapper) Empty() float64 { return max(1-w.Right-w.Wrong, 0) }
+
+// Role returns the wrapper's place in its layout, in words.
+func (w Wrapper) Role() string {
+	if w.Primary {
+		return "primary"
+	}
+	return "runner-up"
+}
+
+// Texts is the start of a list of texts.
+type Texts struct {
+	Shown []string
+	More  int
+}
+
+func firstTexts(all []string) Texts {
+	var t Texts
+	for _, text := range all[:min(len(all), shownTexts)] {
+		t.Shown = append(t.Shown, shorten(text, textWidth))
+	}
+	t.More = len(all) - len(t.Shown)
+	return t
+}
+
+// String quotes the texts, and says "nothing" where there are none.
+func (t Texts) String() string {
+	if len(t.Shown) == 0 {
+		return "nothing"
+	}
+	text := "“" + strings.Join(t.Shown, "”, “") + "”"
+	if t.More > 0 {
+		text += fmt.Sprintf(" and %d more", t.More)
+	}
+	return text
+}
+
+func shorten(text string, width int) string {
+	for i := range text {
+		if width--; width < 0 {
+			return text[:i] + "…"
+		}
+	}
+	return text
+}
+
+// New describes a set.
+func New(title string, set *robust.Set) *Report {
+	r := &Report{Title: title, Revision: set.Revision(), Revisions: set.Revisions()}
+	r.addFields("", set.Fields())
+	return r
+}
+
+// addFields merges the fields of one name, since each layout of records has cells of its own.
+func (r *Report) addFields(prefix string, fields []robust.Field) {
+	var names []string
+	for _, f := range fields {
+		names = append(names, f.Name)
+	}
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		merged := Field{Name: prefix + name, IsCell: prefix != ""}
+		var cells []robust.Field
+		for _, f := range fields {
+			if f.Name != name {
+				continue
+			}
+			if merged.Kind == "" {
+				merged.Kind, merged.Samples, merged.Advice = f.Kind, firstTexts(f.Samples), f.Advice
+			}
+			for _, layout := range f.Layouts {
+				for i, w := range layout.Wrappers {
+					merged.Wrappers = append(merged.Wrappers, Wrapper{Wrapper: w, Revision: layout.Revision, Primary: i == 0})
+				}
+				cells = append(cells, layout.Fields...)
+			}
+		}
+		r.Fields = append(r.Fields, merged)
+		r.addFields(merged.Name+"/", cells)
+	}
+}
+
+// AddPage adds the decisions of a traced result. A page that could not be parsed has no tree.
+func (r *Report) AddPage(source string, page *dom.Tree, result robust.Result) {
+	r.Source, r.Refusal = source, result.Refusal
+	values := map[string][]robust.Value{}
+	gather(values, "", result.Fields)
+	marks := marks{}
+	for i := range r.Fields {
+		f := &r.Fields[i]
+		f.decide(page, values[f.Name])
+		marks.add(f.Name, values[f.Name])
+	}
+	if page != nil {
+		r.Outline = outline(page, marks)
+	}
+}
+
+// gather lists each field's value, and each cell's values in all its rows.
+func gather(values map[string][]robust.Value, prefix string, fields map[string]robust.Value) {
+	for name, v := range fields {
+		values[prefix+name] = append(values[prefix+name], v)
+		for _, row := range v.Items {
+			gather(values, prefix+name+"/", row.Fields)
+		}
+	}
+}
