@@ -114,7 +114,7 @@ func faultOf(field string, err error) error {
 		all = joined.Unwrap()
 	}
 	for _, one := range all {
-		if e, ok := errors.AsType[*robust.FieldError](one); ok && (e.Field == field || strings.HasPrefix(e.Field, field+"/")) {
+		if e, ok := errors.AsType[*robust.FieldError](one); ok && within(e.Field, field) {
 			return e
 		}
 	}

@@ -24,7 +24,8 @@ type Options struct {
 	// Learn is passed to [robust.Learn]. Its model is called only when there is something to learn.
 	Learn robust.LearnOptions
 	Mode  Mode
-	// Frozen names fields that are never repaired.
+	// Frozen names fields that are never repaired. Records are learnt whole, so naming a
+	// cell, as "records/cell", freezes all of its row.
 	Frozen []string
 	// Fetch, if set, gets a page whose values are known, when a field can no longer be found.
 	// It must bypass caches, and fail for an error status or a cut-off body.

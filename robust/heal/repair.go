@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/collyheal/collyheal/robust"
@@ -117,7 +116,7 @@ func flapping(set *robust.Set, field string) bool {
 	count := 0
 	for _, r := range set.Revisions() {
 		if time.Since(r.Time) < time.Hour && slices.ContainsFunc(r.Changes, func(c robust.Change) bool {
-			return c.Before != "" && c.Before != c.After && (c.Field == field || strings.HasPrefix(c.Field, field+"/"))
+			return c.Before != "" && c.Before != c.After && within(c.Field, field)
 		}) {
 			count++
 		}

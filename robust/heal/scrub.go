@@ -14,7 +14,7 @@ import (
 var (
 	userinfo = regexp.MustCompile(`//[^/\\?#\s"'<>]+@`)
 	// A parameter of an address, also as it stands in JSON and in raw markup.
-	parameter = regexp.MustCompile(`([?&;#]|\\u0026)([\w.%\[\]-]+)=([^&;#\s"'<>\\]+)`)
+	parameter = regexp.MustCompile(`([?&;#]|\\u0026)([\w.%\[\]-]+)=([^?&;#\s"'<>\\]+)`)
 	// A quoted value with a name, in JSON or a script.
 	member   = regexp.MustCompile(`([\w-]+)(\\?["']?\s*[:=]\s*\\?["'])([^"'\\]+(?:\\/[^"'\\]*)*)`)
 	webToken = regexp.MustCompile(`eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`)

@@ -27,6 +27,7 @@ type Key struct {
 }
 
 // A Part is one of the documents that make up a stored set. It is a word in lower case.
+// A store must take any such word: other packages keep parts of their own.
 type Part string
 
 // The parts of a stored set.

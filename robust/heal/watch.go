@@ -5,6 +5,7 @@ package heal
 import (
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/collyheal/collyheal/robust"
@@ -67,8 +68,12 @@ func (h *Healer) endStreak() {
 
 // repairs reports whether the field is open to repair just now. It needs mu.
 func (h *Healer) repairs(field string) bool {
-	return !slices.Contains(h.opts.Frozen, field) && !h.setbacks[field].resting()
+	frozen := slices.ContainsFunc(h.opts.Frozen, func(name string) bool { return within(name, field) })
+	return !frozen && !h.setbacks[field].resting()
 }
+
+// within reports whether name is that of the field or of one of its cells.
+func within(name, field string) bool { return name == field || strings.HasPrefix(name, field+"/") }
 
 // failures are the pages that failed since the last revision.
 type failures struct {

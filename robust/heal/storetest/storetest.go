@@ -59,7 +59,7 @@ func (s subject) holds(key heal.Key, want string) []byte {
 }
 
 func swapsOnlyWhatWasExpected(s subject) {
-	for _, key := range []heal.Key{film, {Name: film.Name, Part: heal.Gathered}} {
+	for _, key := range []heal.Key{film, {Name: film.Name, Part: heal.Gathered}, {Name: film.Name, Part: "other"}} {
 		s.holds(key, "")
 		s.swap(key, "", "", nil)
 		s.swap(key, "one", "two", heal.ErrConflict)

@@ -1,0 +1,32 @@
+package heal_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+
+	"github.com/collyheal/collyheal/robust"
+	"github.com/collyheal/collyheal/robust/heal"
+)
+
+func Example() {
+	ctx := context.Background()
+	h := heal.New(heal.Memory(), "books", heal.Options{
+		OnEvent: func(e heal.Event) { fmt.Println(e.Kind, "as revision", e.Revision.Number) },
+	})
+	h.Install(ctx, learnt()) // a set from robust.Learn
+
+	for book := 10; book <= 13; book++ {
+		result := h.Extract(restyled.page(book), robust.ExtractOptions{}, nil) // the site has changed
+		fmt.Println(result.Fields["shelf"].Text, result.Fields["shelf"].Status == robust.Primary)
+		if err := h.Wait(ctx); err != nil { // a crawler waits only at its end
+			log.Fatal(err)
+		}
+	}
+	// Output:
+	// KW-4230 false
+	// LV-4243 false
+	// MU-4256 false
+	// repaired as revision 2
+	// NT-4269 true
+}

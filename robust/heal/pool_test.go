@@ -1,0 +1,202 @@
+package heal
+
+import (
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/collyheal/collyheal/robust"
+	"github.com/collyheal/collyheal/robust/dom"
+)
+
+func sampleOf(t testing.TB, address, source string, labels robust.Labels) sample {
+	t.Helper()
+	tree, err := dom.Parse([]byte(source), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return newSample(robust.Page{Tree: tree, URL: address}, labels, byAgreement)
+}
+
+func zipped(text []byte) []byte {
+	var doc bytes.Buffer
+	zip := gzip.NewWriter(&doc)
+	_, _ = zip.Write(text)
+	_ = zip.Close()
+	return doc.Bytes()
+}
+
+func stored(t *testing.T, p pool) string {
+	t.Helper()
+	doc, err := p.encode()
+	if err != nil {
+		t.Fatal(err)
+	}
+	zip, err := gzip.NewReader(bytes.NewReader(doc))
+	if err != nil {
+		t.Fatal(err)
+	}
+	text, _ := io.ReadAll(zip)
+	return string(text)
+}
+
+func TestASampleKeepsItsPageNodeForNode(t *testing.T) {
+	for _, source := range []string{
+		`<p>a<!-- parts the text -->b<b><i>c</b>d</i><table>stray<tr><td x="1" y>e</table>`,
+		`<html><body><svg><linearGradient xlink:href="#a"/></svg><template><p>f</template></body></html>`,
+	} {
+		want, _ := dom.Parse([]byte(source), "")
+		got := sampleOf(t, "", source, nil).page().Tree
+		if got.Len() != want.Len() || got.Closed() != want.Closed() {
+			t.Fatalf("%s: %d nodes, closed: %t", source, got.Len(), got.Closed())
+		}
+		for n := range dom.Node(want.Len()) {
+			if got.Parent(n) != want.Parent(n) || got.Tag(n) != want.Tag(n) || got.Data(n) != want.Data(n) || len(got.Attrs(n)) != len(want.Attrs(n)) {
+				t.Errorf("%s: node %d differs", source, n)
+			}
+		}
+	}
+}
+
+func TestNoSecretIsStored(t *testing.T) {
+	s := sampleOf(t, "https://ann:SECRETpassword@shop.test/p?id=77&api_key=SECRETinurl&t=SECRET0123456789abcdefghijk&page=2#access_token=SECRET", `
+		<meta name="csrf-token" content="SECRET"><meta http-equiv="Set-Cookie" content="id=SECRET"><meta name="author" content="KEPT1">
+		<script nonce="SECRET">document.cookie = "visitor=SECRET"</script>
+		<script type="application/json">{"accessToken":"SECRET\/SECRET","sku":"KEPT2","next":"/p?a=1\u0026sig=SECRET","keywords":"KEPT3"}</script>
+		<script>window.state = {stock: "KEPT4", session_id: 'SECRET', session: "KEPT5"}</script>
+		<a href="/basket;jsessionid=SECRET?colour=KEPT6&amp;PHPSESSID=SECRET" data-key="KEPT7">You came with SECRETinurl</a>
+		<div data-auth="SECRET" data-props='{"apiKey":"SECRET"}' data-user="eyJSECRETSECRET.SECRETSECRET.SECRET"></div>
+		<form><input type="hidden" name="state" value="SECRET"><input type="password" value="SECRET"><input type="hidden" value="KEPT8"></form>
+		<img src="//cdn:SECRET@cdn.test/KEPT9.jpg?X-Amz-Signature=SECRET">`,
+		robust.Labels{
+			"stock": {Text: "KEPT4"}, "talk": {Text: "KEPT5"},
+			"rows": {Rows: []robust.Labels{{"id": {Text: "KEPT8"}, "photos": {Items: []string{"https://cdn:SECRET@cdn.test/KEPT9.jpg?X-Amz-Signature=SECRET"}}}}},
+		}).scrubbed()
+
+	text := stored(t, pool{samples: []sample{s}})
+	if i := strings.Index(text, "SECRET"); i >= 0 {
+		t.Errorf("a secret stands after %q", text[max(0, i-60):i])
+	}
+	page := fmt.Sprint(s.nodes)
+	for i := 1; i <= 9; i++ {
+		if want := fmt.Sprint("KEPT", i); !strings.Contains(page, want) {
+			t.Errorf("%s was lost", want)
+		}
+	}
+	if want := "https://shop.test/p?id=77&api_key=&t=&page=2#access_token="; s.url != want {
+		t.Errorf("the address is %q, want %q", s.url, want)
+	}
+	if photo := s.labels["rows"].Rows[0]["photos"].Items[0]; !strings.Contains(page, strings.TrimPrefix(photo, "https:")+"]") {
+		t.Errorf("the label %q no longer stands on the page", photo)
+	}
+}
+
+func TestThePoolIsBounded(t *testing.T) {
+	var p pool
+	add := func(name string, size int, age time.Duration) {
+		p.samples = append(p.samples, sample{
+			url: name, time: now().Add(-age), labels: robust.Labels{"f": {Text: "v"}},
+			nodes: []node{{Text: strings.Repeat("x", size)}},
+		})
+		p.trim()
+	}
+	names := func() (all string) {
+		for _, s := range p.samples {
+			all += s.url
+		}
+		return all
+	}
+	for _, name := range "abcdefghijk" {
+		add(string(name), 1, 0)
+	}
+	add("old", 1, maxGatheredAge+time.Hour)
+	add("huge", maxGatheredBytes, 0)
+	add("L", maxGatheredBytes/2, 0)
+	add("M", maxGatheredBytes/2, 0)
+	if got := names(); got != "efghijkM" {
+		t.Errorf("kept %q", got)
+	}
+}
+
+func TestFormat1StillOpens(t *testing.T) {
+	golden, err := os.ReadFile("testdata/gathered-1.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := decodePool(zipped(golden))
+	if err != nil {
+		t.Fatal(err)
+	}
+	when := time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
+	s := sampleOf(t, "https://shop.test/1", `<p class="a">one</p></body>`, robust.Labels{
+		"text": {Text: "one"},
+		"list": {Items: []string{"one"}, Partial: true},
+		"rows": {Nodes: []dom.Node{4}, Rows: []robust.Labels{{"cell": {}}}},
+	})
+	s.time = when
+	want := pool{source: "digest", samples: []sample{s}, claim: fetchClaim{Revision: 2, Count: 1, Until: when}}
+	if diff := cmp.Diff(want, got, cmp.AllowUnexported(pool{}, sample{}), cmpopts.EquateEmpty()); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestDecodeRefuses(t *testing.T) {
+	for text, want := range map[string]error{
+		`{"format":2,"pages":"another shape"}`:                             errNewerPool,
+		`{"format":1,"pages":[`:                                            errDamagedPool,
+		`{"format":1,"pages":[{"nodes":[{"in":1,"tag":"p"}]}]}`:            errDamagedPool,
+		`{"format":1,"pages":[{"nodes":[{"in":0},{"in":1}]}]}`:             errDamagedPool,
+		`{"format":1,"pages":[{"labels":{"f":{"nodes":[1]}},"nodes":[]}]}`: errDamagedPool,
+	} {
+		if _, err := decodePool(zipped([]byte(text))); !errors.Is(err, want) {
+			t.Errorf("%s: got %v, want %v", text, err, want)
+		}
+	}
+}
+
+func FuzzDecodePool(f *testing.F) {
+	golden, _ := os.ReadFile("testdata/gathered-1.json")
+	f.Add(golden)
+	f.Fuzz(func(t *testing.T, text []byte) {
+		p, _ := decodePool(zipped(text))
+		for _, s := range p.samples {
+			tree := s.scrubbed().page().Tree
+			identify(tree, s.labels)
+			again := newSample(robust.Page{Tree: tree}, nil, byAgreement)
+			if !slices.EqualFunc(s.nodes, again.nodes, func(a, b node) bool { return a.Parent == b.Parent && a.Tag == b.Tag }) {
+				t.Error("the nodes changed their numbers")
+			}
+		}
+	})
+}
+
+func TestCovers(t *testing.T) {
+	list := func(partial bool, items ...string) robust.Label { return robust.Label{Items: items, Partial: partial} }
+	row := func(cells robust.Labels) robust.Label { return robust.Label{Rows: []robust.Labels{cells}} }
+	for i, test := range []struct {
+		got, want robust.Label
+		covers    bool
+	}{
+		{list(false, "a", "b", "c"), list(true, "a", "c"), true},
+		{list(false, "a", "b", "c"), list(true, "c", "a"), false},
+		{list(false, "a", "b", "c"), list(false, "a", "c"), false},
+		{list(false, "a"), robust.Label{}, false},
+		{row(robust.Labels{"x": {Text: "1"}, "y": {Text: "2"}}), row(robust.Labels{"x": {Text: "1"}}), true},
+		{row(robust.Labels{"x": {Text: "1"}}), row(robust.Labels{"x": {}}), false},
+		{robust.Label{Nodes: []dom.Node{4}}, robust.Label{Nodes: []dom.Node{5}}, false},
+	} {
+		if got := covers(test.got, test.want); got != test.covers {
+			t.Errorf("case %d: got %t", i, got)
+		}
+	}
+}
