@@ -22,23 +22,9 @@ type Event struct {
 	Name string
 	// Revision says what changed and why. It is zero where Err is set.
 	Revision robust.Revision
-	// Failed lists, for [Repaired] and [Updated], the pages on which a field had failed
-	// since the last such event, oldest first. Unlisted counts those past [MaxFailed].
-	Failed   []Failure
-	Unlisted int
 	// Err is the cause of [RepairFailed] and [StoreFailed].
 	Err error
 }
 
 // MaxFailed is the most pages that an [Event] lists.
 const MaxFailed = 10_000
-
-// A Request can be made again, as colly's can.
-type Request interface{ Retry() error }
-
-// A Failure is a page on which a field failed.
-type Failure struct {
-	URL string
-	// Request is what was passed to [Healer.Extract].
-	Request Request
-}

@@ -17,7 +17,7 @@ func Example() {
 	h.Install(ctx, learnt()) // a set from robust.Learn
 
 	for book := 10; book <= 13; book++ {
-		result := h.Extract(restyled.page(book), robust.ExtractOptions{}, nil) // the site has changed
+		result := h.Extract(restyled.page(book), robust.ExtractOptions{}) // the site has changed
 		fmt.Println(result.Fields["shelf"].Text, result.Fields["shelf"].Status == robust.Primary)
 		if err := h.Wait(ctx); err != nil { // a crawler waits only at its end
 			log.Fatal(err)

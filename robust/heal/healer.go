@@ -34,7 +34,6 @@ type Healer struct {
 	inbox     inbox
 	lessons   lessons
 	witnesses []witness
-	failures  failures
 	fetching  fetchBackoff
 	setbacks  map[string]setback // by field
 	events    []Event
@@ -89,33 +88,27 @@ func (h *Healer) Set() *robust.Set { return h.current.Load().set }
 
 // Extract is [robust.Set.Extract] with the set in use; without one, the result has no fields.
 // It notes what the page can teach, and never waits for the store, a fetch or learning.
-// If a field fails, the next revision's event lists the page with req, which may be nil.
-func (h *Healer) Extract(page robust.Page, opts robust.ExtractOptions, req Request) robust.Result {
-	for {
-		set := h.Set()
-		if set == nil {
-			h.pollEvery(h.opts.Poll)
-			return robust.Result{}
-		}
-		result := extract(set, page, opts)
-		learning := h.opts.Mode != Off && !opts.PrimaryOnly
-		if allWellRead(result) {
-			h.endStreak()
-			if learning && h.takesSample() {
-				h.keepWitness(page, foundLabels(result))
-			}
-			h.pollEvery(h.opts.Poll)
-			return result
-		}
-		if anyFailed(result.Fields) && !h.listFailure(set, Failure{page.URL, req}) {
-			continue // a revision came in the meantime, and its event has gone without this page
-		}
+func (h *Healer) Extract(page robust.Page, opts robust.ExtractOptions, _ ...any) robust.Result {
+	set := h.Set()
+	if set == nil {
+		h.pollEvery(h.opts.Poll)
+		return robust.Result{}
+	}
+	result := extract(set, page, opts)
+	learning := h.opts.Mode != Off && !opts.PrimaryOnly
+	if !allWellRead(result) {
 		if learning {
-			h.noteTrouble(page, result)
+			h.noteTrouble(set, page, result)
 		}
 		h.pollEvery(h.opts.Poll / 10) // another worker may have the cure
 		return result
 	}
+	h.endStreak()
+	if learning && h.takesSample() {
+		h.keepWitness(page, foundLabels(result))
+	}
+	h.pollEvery(h.opts.Poll)
+	return result
 }
 
 // extract contains a panic, such as one in the caller's validator, to its page.

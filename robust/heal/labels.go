@@ -14,16 +14,12 @@ func healed(v robust.Value) bool { return v.Status == robust.Fallback || v.Statu
 
 // failed reports whether the value or any cell within it has failed.
 func failed(v robust.Value) bool {
-	return v.Status == robust.Failed || anyFailed(v.Fields) || slices.ContainsFunc(v.Items, failed)
-}
-
-func anyFailed(fields map[string]robust.Value) bool {
-	for _, v := range fields {
-		if failed(v) {
+	for _, cell := range v.Fields {
+		if failed(cell) {
 			return true
 		}
 	}
-	return false
+	return v.Status == robust.Failed || slices.ContainsFunc(v.Items, failed)
 }
 
 // wellRead reports whether the value gives no cause for a repair: it is primary or absent throughout.

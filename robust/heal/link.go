@@ -138,7 +138,7 @@ func (h *Healer) commit(ctx context.Context, base, next *robust.Set, kind EventK
 	return true
 }
 
-// publish puts a set to use. Its event takes the failures in the same step, so that none slips between.
+// publish puts a set to use. What went wrong with the one before no longer counts.
 func (h *Healer) publish(set *robust.Set, kind EventKind) {
 	next := &edition{set, pathsOf(set.Fields())}
 	e := Event{Kind: kind, Revision: latest(set)}
@@ -150,10 +150,6 @@ func (h *Healer) publish(set *robust.Set, kind EventKind) {
 	h.wanted.Store(maxWitnesses)
 	if kind == Updated || kind == silently {
 		clear(h.setbacks)
-	}
-	if kind == Repaired || kind == Updated {
-		e.Failed, e.Unlisted = h.failures.list, h.failures.unlisted
-		h.failures = failures{}
 	}
 	if kind != silently {
 		h.queue(e)

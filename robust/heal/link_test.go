@@ -17,7 +17,6 @@ func TestOthersPickUpARevisionAsPagesCome(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		store := &flakyStore{Store: seeded(t, heal.Memory())}
 		other := start(t, store, heal.Options{Mode: heal.Off})
-		other.read(blocked, 7)
 		start(t, store.Store, heal.Options{}).crawl(restyled, 10, 12)
 		for n := range 50 {
 			other.read(original, n)
@@ -29,7 +28,7 @@ func TestOthersPickUpARevisionAsPagesCome(t *testing.T) {
 		time.Sleep(5 * time.Second)
 		other.read(original, 1)
 		synctest.Wait()
-		if e := other.expect(heal.Updated)[0]; e.Revision.Number != 2 || len(e.Failed) != 1 {
+		if e := other.expect(heal.Updated)[0]; e.Revision.Number != 2 {
 			t.Errorf("got %+v", e)
 		}
 	})

@@ -41,7 +41,7 @@ func childHeals(store heal.Store, from int) error {
 	fmt.Println("ready")
 	_, _ = os.Stdin.Read(make([]byte, 1))
 	for n := from; n < from+10; n++ {
-		h.Extract(restyled.page(n), robust.ExtractOptions{}, nil)
+		h.Extract(restyled.page(n), robust.ExtractOptions{})
 	}
 	return h.Wait(context.Background())
 }

@@ -3,7 +3,6 @@ package heal_test
 import (
 	"context"
 	"errors"
-	"strconv"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -14,49 +13,23 @@ import (
 	"github.com/collyheal/collyheal/robust/heal"
 )
 
-type request func() error
-
-func (r request) Retry() error { return r() }
-
 func TestRebuiltSiteIsLearntFromKnownValuesOnce(t *testing.T) {
 	var fetches atomic.Int32
-	c := start(t, seeded(t, heal.Memory()), heal.Options{
-		Fetch: fetching(rebuilt, &fetches),
-		OnEvent: func(e heal.Event) {
-			for _, f := range e.Failed {
-				_ = f.Request.Retry()
-			}
-		},
-	})
-	var delivered [100]atomic.Int32
-	var visit func(n int) error
-	visit = func(n int) error {
-		fields := c.Extract(rebuilt.page(n), robust.ExtractOptions{}, request(func() error { return visit(n) })).Fields
-		if fields["title"].Text == title(n) && fields["shelf"].Text == shelf(n) {
-			delivered[n].Add(1)
-		}
-		return nil
-	}
+	c := start(t, seeded(t, heal.Memory()), heal.Options{Fetch: fetching(rebuilt, &fetches)})
 	var group sync.WaitGroup
 	for worker := range 4 {
 		group.Go(func() {
-			for n := worker; n < len(delivered); n += 4 {
-				_ = visit(n)
+			for n := worker; n < 100; n += 4 {
+				c.Extract(rebuilt.page(n), robust.ExtractOptions{})
 			}
 		})
 	}
 	group.Wait()
 	c.wait()
-
-	c.expect(heal.Repaired)
-	if fetches.Load() != 2 {
+	if c.expect(heal.Repaired); fetches.Load() != 2 {
 		t.Errorf("%d fetches, want one for each example", fetches.Load())
 	}
-	for n := range delivered {
-		if got := delivered[n].Load(); got != 1 {
-			t.Errorf("book %d was delivered %d times", n, got)
-		}
-	}
+	c.expectPrimary(rebuilt)
 }
 
 func TestPagesReadLatelyServeWhenTheExamplesAreGone(t *testing.T) {
@@ -68,9 +41,7 @@ func TestPagesReadLatelyServeWhenTheExamplesAreGone(t *testing.T) {
 	}})
 	c.crawl(original, 10, 15)
 	c.crawl(rebuilt, 16, 16)
-	if e := c.expect(heal.Repaired)[0]; len(e.Failed) != 1 || e.Failed[0].URL != bookPath+"16" {
-		t.Errorf("got %+v", e)
-	}
+	c.expect(heal.Repaired)
 	c.expectPrimary(rebuilt)
 }
 
@@ -119,20 +90,4 @@ func TestARedirectToTheListTeachesNothing(t *testing.T) {
 	}})
 	c.crawl(blocked, 10, 12)
 	c.expect()
-}
-
-func TestFailuresAreListedOnceAndUpToABound(t *testing.T) {
-	c := start(t, seeded(t, heal.Memory()), heal.Options{})
-	page := layout("<p>Closed").page(0)
-	for n := range heal.MaxFailed + 5 {
-		page.URL = strconv.Itoa(n)
-		c.Extract(page, robust.ExtractOptions{}, nil)
-		if n == 0 {
-			c.Extract(page, robust.ExtractOptions{}, nil)
-		}
-	}
-	c.crawl(restyled, 10, 12)
-	if e := c.expect(heal.Repaired)[0]; len(e.Failed) != heal.MaxFailed || e.Failed[1].URL != "1" || e.Unlisted != 5 {
-		t.Errorf("%d listed and %d not", len(e.Failed), e.Unlisted)
-	}
 }

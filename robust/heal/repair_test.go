@@ -47,7 +47,7 @@ func TestOneItemNeverRewritesTheSet(t *testing.T) {
 	for visit := range 6 {
 		page := restyled.with("</footer>", fmt.Sprintf(" <time>12:0%d</time></footer>", visit)).page(10)
 		page.URL += fmt.Sprint("?visit=", visit)
-		c.Extract(page, robust.ExtractOptions{}, nil)
+		c.Extract(page, robust.ExtractOptions{})
 		c.wait()
 	}
 	c.expect()
@@ -104,7 +104,7 @@ func TestEndlessLayoutsAreRationed(t *testing.T) {
 		for i := range 12 {
 			current = rebuilt.with(`"x`, fmt.Sprintf(`"%c`, 'a'+i)).with("ul", fmt.Sprintf("list-%c", 'a'+i)).with("<li", fmt.Sprintf("<item-%c", 'a'+i)).with("</li", fmt.Sprintf("</item-%c", 'a'+i))
 			for n := range 4 {
-				c.Extract(current.page(10+4*i+n), robust.ExtractOptions{}, nil)
+				c.Extract(current.page(10+4*i+n), robust.ExtractOptions{})
 				c.wait()
 			}
 			time.Sleep(time.Minute)
@@ -217,7 +217,7 @@ func TestNoPanicEscapes(t *testing.T) {
 		OnEvent: func(heal.Event) { panic("hook") },
 		Fetch:   func(context.Context, string) (robust.Page, error) { panic("fetch") },
 	})
-	result := c.Extract(original.page(5), robust.ExtractOptions{Validate: func([]string, string) error { panic("validator") }}, nil)
+	result := c.Extract(original.page(5), robust.ExtractOptions{Validate: func([]string, string) error { panic("validator") }})
 	if !strings.Contains(result.Refusal, "validator") {
 		t.Errorf("got %+v", result)
 	}
@@ -244,7 +244,7 @@ func BenchmarkWellReadPage(b *testing.B) {
 	b.Run("healer", func(b *testing.B) {
 		c := start(b, seeded(b, heal.Memory()), heal.Options{})
 		for b.Loop() {
-			c.Extract(page, robust.ExtractOptions{}, nil)
+			c.Extract(page, robust.ExtractOptions{})
 		}
 		c.wait()
 	})

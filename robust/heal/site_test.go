@@ -130,7 +130,7 @@ func start(t testing.TB, store heal.Store, opts heal.Options) *crawler {
 // read extracts a book, and fails the test if a value is wrong.
 func (c *crawler) read(l layout, n int) robust.Result {
 	c.t.Helper()
-	result := c.Extract(l.page(n), robust.ExtractOptions{}, nil)
+	result := c.Extract(l.page(n), robust.ExtractOptions{})
 	for field, want := range map[string]string{"title": title(n), "shelf": shelf(n)} {
 		if v := result.Fields[field]; v.Status.Found() && v.Text != want {
 			c.t.Errorf("book %d: %s is %q (%s), want %q", n, field, v.Text, v.Status, want)

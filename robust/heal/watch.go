@@ -3,7 +3,6 @@ package heal
 // This file is what runs on the caller's goroutine for a page that is out of the ordinary.
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -24,7 +23,7 @@ func (in inbox) empty() bool {
 }
 
 // noteTrouble passes on a page on which some field was not read by its primary.
-func (h *Healer) noteTrouble(page robust.Page, result robust.Result) {
+func (h *Healer) noteTrouble(set *robust.Set, page robust.Page, result robust.Result) {
 	var agreed []string
 	lost := false
 	h.mu.Lock()
@@ -39,7 +38,7 @@ func (h *Healer) noteTrouble(page robust.Page, result robust.Result) {
 	}
 	if !lost {
 		h.endStreak()
-	} else if h.opts.Fetch != nil && h.fetching.due(h.streak.Add(1)) {
+	} else if h.opts.Fetch != nil && h.Set() == set && h.fetching.due(h.streak.Add(1)) {
 		h.inbox.refetch = true
 		h.wake()
 	}
@@ -74,37 +73,6 @@ func (h *Healer) repairs(field string) bool {
 
 // within reports whether name is that of the field or of one of its cells.
 func within(name, field string) bool { return name == field || strings.HasPrefix(name, field+"/") }
-
-// failures are the pages that failed since the last revision.
-type failures struct {
-	list     []Failure
-	listed   map[Failure]bool
-	unlisted int
-}
-
-// listFailure reports false, and lists nothing, if set is no longer the one in use.
-func (h *Healer) listFailure(set *robust.Set, f Failure) bool {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.Set() != set {
-		return false
-	}
-	hashable := reflect.ValueOf(f).Comparable()
-	switch all := &h.failures; {
-	case hashable && all.listed[f]:
-	case len(all.list) == MaxFailed:
-		all.unlisted++
-	default:
-		all.list = append(all.list, f)
-		if all.listed == nil {
-			all.listed = map[Failure]bool{}
-		}
-		if hashable {
-			all.listed[f] = true
-		}
-	}
-	return true
-}
 
 const (
 	maxWitnesses = 3
