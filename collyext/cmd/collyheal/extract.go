@@ -87,7 +87,7 @@ func (e *extractor) extract(cmd *cobra.Command, wrappers string, sources []strin
 	unread := e.pages.each(cmd, sources, func(v visit) error {
 		var result robust.Result
 		if healer != nil && v.refusal == "" {
-			result = healer.Extract(v.page, opts, nil)
+			result = healer.Extract(v.page, opts)
 		} else {
 			result = v.extract(set, opts)
 		}
