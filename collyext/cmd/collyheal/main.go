@@ -50,6 +50,9 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	}
 	message := err.Error()
 	for _, arg := range args { // an address may have been given in any place, by mistake too
+		if strings.HasPrefix(arg, "-") {
+			_, arg, _ = strings.Cut(arg, "=")
+		}
 		message = strings.ReplaceAll(message, arg, redact(arg))
 	}
 	complain(stderr, errors.New(message))

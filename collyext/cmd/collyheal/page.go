@@ -121,13 +121,14 @@ func isURL(source string) bool {
 	return found && (strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https"))
 }
 
-// redact hides the password in a source that is a URL, even one too malformed to parse.
+// redact hides the password in an address. Where that is not a well-formed one of the web,
+// all before the last @ may be the password.
 func redact(source string) string {
 	scheme, rest, found := strings.Cut(source, "://")
 	if !found {
 		return source
 	}
-	if u, err := url.Parse(source); err == nil {
+	if u, err := url.Parse(source); err == nil && isURL(source) {
 		if _, secret := u.User.Password(); secret {
 			return u.Redacted()
 		}
