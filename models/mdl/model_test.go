@@ -215,6 +215,7 @@ func TestFuturesOfTagSoupAreValid(t *testing.T) {
 		}
 		outcomes(t, mdl.New(mdl.WithAlphabet(mdl.Alphabet(i%2))), 20, parse(t, soup.String()))
 	}
+	outcomes(t, mdl.New(), 20, parse(t, `<p class="`+repeat(20_000, "c%[1]d ")+`">`))
 	outcomes(t, mdl.New(), 5, dom.NewBuilder(0).Tree())
 	outcomes(t, mdl.New(), 0, parse(t, shop(3)))
 }

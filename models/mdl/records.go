@@ -93,8 +93,9 @@ func (f *recordFinder) bestPattern(siblings []dom.Node) record {
 	}
 	type tally struct{ first, width, count, free int } // free: the first sibling after those counted
 	var tallies []tally
-	known := map[identity]int{}
-	for i := range siblings {
+	known, tags := map[identity]int{}, map[string]int{}
+	for i, first := range siblings {
+		tags[f.page.Tag(first)]++
 		s := root
 		for width := 1; width <= min(maxRecordWidth, len(siblings)-i); width++ {
 			r := record(siblings[i : i+width])
@@ -116,27 +117,15 @@ func (f *recordFinder) bestPattern(siblings []dom.Node) record {
 	var bestScore float64
 	for _, t := range tallies {
 		r := record(siblings[t.first : t.first+t.width])
-		// A wide pattern must be the rule among its like: else it is a record and a chance neighbour.
-		if score := f.score(f.span(r), t.count); t.count > 1 && (best == nil || score > bestScore) && f.usual(r, t.count, siblings) {
+		// A wide pattern must be the rule for its tag, or it is a record and a chance neighbour.
+		if t.count < 2 || t.width > 1 && 2*t.count*t.width < tags[f.page.Tag(r[0])] {
+			continue
+		}
+		if score := f.score(f.span(r), t.count); best == nil || score > bestScore {
 			best, bestScore = r, score
 		}
 	}
 	return best
-}
-
-// usual reports whether a pattern of several siblings accounts for a fair share of those that
-// have its first tag.
-func (f *recordFinder) usual(r record, count int, siblings []dom.Node) bool {
-	if len(r) == 1 {
-		return true
-	}
-	alike := 0
-	for _, n := range siblings {
-		if f.page.Tag(n) == f.page.Tag(r[0]) {
-			alike++
-		}
-	}
-	return 2*count*len(r) >= alike
 }
 
 // gather returns the pattern's run, and the siblings that are no part of it.

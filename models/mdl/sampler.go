@@ -52,7 +52,8 @@ func (s *sampler) sample(ctx context.Context) ([]change.Future, error) {
 	}
 	containers := s.containers()
 	each(ctx, s.terms, s.rename)
-	each(ctx, s.terms, func(t *term) { s.stray(t, containers) })
+	// A name for each node is more than real pages have, and keeps strays from swamping any.
+	each(ctx, s.terms[:min(len(s.terms), s.page.Len())], func(t *term) { s.stray(t, containers) })
 	each(ctx, s.slots, s.reviseData)
 	each(ctx, s.slots, s.relabel)
 	each(ctx, s.slots, s.addSibling)
