@@ -1,105 +1,84 @@
-// Package treeedit is the probabilistic tree-edit model of Dalvi, Bohannon and Sha (SIGMOD 2009).
+// Package treeedit is collyheal's default change model: the probabilistic tree-edit model of
+// Dalvi, Bohannon and Sha, "Robust Web Extraction" (SIGMOD 2009), for the pages of today.
+//
+// The paper's own model knows only tags, and is package transducer. This package adds what
+// decides whether a wrapper lasts: rates for classes, attributes, label texts, metadata and
+// JSON-LD, by their names and looks; blocks that come, go and move whole; and a severity for
+// each revision, since most are slight and a few replace everything.
+//
+// [Default] has learnt these from real sites, and [Train] adapts it to yours.
 package treeedit
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
+	_ "embed"
 	"fmt"
 	"math/rand/v2"
-	"strconv"
-	"strings"
+	"sync"
 
+	"github.com/collyheal/collyheal/models/treeedit/transducer"
 	"github.com/collyheal/collyheal/robust/change"
-	"github.com/collyheal/collyheal/robust/dom"
 )
 
-// The causes when [Parse] fails.
-var (
-	ErrDamaged     = errors.New("damaged model file")
-	ErrNewerFormat = errors.New("model file is from a newer version of collyheal")
-)
-
-// A Model is a [change.Model]. It never changes, and goroutines may share it.
-type Model struct{ rates rates }
-
-type rates struct {
-	Format                             int
-	Insert, Delete, Relabel, Class, ID float64
+// A Model is a [change.Model]. Get one from [Default], [Parse] or [Train]. It never changes,
+// and goroutines may share it.
+type Model struct {
+	tags  *transducer.Params
+	rates rates
 }
+
+//go:embed default.json
+var defaultFile []byte
+
+var defaultModel = sync.OnceValue(func() *Model {
+	m, err := Parse(defaultFile)
+	if err != nil {
+		panic("treeedit: the embedded model does not parse: " + err.Error())
+	}
+	return m
+})
 
 // Default returns the model that collyheal ships.
-func Default() *Model {
-	return &Model{rates{Format: 1, Insert: 0.05, Delete: 0.04, Relabel: 0.03, Class: 0.3, ID: 0.25}}
-}
+func Default() *Model { return defaultModel() }
 
-// Parse reads the file of a trained model.
-func Parse(file []byte) (*Model, error) {
-	var m Model
-	if err := json.Unmarshal(file, &m.rates); err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
-	}
-	if m.rates.Format > 1 {
-		return nil, ErrNewerFormat
-	}
-	return &m, nil
-}
-
-// Bytes returns the model as a file for [Parse].
-func (m *Model) Bytes() []byte {
-	file, _ := json.Marshal(m.rates)
-	return file
-}
-
-// Futures samples futures, with the model in req.Params if there is one.
+// Futures samples futures of each page, in time linear in its size. If req.Params holds
+// the file of a trained model, that model samples them instead.
+//
+// The futures with one number are of one revision of the site: on every page they have
+// the same severity, and a class that is lost on one is as a rule lost on all.
 func (m *Model) Futures(ctx context.Context, req change.Request) (change.Response, error) {
-	if len(req.Params) > 0 {
+	if req.Count < 0 {
+		return change.Response{}, fmt.Errorf("cannot sample %d futures", req.Count)
+	}
+	if req.Params != nil {
 		var err error
 		if m, err = Parse(req.Params); err != nil {
 			return change.Response{}, err
 		}
 	}
+	dice := newDice(req.Count, m.rates.samplingShares(), req.Seed)
 	futures := make([][]change.Future, len(req.Pages))
 	for p, page := range req.Pages {
-		for i := range req.Count {
+		f, err := m.forecast(ctx, page, p)
+		if err != nil {
+			return change.Response{}, err
+		}
+		futures[p] = make([]change.Future, req.Count)
+		for i := range dice {
 			if err := ctx.Err(); err != nil {
 				return change.Response{}, err
 			}
-			u := (float64(i*37%req.Count) + 0.5) / float64(req.Count)
-			futures[p] = append(futures[p], m.sample(page, 2*u*u, rand.New(rand.NewPCG(req.Seed, uint64(p*req.Count+i)))))
+			futures[p][i] = f.sample(&dice[i], rand.New(rand.NewPCG(req.Seed, mix(uint64(p)<<32|uint64(i)+1))))
 		}
 	}
 	return change.Response{Futures: futures}, nil
 }
 
-func (m *Model) sample(page *dom.Tree, severity float64, rng *rand.Rand) change.Future {
-	s, seen := change.NewScript(page), map[string]bool{}
-	hit := func(rate float64) bool { return rng.Float64() < rate*severity }
-	for n := dom.Node(page.Len() - 1); n > 1; n-- {
-		tag := page.Tag(n)
-		if tag == "" || tag == "head" || tag == "body" {
-			continue
-		}
-		class, _ := page.Attr(n, "class")
-		for token := range strings.FieldsSeq(class) {
-			if !seen[token] && hit(m.rates.Class) {
-				s.Rename("class", token, "c"+strconv.Itoa(int(n)))
-			}
-			seen[token] = true
-		}
-		if _, ok := page.Attr(n, "id"); ok && hit(m.rates.ID) {
-			s.DropAttr(n, "id")
-		}
-		switch {
-		case hit(m.rates.Insert):
-			s.Insert(tag, page.Parent(n), n, 0)
-		case hit(m.rates.Insert):
-			s.Move(n, s.Insert("div", page.Parent(n), n, 0), dom.None)
-		case hit(m.rates.Delete):
-			s.Delete(n)
-		case hit(m.rates.Relabel):
-			s.Relabel(n, "div")
-		}
+// samplingShares are halfway between the learnt shares and equal ones. Futures in which
+// next to nothing changes cannot tell wrappers apart, and a calm site would have few others.
+func (r *rates) samplingShares() (shares [severities]float64) {
+	for i, share := range r.shares {
+		shares[i] = (share + 1.0/severities) / 2
 	}
-	return s.Future()
+	return shares
 }

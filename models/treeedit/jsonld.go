@@ -1,0 +1,93 @@
+package treeedit
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// An object is one of the outermost typed objects in a JSON-LD script.
+type object struct {
+	kind string
+	at   int // where its type's name starts in the script
+	keys []key
+}
+
+// A key is one of an object's, with all that it holds.
+type key struct {
+	name  string
+	at    int // where the name starts in the script
+	value gjson.Result
+}
+
+// maxJSONDepth bounds the work, since gjson scans a value again at each level above it.
+const maxJSONDepth = 12
+
+// objectsIn reads JSON-LD leniently: that of real pages is often not quite JSON.
+func objectsIn(source string) []object {
+	return appendObjects(nil, gjson.Parse(source), source, 0)
+}
+
+func appendObjects(objects []object, value gjson.Result, source string, depth int) []object {
+	if value.Type != gjson.JSON || depth > maxJSONDepth {
+		return objects
+	}
+	var o object
+	var inner []gjson.Result
+	value.ForEach(func(name, member gjson.Result) bool {
+		switch {
+		case name.Str == "@type":
+			if at := strings.IndexByte(member.Raw, '"'); at >= 0 && len(member.Array()) > 0 {
+				o.kind, o.at = kindOf(member.Array()[0].Str), member.Index+at+1
+			}
+		case name.Str == "" || name.Str == "@graph" || name.Str == "mainEntity":
+			inner = append(inner, member)
+		case name.Str[0] != '@' && name.Index+1 < len(source):
+			o.keys = append(o.keys, key{name.Str, name.Index + 1, member})
+		}
+		return true
+	})
+	if o.kind != "" && o.at < len(source) {
+		objects = append(objects, o)
+	}
+	for _, member := range inner {
+		objects = appendObjects(objects, member, source, depth+1)
+	}
+	return objects
+}
+
+// kindOf joins the schema.org types between which sites switch freely.
+func kindOf(schemaType string) string {
+	if strings.HasSuffix(schemaType, "Article") || schemaType == "BlogPosting" {
+		return "Article"
+	}
+	return schemaType
+}
+
+// dataIn returns the JSON that a script is, or that it first assigns or passes on, or "".
+func dataIn(source string) string {
+	at := strings.Index(source, `{"`)
+	if rest := strings.TrimSpace(source); strings.HasPrefix(rest, "{") || strings.HasPrefix(rest, "[") {
+		return rest
+	}
+	if at < 0 {
+		if at = strings.IndexByte(source, '{'); at < 0 || !strings.HasPrefix(strings.TrimSpace(source[at+1:]), `"`) {
+			return ""
+		}
+	}
+	return source[at:]
+}
+
+// addPaths notes the path to each string in value. Arrays are looked through.
+func addPaths(paths map[string]bool, value gjson.Result, path string, depth int) {
+	if value.Type == gjson.String {
+		paths[path] = true
+	}
+	if value.Type != gjson.JSON || depth > maxJSONDepth {
+		return
+	}
+	value.ForEach(func(name, member gjson.Result) bool {
+		addPaths(paths, member, path+"/"+name.Str, depth+1)
+		return true
+	})
+}

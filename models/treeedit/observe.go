@@ -1,0 +1,282 @@
+package treeedit
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/collyheal/collyheal/models/treeedit/internal/align"
+	"github.com/collyheal/collyheal/robust/dom"
+)
+
+// A revision is two versions of a page, aligned. It tells which events happened between them.
+type revision struct {
+	old, new      *outline
+	before, after *align.Side
+
+	gaps    map[gap]insertions
+	twins   map[dom.Node]bool // the old rows that got one, and see isTwin
+	isTwin  map[dom.Node]bool // the new blocks that are those twins
+	bearers map[hook][]dom.Node
+	paths   map[string]bool // in the new page's data
+}
+
+// A gap is at the start of an old node, or after it.
+type gap struct {
+	event event
+	node  dom.Node
+}
+
+type insertions struct{ nodes, blocks, alike int }
+
+// A tally says how often an event happened, of the times that it could have.
+type tally struct{ hits, trials float32 }
+
+func (t *tally) add(hit bool) {
+	if t.trials++; hit {
+		t.hits++
+	}
+}
+
+// once weighs a tally as a single trial.
+func (t tally) once() tally {
+	if t.trials == 0 {
+		return t
+	}
+	return tally{t.hits / t.trials, 1}
+}
+
+type outcome [events]tally
+
+func newRevision(older, newer *dom.Tree) *revision {
+	r := &revision{
+		old: newOutline(older), new: newOutline(newer),
+		gaps: map[gap]insertions{}, twins: map[dom.Node]bool{}, isTwin: map[dom.Node]bool{},
+		bearers: map[hook][]dom.Node{}, paths: map[string]bool{},
+	}
+	r.before, r.after = align.Pages(older, newer, func(page *dom.Tree, n dom.Node) string {
+		if page == older {
+			return r.old.facts[n].name
+		}
+		return r.new.facts[n].name
+	})
+	for v := range dom.Node(newer.Len()) {
+		if u := r.after.Match[v]; u != dom.None {
+			r.findInsertions(v, &gap{insertedIn, u})
+		}
+		for h := range r.new.hooksOf(v) {
+			r.bearers[h] = append(r.bearers[h], v)
+		}
+		if newer.Tag(v) == "script" && !r.new.facts[v].linked {
+			addPaths(r.paths, gjson.Parse(dataIn(r.new.source(v))), "", 0)
+		}
+	}
+	return r
+}
+
+// findInsertions credits each new node below parent to the gap that is open when it ends.
+func (r *revision) findInsertions(parent dom.Node, open *gap) {
+	rows := map[rowKey]dom.Node{}
+	for v := range r.new.Children(parent) {
+		if u := r.after.Match[v]; u != dom.None && r.old.facts[u].row {
+			rows[r.new.rowKey(v, parent)] = u
+		}
+	}
+	for v := range r.new.Children(parent) {
+		switch fate := r.after.Fate[v]; fate {
+		case align.Kept:
+			*open = gap{insertedAfter, r.after.Match[v]}
+			if r.old.facts[open.node].row {
+				rows[r.new.rowKey(v, parent)] = open.node
+			}
+		case align.Level:
+			r.findInsertions(v, open)
+			r.insert(*open, v)
+		case align.Block:
+			if row, found := rows[r.new.rowKey(v, parent)]; found && r.new.facts[v].name == "" {
+				r.twins[row], r.isTwin[v] = true, true
+			} else if r.new.Kind(v) == dom.Element {
+				r.insert(*open, v)
+			}
+		default:
+		}
+	}
+}
+
+func (r *revision) insert(at gap, v dom.Node) {
+	in := r.gaps[at]
+	if in.nodes++; r.after.Fate[v] == align.Block {
+		if in.blocks++; r.new.Tag(v) == r.old.Tag(at.node) {
+			in.alike++
+		}
+	}
+	r.gaps[at] = in
+}
+
+// outcome returns what happened to a subject of the old page. Each event is tried only where
+// the sampler would try it: nothing is said of the class of an element that was removed.
+func (r *revision) outcome(s subject) (o outcome) {
+	switch n := s.nodes[0]; s.kind {
+	case anElement:
+		r.observeElement(&o, n)
+	case aText:
+		r.observeText(&o, n)
+	case aTag, aClass, anAttr:
+		r.observeHook(&o, s)
+	default:
+		if r.before.Match[n] != dom.None {
+			r.observeScript(&o, s)
+		}
+	}
+	for _, e := range eventsOf[s.kind] {
+		if !r.old.admits(s, e) {
+			o[e] = tally{}
+		}
+	}
+	return o
+}
+
+func (r *revision) observeElement(o *outcome, u dom.Node) {
+	fate, v := r.before.Fate[u], r.before.Match[u]
+	if fate == align.Inside {
+		return
+	}
+	if o[removed].add(fate == align.Block); fate == align.Block {
+		return
+	}
+	o[twinned].add(r.twins[u])
+	if o[deleted].add(fate == align.Level); fate == align.Level {
+		return
+	}
+	o[relabelled].add(r.old.Tag(u) != r.new.Tag(v))
+	o[classAdded].add(len(classesOf(r.new.Tree, v)) > 0)
+	o[lifted].add(fate == align.Lifted)
+	r.observeGap(o, gap{insertedIn, u})
+	if fate != align.Lifted {
+		o[shifted].add(fate == align.Shifted)
+	}
+	if fate == align.Kept {
+		r.observeGap(o, gap{insertedAfter, u})
+	}
+}
+
+func (r *revision) observeGap(o *outcome, at gap) {
+	in := r.gaps[at]
+	o[at.event] = tally{float32(min(in.nodes, maxInsertions)), float32(min(in.nodes+1, maxInsertions))}
+	if at.event == insertedAfter && r.old.Kind(at.node) == dom.Element {
+		o[insertedAlike] = tally{float32(in.alike), float32(in.blocks)}.once()
+	}
+}
+
+func (r *revision) observeText(o *outcome, u dom.Node) {
+	switch fate, v := r.before.Fate[u], r.before.Match[u]; {
+	case fate == align.Inside:
+	case v == dom.None:
+		o[reworded].add(true)
+	default:
+		o[reworded].add(!slices.Equal(strings.Fields(r.old.Data(u)), strings.Fields(r.new.Data(v))))
+		if fate == align.Kept {
+			r.observeGap(o, gap{insertedAfter, u})
+		}
+	}
+}
+
+func classesOf(page *dom.Tree, n dom.Node) []string {
+	class, _ := page.Attr(n, "class")
+	return strings.Fields(class)
+}
+
+func (r *revision) observeHook(o *outcome, s subject) {
+	var heirs []dom.Node // the counterparts that still have the hook
+	stem := stemOf(s.value)
+	hasStem := func(value string) bool { return strings.HasPrefix(value, stem) }
+	for _, u := range s.nodes {
+		v := r.before.Match[u]
+		if v == dom.None {
+			continue
+		}
+		var kept bool
+		switch s.kind {
+		case aClass:
+			classes := classesOf(r.new.Tree, v)
+			kept = slices.Contains(classes, s.value)
+			if o[classLost].add(!kept); !kept {
+				o[stemKept].add(slices.ContainsFunc(classes, hasStem))
+			}
+		case anAttr:
+			value, has := r.new.Attr(v, s.name)
+			kept = has && value == s.value
+			if o[attrLost].add(!kept); !kept {
+				if o[attrDropped].add(!has); has {
+					o[stemKept].add(hasStem(value))
+				}
+			}
+		default:
+			kept = r.new.Tag(v) == s.value
+		}
+		if kept {
+			heirs = append(heirs, v)
+		}
+	}
+	if len(heirs) > 0 {
+		o[echoed].add(r.echoes(hook{s.kind, s.name, s.value}, heirs))
+	}
+	for e := range o {
+		o[e] = o[e].once()
+	}
+}
+
+// echoes reports whether the hook is now also on an element that says something else, outside
+// the part of the page that its heirs span.
+func (r *revision) echoes(h hook, heirs []dom.Node) bool {
+	home := around(r.new.Tree, slices.Min(heirs), slices.Max(heirs))
+	if h.name == "content" {
+		return false
+	}
+	return slices.ContainsFunc(r.bearers[h], func(v dom.Node) bool {
+		return !r.new.Contains(home, v) && r.says(v) != r.says(heirs[0])
+	})
+}
+
+func (r *revision) says(v dom.Node) string {
+	content, _ := r.new.Attr(v, "content")
+	src, _ := r.new.Attr(v, "src")
+	return content + src + r.new.Text(v)
+}
+
+func (r *revision) observeScript(o *outcome, s subject) {
+	if s.kind == someData {
+		paths := map[string]bool{}
+		addPaths(paths, gjson.Parse(dataIn(r.old.source(s.nodes[0]))), "", 0)
+		for path := range paths {
+			o[dataLost].add(!r.paths[path])
+		}
+		o[dataLost] = o[dataLost].once()
+		return
+	}
+	heirs := r.new.objectsOf(s.name)
+	switch {
+	case s.kind == aType:
+		if o[typeLost].add(len(heirs) == 0); len(heirs) > 0 {
+			o[typeEchoed].add(len(heirs) > len(r.old.objectsOf(s.name)))
+		}
+	case len(heirs) > 0:
+		o[keyLost].add(!slices.ContainsFunc(heirs, func(heir object) bool {
+			return slices.ContainsFunc(heir.keys, func(k key) bool { return k.name == s.value })
+		}))
+	}
+}
+
+// objectsOf returns the page's JSON-LD objects of a kind, in no order.
+func (o *outline) objectsOf(kind string) []object {
+	var found []object
+	for _, objects := range o.objects {
+		for _, object := range objects {
+			if object.kind == kind {
+				found = append(found, object)
+			}
+		}
+	}
+	return found
+}
