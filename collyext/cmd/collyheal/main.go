@@ -79,6 +79,7 @@ func rootCommand() *cobra.Command {
 		checkCommand(),
 		explainCommand(),
 		newDiscoverCommand(),
+		newTrainCommand(),
 		rollbackCommand(),
 		modelsCommand(),
 		serveCommand(),
