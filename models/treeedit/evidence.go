@@ -12,6 +12,9 @@ import (
 
 // evidence is what training keeps of its pairs, so that it holds one pair's pages at a time.
 type evidence struct {
+	minSites int
+	omit     func(trait string) bool
+
 	pairs  []pairEvidence
 	traits []traitEvidence
 	ids    map[trait]int32
@@ -48,7 +51,7 @@ type trial struct {
 // fullWeight is the number of distinct subjects past which a page counts no more.
 const fullWeight = 2000
 
-func (ev *evidence) add(site string, r *revision, minSites int) {
+func (ev *evidence) add(site string, r *revision) {
 	first := len(ev.rows)
 	var outcomes []outcome
 	at := map[string]int{}
@@ -60,7 +63,7 @@ func (ev *evidence) add(site string, r *revision, minSites int) {
 		ids, key = ids[:0], append(key[:0], byte(s.kind))
 		for _, t := range traits {
 			if storable(t) {
-				id := ev.intern(t, site, minSites)
+				id := ev.intern(t, site)
 				ids, key = append(ids, id), binary.AppendUvarint(key, uint64(id))
 			}
 		}
@@ -92,17 +95,22 @@ func storable(t trait) bool {
 	return len(text) <= maxName && !strings.Contains(t.kind, "=") && utf8.ValidString(text) && !strings.ContainsFunc(text, unicode.IsControl)
 }
 
-func (ev *evidence) intern(t trait, site string, minSites int) int32 {
+func (ev *evidence) intern(t trait, site string) int32 {
 	id, known := ev.ids[t]
 	if !known {
 		t = trait{strings.Clone(t.kind), strings.Clone(t.value)} // lets go of the page
 		id = int32(len(ev.traits))
 		ev.ids[t], ev.traits = id, append(ev.traits, traitEvidence{t, map[string]bool{}})
 	}
-	if sites := ev.traits[id].sites; len(sites) < minSites {
+	if sites := ev.traits[id].sites; len(sites) < ev.minSites {
 		sites[site] = true
 	}
 	return id
+}
+
+// mayLearn reports whether the model may have a weight for a trait.
+func (ev *evidence) mayLearn(t traitEvidence) bool {
+	return len(t.sites) >= ev.minSites && (ev.omit == nil || !ev.omit(t.String()))
 }
 
 // balance shares the pairs' weight among the sites by the root of how many each has, so that

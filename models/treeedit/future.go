@@ -177,7 +177,7 @@ func (w *future) editScripts() {
 		script := s.nodes[0]
 		switch {
 		case w.gone[script]:
-		case w.happens(dataLost, &s.risk):
+		case w.happens(dataLost, &s.risk), len(w.source(script)) > maxRewritten && w.happens(typeLost, &s.risk):
 			w.SetText(script+1, "{}")
 		case w.happens(typeLost, &s.risk), w.happens(keyLost, &s.risk):
 			if source == nil {

@@ -236,6 +236,16 @@ func TestAnEchoMakesAHookAmbiguous(t *testing.T) {
 	}
 }
 
+func TestLargeScriptsAreNotCopiedIntoFutures(t *testing.T) {
+	objects := strings.Repeat(`{"@type": "Event", "name": "Concert"},`, 5000)
+	page := parse(t, `<html><script type="application/ld+json">[`+objects+`{}]</script>`)
+	for _, o := range outcomes(t, uniform(impossible, map[event]float64{typeLost: 0, keyLost: 0}), page, 8, 0) {
+		if source := o.Tree.Data(4); source != "{}" && source != page.Data(4) {
+			t.Fatal("the script was rewritten")
+		}
+	}
+}
+
 func TestLooks(t *testing.T) {
 	for _, c := range []struct{ value, look, stem, words string }{
 		{"price", "words", "", "price"},

@@ -17,7 +17,6 @@ type regression struct {
 	*evidence
 	tags          *transducer.Params
 	start, fitted rates
-	minSites      int
 	severity      []int // of each pair
 }
 
@@ -112,16 +111,14 @@ func (g *regression) improve(e event) {
 	}
 }
 
-// columns returns the bases, and then the weights of the traits that enough sites have.
+// columns returns the bases, and then the weights of the traits that may be learnt.
 func (g *regression) columns(e event, weights []float64) []column {
 	bySeverity, byTrait := make([][]int32, severities), make([][]int32, len(g.traits))
 	for i, t := range g.trials[e] {
 		r := &g.rows[t.row]
 		bySeverity[g.severity[r.pair]] = append(bySeverity[g.severity[r.pair]], int32(i))
 		for _, id := range r.traits {
-			if len(g.traits[id].sites) >= g.minSites {
-				byTrait[id] = append(byTrait[id], int32(i))
-			}
+			byTrait[id] = append(byTrait[id], int32(i))
 		}
 	}
 	var columns []column
@@ -129,7 +126,7 @@ func (g *regression) columns(e event, weights []float64) []column {
 		columns = append(columns, column{&g.fitted.bases[e][severity], g.start.bases[e][severity], trials, pullInTrials})
 	}
 	for id, trials := range byTrait {
-		if len(trials) == 0 {
+		if len(trials) == 0 || !g.mayLearn(g.traits[id]) {
 			continue
 		}
 		t, start := g.traits[id].trait, 0.0

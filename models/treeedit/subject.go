@@ -52,6 +52,9 @@ const (
 	maxRare = 12
 	// maxTwin is the most nodes in a row that may be cloned.
 	maxTwin = 200
+	// maxRewritten is the size above which JSON-LD is lost only as a whole, with its first object's
+	// type. Any other edit would put a copy of the script into most futures.
+	maxRewritten = 64 << 10
 	// maxWords is the most words that count among a subject's traits.
 	maxWords = 4
 )
@@ -128,7 +131,7 @@ func (o *outline) hooks() []subject {
 				subjects = append(subjects, subject{kind: h.kind, name: h.name, value: h.value})
 			}
 			if nodes := subjects[i].nodes; len(nodes) == 0 || nodes[len(nodes)-1] != n {
-				subjects[i].nodes = append(nodes, n)
+				subjects[i].nodes = append(subjects[i].nodes, n)
 			}
 		}
 	}
@@ -149,6 +152,9 @@ func (o *outline) scriptSubjects(yield func(subject) bool) {
 		for _, object := range o.objects[n] {
 			if !yield(subject{aType, script, object.kind, "", object.at}) {
 				return
+			}
+			if len(o.source(n)) > maxRewritten {
+				break
 			}
 			for _, key := range object.keys {
 				if !yield(subject{aKey, script, object.kind, key.name, key.at}) {

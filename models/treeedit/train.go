@@ -24,6 +24,8 @@ type TrainOptions struct {
 	// MinSites is the number of sites that must use a word before the model may name it.
 	// Raise it for a model that you publish.
 	MinSites int
+	// Omit, if set, tells the traits that the model must not learn, such as "word=acme".
+	Omit func(trait string) bool
 	// Progress, if set, is called as the fitting goes on, once all pairs have been read.
 	Progress func(done, total int)
 }
@@ -45,7 +47,7 @@ func Train(ctx context.Context, pairs iter.Seq2[Pair, error], opts TrainOptions)
 	if opts.Progress == nil {
 		opts.Progress = func(int, int) {}
 	}
-	ev := &evidence{ids: map[trait]int32{}, counts: newCounts()}
+	ev := &evidence{minSites: opts.MinSites, omit: opts.Omit, ids: map[trait]int32{}, counts: newCounts()}
 	for pair, err := range pairs {
 		if err := errors.Join(err, ctx.Err()); err != nil {
 			return nil, Report{}, err
@@ -53,7 +55,7 @@ func Train(ctx context.Context, pairs iter.Seq2[Pair, error], opts TrainOptions)
 		if pair.Old == nil || pair.New == nil {
 			return nil, Report{}, errors.New("a pair lacks one of its pages")
 		}
-		ev.add(pair.Site, newRevision(pair.Old, pair.New), opts.MinSites)
+		ev.add(pair.Site, newRevision(pair.Old, pair.New))
 	}
 	if len(ev.pairs) == 0 {
 		return nil, Report{}, errors.New("there is no pair of pages to train on")
@@ -79,7 +81,7 @@ func (ev *evidence) fit(ctx context.Context, opts TrainOptions) (*Model, error) 
 	if err != nil {
 		return nil, err
 	}
-	g := regression{evidence: ev, tags: tags, start: opts.Start.rates, fitted: opts.Start.rates.clone(), minSites: opts.MinSites}
+	g := regression{evidence: ev, tags: tags, start: opts.Start.rates, fitted: opts.Start.rates.clone()}
 	for round := 1; round <= rounds; round++ {
 		g.assign()
 		for e := range events {

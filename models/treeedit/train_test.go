@@ -120,14 +120,14 @@ func TestTrainRepeatsAndItsFileIsTheModel(t *testing.T) {
 	}
 }
 
-func TestMinSitesKeepsASitesWordsOut(t *testing.T) {
+func TestWordsCanBeKeptOut(t *testing.T) {
 	var pairs []Pair
 	for _, site := range []string{"ant", "ant", "ant", "bee", "cow"} {
-		pairs = append(pairs, Pair{site, parse(t, shopPage(3)+`<p class="`+site+` wobbly">a`), parse(t, shopPage(3)+`<p class="x y">a`)})
+		pairs = append(pairs, Pair{site, parse(t, shopPage(3)+`<p class="`+site+` wobbly acme">a`), parse(t, shopPage(3)+`<p class="x y">a`)})
 	}
-	m, _ := train(t, TrainOptions{Start: Untrained(), MinSites: 3}, pairs...)
-	if file := string(m.Bytes()); strings.Contains(file, "word=ant") || !strings.Contains(file, "word=wobbly") {
-		t.Error("want the word of three sites in the file, and not that of one")
+	m, _ := train(t, TrainOptions{Start: Untrained(), MinSites: 3, Omit: func(trait string) bool { return strings.HasSuffix(trait, "=acme") }}, pairs...)
+	if file := string(m.Bytes()); strings.Contains(file, "word=ant") || strings.Contains(file, "acme") || !strings.Contains(file, "word=wobbly") {
+		t.Error("want the word of three sites in the file, and neither that of one nor the omitted one")
 	}
 }
 

@@ -48,7 +48,10 @@ func (l layout) groups() iter.Seq2[int, int] {
 	}
 	bounds = append(bounds, l.size())
 	return func(yield func(from, to int) bool) {
-		for i := 1; i < len(bounds) && yield(bounds[i-1], bounds[i]); i++ {
+		for i, to := range bounds[1:] {
+			if !yield(bounds[i], to) {
+				return
+			}
 		}
 	}
 }

@@ -72,7 +72,7 @@ func (e *evaluator) backward(pair *Pair, counts []float64) {
 	viaA, viaB := make([]float64, len(pair.cells)), make([]float64, len(pair.cells))
 	viaA[len(viaA)-1] = pair.Weight
 	counts[atStop] += pair.Weight
-	for i := len(pair.cells) - 1; i >= 0; i-- {
+	for i := range slices.Backward(pair.cells) {
 		c := &pair.cells[i]
 		sub, del, ins := e.terms(c)
 		viaB[i] += share(viaA[i], e.b[i], e.a[i])

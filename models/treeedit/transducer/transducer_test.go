@@ -129,7 +129,7 @@ func TestSamplerAgreesWithLogProb(t *testing.T) {
 func TestAlignmentStrings(t *testing.T) {
 	p := twoLabels()
 	// The one way left: keep the node, with a gap before it, in it and after it.
-	if got, want := prob(p, "a:k", "a:k", 0), 0.7*0.8*math.Pow(0.85, 3); math.Abs(got-want) > 1e-12 {
+	if got, want := prob(p, "a:k", "a:k", 0), 0.7*0.8*0.85*0.85*0.85; math.Abs(got-want) > 1e-12 {
 		t.Errorf("a pinned node has probability %v, want %v", got, want)
 	}
 	if got, want := prob(p, "a:k a:k", "a:k", 0), prob(p, "a a", "a", 0); got != want {

@@ -16,6 +16,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/collyheal/collyheal/models/treeedit"
@@ -23,7 +24,12 @@ import (
 )
 
 // minSites keeps the words of any one site, or family of sites, out of the model.
-const minSites = 10
+const minSites = 15
+
+// platform matches what many sites have and yet names one: their links and badges. The
+// names of metadata such as "twitter:title" are a standard's, and stay.
+var platform = regexp.MustCompile(`(?i)://|facebook|=fb|twitter$|tweet|instagram|pinterest|youtube|tiktok|linkedin|reddit|` +
+	`whatsapp|flipboard|yummly|google|bingbot|apple|amazon|outbrain|taboola|slickstream|mediavine|adthrive|akismet|jetpack|yoast`)
 
 func main() {
 	fold := flag.Int("fold", -1, "train on the sites of this fold only")
@@ -90,7 +96,7 @@ func train(corpus string, wanted func(corpusCase) bool) (*treeedit.Model, error)
 				return
 			}
 		}
-	}, treeedit.TrainOptions{Start: treeedit.Untrained(), MinSites: minSites})
+	}, treeedit.TrainOptions{Start: treeedit.Untrained(), MinSites: minSites, Omit: platform.MatchString})
 	return model, err
 }
 
