@@ -155,6 +155,17 @@ func (s *shared) named(name string) *tracker {
 	return nil
 }
 
+// register returns the tracker that has t's name from now on: t, unless another came first.
+func (s *shared) register(t *tracker) *tracker {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if first := s.named(t.name); first != nil {
+		return first
+	}
+	s.trackers.add(t)
+	return t
+}
+
 func errNameTaken(name string) error {
 	return fmt.Errorf("collyheal: the name %q is already in use for another set", name)
 }

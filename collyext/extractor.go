@@ -30,13 +30,12 @@ type validator struct {
 }
 
 func newExtractor[T any](t *tracker, plan *fill.Plan, scope Scope) (*Extractor[T], error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.named(t.name) != nil {
+	if t.register(t) != t {
 		return nil, errNameTaken(t.name)
 	}
 	x := &Extractor[T]{tracker: t, plan: plan, pages: scope}
-	t.trackers.add(t)
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	t.readers.add(x)
 	for _, h := range t.extensions.all() {
 		h.readItems()
@@ -120,6 +119,7 @@ func (x *Extractor[T]) read(r *colly.Response, page robust.Page, refusal error, 
 	}
 
 	refused := len(items) > 0 && errors.Is(items[0].Err, ErrRefused)
+	t.pages.Add(1)
 	t.count(r, outcomes, !refused)
 	for _, o := range outcomes {
 		if o.Fallback != nil {

@@ -106,6 +106,9 @@ func (t *tracker) announce(e heal.Event) {
 	if e.Kind != heal.Learnt {
 		t.later(func() { call(&t.onHeal, event) })
 	}
+	if t.selectors != nil {
+		t.selectors.review()
+	}
 }
 
 func (t *tracker) trouble(what string, err error) {
@@ -115,7 +118,6 @@ func (t *tracker) trouble(what string, err error) {
 
 // count takes in how the fields of a page ended. Those of a refused page are not logged one by one.
 func (t *tracker) count(r *colly.Response, outcomes tally.Page, logFields bool) {
-	t.pages.Add(1)
 	t.vanish(t.tally.Add(outcomes))
 	for _, o := range outcomes {
 		if logFields && o.Failed != nil && t.tally.News(o.Field, "failed") {
@@ -166,9 +168,12 @@ func (t *tracker) logFailure(f *Failure) {
 }
 
 func (t *tracker) wait(ctx context.Context) error {
+	if err := t.healer.Wait(ctx); err != nil {
+		return err
+	}
 	if t.selectors != nil {
-		t.selectors.wait(ctx)
+		t.selectors.finish(ctx)
 	}
 	t.vanish(t.tally.NeverFound())
-	return t.healer.Wait(ctx)
+	return nil
 }

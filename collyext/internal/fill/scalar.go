@@ -126,7 +126,7 @@ func parseURL(_ *field, dst reflect.Value, text string) error {
 func innerHTML(tree *dom.Tree, v robust.Value) string {
 	n := v.Node
 	if n == dom.None || tree.Kind(n) != dom.Element || tree.Text(n) != v.Text || tree.Tag(n) == "title" {
-		n = showing(tree, v.Text)
+		n = elementShowing(tree, v.Text)
 	}
 	if n == dom.None {
 		return html.EscapeString(v.Text)
@@ -138,8 +138,8 @@ func innerHTML(tree *dom.Tree, v robust.Value) string {
 	return strings.TrimSpace(markup.String())
 }
 
-// showing returns the innermost of the first elements whose text is text, or [dom.None].
-func showing(tree *dom.Tree, text string) dom.Node {
+// elementShowing returns the innermost of the first elements whose text is text, or [dom.None].
+func elementShowing(tree *dom.Tree, text string) dom.Node {
 	texts, found := tree.Texts(), dom.None
 	for n := range dom.Node(tree.Len()) {
 		switch tag := tree.Tag(n); {

@@ -1,0 +1,155 @@
+package collyext_test
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/gocolly/colly/v2"
+
+	"github.com/collyheal/collyheal/collyext"
+	"github.com/collyheal/collyheal/robust"
+	"github.com/collyheal/collyheal/robust/heal"
+)
+
+// restyle leaves no wrapper of the price standing that goes by its class, tag or parent.
+var restyle = []string{
+	`<p class="buy">Price: <span class="price">`, `<div class="offer"><i>Price:</i> <b class="cost">`,
+	" €</span></p>", " €</b></div>",
+}
+
+// rebuild keeps nothing of a book's page but its values.
+func rebuild(page string) string {
+	var id int
+	_, _ = fmt.Sscanf(page[strings.LastIndex(page, `/book/`):], "/book/%d", &id)
+	b := bookOf(id - 1)
+	return fmt.Sprintf(`<html><head><title>Folio</title></head><body><nav><a href="/">Folio</a></nav><main><section class="x1">
+<div class="x2"><u class="x3">%s</u></div><div class="x4"><s class="x5">%s</s><div class="x6">%s</div>%s</div>
+<div class="x8"><kbd>%s</kbd></div></section></main><footer>Folio sends books anywhere.</footer></body></html>`,
+		b.price(), b.Author, b.Title, unlessEmpty(`<var class="x7">%s</var>`, b.series()), strings.Join(b.Topics, "</kbd> <kbd>"))
+}
+
+func TestAFallbackIsReportedOnEveryPageAndLoggedOnce(t *testing.T) {
+	c := newCrawl(t, newSite(t), collyext.WithRepair(heal.Off))
+	_, books := c.learnBooks()
+	c.site.replace(restyle...)
+	c.visit("book", 4, 13)
+	same(t, booksOf(4, 13), *books)
+	prices := 0
+	for _, f := range c.fallbacks {
+		if f.Field == "price" && f.Value.Wrapper != "" && f.Value.Confidence > 0 {
+			prices++
+		}
+	}
+	same(t, 10, prices)
+	if n := strings.Count(c.log.String(), "field=price"); n < 1 || n > 2 { // fallback and relocated are two pieces of news
+		t.Errorf("the price was logged %d times", n)
+	}
+	same(t, 0, len(c.heals))
+}
+
+func TestRepairModes(t *testing.T) {
+	tests := map[string]struct {
+		option             collyext.Option
+		repaired, proposed bool
+	}{
+		"repair":      {option: collyext.WithRepair(heal.Repair), repaired: true},
+		"report only": {option: collyext.WithRepair(heal.ReportOnly), proposed: true},
+		"frozen":      {option: collyext.WithFrozen("book", "title", "author", "price", "series", "topics")},
+	}
+	for name, test := range tests {
+		t.Run(name, func(t *testing.T) {
+			c := newCrawl(t, newSite(t), test.option)
+			c.learnBooks()
+			c.site.replace(restyle...)
+			c.visit("book", 4, 13)
+			same(t, test.repaired, c.h.Stats()["book"].Revision > 1)
+			same(t, test.repaired || test.proposed, len(c.heals) > 0)
+			for _, e := range c.heals {
+				if e.Proposed != test.proposed || len(e.Revision.Changes) == 0 || e.Revision.Reason == "" || len(e.Failed) > 0 {
+					t.Errorf("event = %+v", e)
+				}
+			}
+		})
+	}
+}
+
+func TestStrictModeAndLeastConfidence(t *testing.T) {
+	for want, option := range map[error]collyext.Option{collyext.ErrStrict: collyext.WithStrict(), collyext.ErrNoValue: collyext.WithMinConfidence(0.99999)} {
+		c := newCrawl(t, newSite(t), option, collyext.WithRepair(heal.Off))
+		_, books := c.learnBooks()
+		c.site.replace(restyle...)
+		c.visit("book", 4, 4)
+		if len(*books) != 0 || len(c.failures) != 1 || !errors.Is(c.failures[0], want) {
+			t.Errorf("books = %v, failures = %v; want %v", *books, c.failures, want)
+		}
+	}
+}
+
+func TestARebuiltSiteIsRelearntThroughTheUsersCollector(t *testing.T) {
+	s := newSite(t)
+	s.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if cookie, err := r.Cookie("session"); err != nil || cookie.Value != "s3cret" || r.Header.Get("X-Key") != "k" {
+			http.Error(w, "who are you?", http.StatusForbidden)
+			return
+		}
+		s.ServeHTTP(w, r)
+	})
+	setUp := func(c *colly.Collector) { c.OnRequest(func(r *colly.Request) { r.Headers.Set("X-Key", "k") }) }
+	c := newCrawl(t, s, collyext.WithFetchSetup(setUp), collyext.WithMinConfidence(0.9))
+	c.c.Async, c.c.AllowURLRevisit = true, false
+	setUp(c.c)
+	if err := c.c.SetCookies(s.URL, []*http.Cookie{{Name: "session", Value: "s3cret"}}); err != nil {
+		t.Fatal(err)
+	}
+	_, books := c.learnBooks()
+	c.h.OnHeal(func(e *collyext.Heal) {
+		for _, request := range e.Failed {
+			if err := request.Retry(); err != nil {
+				t.Error(err)
+			}
+		}
+	})
+	c.visit("book", 1, 10)
+	s.change(rebuild)
+	c.visit("book", 11, 40)
+	same(t, booksOf(1, 40), *books, byTitle)
+	if len(c.failures) == 0 {
+		t.Error("nothing failed, so nothing was retried")
+	}
+}
+
+func TestValidatorsTakePartInJudging(t *testing.T) {
+	c := newCrawl(t, newSite(t))
+	x, books := c.learnBooks()
+	err := x.Validate("author", func(text string) error {
+		if text == bookOf(5).Author {
+			return errors.New("a pen name")
+		}
+		return nil
+	})
+	if err != nil || x.Validate("auhtor", nil) == nil {
+		t.Errorf("error = %v, want one for the misspelt field only", err)
+	}
+	c.visit("book", 4, 5)
+	same(t, booksOf(4, 4), *books)
+	if len(c.failures) != 1 || c.failures[0].Item.(book).Title != bookOf(5).Title {
+		t.Errorf("failures = %v", c.failures)
+	}
+}
+
+func TestAFieldThatIsGoneFromEveryPage(t *testing.T) {
+	c := newCrawl(t, newSite(t))
+	_, books := c.learnBooks()
+	c.visit("book", 1, 15)
+	series := regexp.MustCompile(`<p class="part">.*?</p>`)
+	c.site.change(func(page string) string { return series.ReplaceAllString(page, "") })
+	c.visit("book", 16, 60)
+	if len(*books) != 60 || len(c.absences) != 1 || c.absences[0].Field != "series" {
+		t.Errorf("%d books, absences = %v", len(*books), c.absences)
+	}
+	same(t, 10, c.h.Stats()["book"].Fields["series"][robust.Primary])
+}

@@ -1,0 +1,99 @@
+package adopt
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/antchfx/htmlquery"
+	"golang.org/x/net/html"
+
+	"github.com/collyheal/collyheal/robust"
+)
+
+// A Doubt is a selector whose matches are not what the set points at.
+type Doubt struct {
+	Selector          *Selector
+	Matched, Expected string
+}
+
+// Doubts compares a ruling that was given nothing with what the selectors match. It takes
+// the fields in doubt out of the page's lesson, lest the set learn to make the same mistake.
+func (r *Ruling) Doubts(lesson robust.Labels) []Doubt {
+	var doubts []Doubt
+	for s, scopes := range r.scopes {
+		for _, n := range scopes {
+			scope := r.page.Source(n)
+			v := r.values[place{s, scope}]
+			if !s.used.Load() || !v.Status.Found() {
+				continue
+			}
+			if own, expected := s.carriers(scope), r.elements(v); len(own) > 0 && differ(own, expected) {
+				doubts = append(doubts, Doubt{s, textOf(own...), textOf(expected...)})
+				delete(lesson, s.top().field())
+				break
+			}
+		}
+	}
+	slices.SortFunc(doubts, func(a, b Doubt) int { return strings.Compare(a.Selector.Name, b.Selector.Name) })
+	return doubts
+}
+
+// differ lets a list be a little longer or shorter than expected: its wrappers are not the selector.
+func differ(own, expected []*html.Node) bool {
+	texts := map[string]bool{}
+	for _, n := range expected {
+		texts[textOf(n)] = true
+	}
+	expects := func(n *html.Node) bool { return texts[textOf(n)] }
+	if len(expected) == 1 {
+		return slices.ContainsFunc(own, func(n *html.Node) bool { return !expects(n) })
+	}
+	return !slices.ContainsFunc(own, expects)
+}
+
+func (s *Selector) top() *Selector {
+	for !s.Outermost() {
+		s = s.parent
+	}
+	return s
+}
+
+func textOf(nodes ...*html.Node) string {
+	var words []string
+	for _, n := range nodes {
+		words = append(words, strings.Fields(htmlquery.InnerText(n))...)
+	}
+	return strings.Join(words, " ")
+}
+
+// sameThing reports whether two elements are one thing to a reader: one holds the other, and nothing else with text.
+func sameThing(a, b *html.Node) bool { return (holds(a, b) || holds(b, a)) && textOf(a) == textOf(b) }
+
+func holds(outer, n *html.Node) bool {
+	for n != nil && n != outer {
+		n = n.Parent
+	}
+	return n != nil
+}
+
+// Carrier returns the element that has the attribute for a stand-in: itself, or else
+// the one within or around it that is the same thing to a reader. It returns nil if there is none.
+func Carrier(standIn *html.Node, attribute string) *html.Node {
+	has := func(n *html.Node) bool { return htmlquery.ExistsAttr(n, attribute) && sameThing(n, standIn) }
+	if has(standIn) {
+		return standIn
+	}
+	var inner []*html.Node
+	for n := range standIn.Descendants() {
+		if has(n) {
+			inner = append(inner, n)
+		}
+	}
+	switch {
+	case len(inner) == 1:
+		return inner[0]
+	case len(inner) == 0 && standIn.Parent != nil && has(standIn.Parent):
+		return standIn.Parent
+	}
+	return nil
+}

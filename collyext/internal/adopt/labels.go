@@ -1,0 +1,103 @@
+package adopt
+
+import (
+	"slices"
+
+	"golang.org/x/net/html"
+
+	"github.com/collyheal/collyheal/robust"
+	"github.com/collyheal/collyheal/robust/dom"
+)
+
+// Given returns what the learnt selectors match on a page.
+func (t *Tree) Given(page *dom.Tree) robust.Labels {
+	l := labeller{page: page, matched: map[*Selector]bool{}, takes: (*Selector).Learnt}
+	return l.within(&t.Selector, dom.Root)
+}
+
+// Lesson returns what the selectors match on a page, for a set to learn from, and those that matched.
+// A learnt selector that matches nowhere is left out, not labelled absent: it may have moved.
+func (t *Tree) Lesson(page *dom.Tree) (robust.Labels, map[*Selector]bool) {
+	l := labeller{page: page, matched: map[*Selector]bool{}, takes: func(s *Selector) bool {
+		return s.regular.Load() || s.Learnt() && !s.Outermost()
+	}}
+	labels := l.within(&t.Selector, dom.Root)
+	l.dropMoved(&t.Selector, labels)
+	for s := range l.matched {
+		if !s.Learnt() && s.lessons.Load() < maxLessons {
+			s.lessons.Add(1)
+		}
+	}
+	return labels, l.matched
+}
+
+type labeller struct {
+	page    *dom.Tree
+	takes   func(*Selector) bool
+	matched map[*Selector]bool
+}
+
+func (l labeller) within(outer *Selector, scope dom.Node) robust.Labels {
+	labels := robust.Labels{}
+	for _, s := range outer.children() {
+		if s.Err != nil || !l.takes(s) {
+			continue
+		}
+		nodes, ok := locate(l.page, scope, s.carriers(l.page.Source(scope)))
+		if !ok {
+			continue
+		}
+		label := robust.Label{Nodes: nodes}
+		for _, n := range nodes {
+			l.matched[s] = true
+			if len(s.children()) > 0 && s.step == "" {
+				label.Rows = append(label.Rows, l.within(s, n))
+			}
+		}
+		labels[s.field()] = label
+	}
+	return labels
+}
+
+func (l labeller) dropMoved(outer *Selector, labels robust.Labels) {
+	for field, label := range labels {
+		s := outer.children()[queryOf(field)]
+		if s.Learnt() && !l.matched[s] {
+			delete(labels, field)
+		}
+		for _, row := range label.Rows {
+			l.dropMoved(s, row)
+		}
+	}
+}
+
+// carriers returns the elements that the selector matches or, if it has a reading step, reads.
+func (s *Selector) carriers(scope *html.Node) []*html.Node {
+	return slices.DeleteFunc(s.elements(scope), func(n *html.Node) bool { return s.read != nil && len(s.read(n)) == 0 })
+}
+
+// locate numbers the nodes in document order. It fails unless all are elements below scope:
+// an XPath can reach out of its row, where a cell cannot.
+func locate(page *dom.Tree, scope dom.Node, nodes []*html.Node) ([]dom.Node, bool) {
+	var found []dom.Node
+	// CSS gives its nodes in order, so one pass with no lookups will do.
+	for n, end := scope+1, page.End(scope); n < end && len(found) < len(nodes); n++ {
+		if page.Source(n) == nodes[len(found)] && page.Kind(n) == dom.Element {
+			found = append(found, n)
+		}
+	}
+	if len(found) == len(nodes) {
+		return found, true
+	}
+	wanted := map[*html.Node]bool{}
+	for _, n := range nodes {
+		wanted[n] = true
+	}
+	found = found[:0]
+	for n := scope + 1; n < page.End(scope); n++ {
+		if wanted[page.Source(n)] && page.Kind(n) == dom.Element {
+			found = append(found, n)
+		}
+	}
+	return found, len(found) == len(wanted)
+}

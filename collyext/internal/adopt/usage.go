@@ -1,0 +1,59 @@
+package adopt
+
+import "sync/atomic"
+
+// A Usage is what callbacks did with their selectors on one page, outside of stand-ins.
+type Usage map[*Selector]*Use
+
+// A Use counts the calls with one selector.
+type Use struct {
+	// Of the calls that Asked, some Matched, and some came back Empty because there was nothing.
+	Asked, Matched, Empty int
+	// Shown counts the matches that were handed to a callback, or to the fields of a struct.
+	Shown int
+}
+
+// Of returns the counts of s.
+func (u Usage) Of(s *Selector) *Use {
+	if u[s] == nil {
+		u[s] = new(Use)
+	}
+	return u[s]
+}
+
+// Close takes in what a page showed of the callbacks' habits. It reports whether the page
+// is worth teaching, for a selector that matched, is not learnt and is not among those taught.
+func (t *Tree) Close(usage Usage, taught map[*Selector]bool) (teach bool) {
+	t.closed.Add(1)
+	for s, use := range usage {
+		if !s.regular.Load() && s.pages.Add(1) >= 2 {
+			s.regular.Store(true)
+		}
+		if use.Empty > 0 {
+			t.mark(&s.optional)
+		}
+		if use.Matched == 0 {
+			continue
+		}
+		if use.Shown > 0 {
+			t.mark(&s.observed)
+		}
+		for _, c := range s.children() {
+			// What a callback asks for only now and then, or no longer, it can do without.
+			if inner := usage[c]; use.Shown > 0 && (inner == nil || inner.Asked < use.Shown) {
+				t.mark(&c.optional)
+			}
+		}
+		if !s.Learnt() && !taught[s] && s.regular.Load() && s.lessons.Load() < maxLessons {
+			teach = true
+		}
+	}
+	return teach
+}
+
+func (t *Tree) mark(flag *atomic.Bool) {
+	if !flag.Load() {
+		flag.Store(true)
+		t.changed.Store(true)
+	}
+}

@@ -1,0 +1,115 @@
+package fill
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+func TestNumbers(t *testing.T) {
+	const refused = ""
+	tests := []struct {
+		text  string
+		known notation
+		whole bool
+		want  string
+	}{
+		{text: "42", want: "42"},
+		{text: "007", want: "007"},
+		{text: "8,5", want: "8.5"},
+		{text: "$1,299.00", want: "1299"},
+		{text: "ab 1.299,50 €", want: "1299.5"},
+		{text: "1 299,50 zł", want: "1299.5"},
+		{text: "CHF 1'299.95", want: "1299.95"},
+		{text: "₹12,34,567", want: "1234567"},
+		{text: "1.234.567", want: "1234567"},
+		{text: "0.125", want: "0.125"},
+		{text: "1234.567", want: "1234.567"},
+		{text: "$.99", want: "0.99"},
+		{text: "Rs.500", want: "500"},
+		{text: "12,- €", want: "12"},
+		{text: "-3.5 °C", want: "-3.5"},
+		{text: "−$4", want: "-4"},
+		{text: "$-4", want: "-4"},
+		{text: "HW-104", want: "104"},
+		{text: "Price - 5", want: "5"},
+		{text: "85 m²", want: "85"},
+		{text: "5 km", want: "5"},
+		{text: "100m", want: "100"},
+		{text: "90 min", want: "90"},
+
+		{text: "1.299", want: refused},
+		{text: "1,299", want: refused},
+		{text: "1,299 reviews", whole: true, want: "1299"},
+		{text: "1.299", known: notation{tagged: ','}, want: "1299"},
+		{text: "1.299", known: notation{tagged: '.'}, want: "1.299"},
+		{text: "1.299", known: notation{labelled: ','}, want: "1299"},
+		{text: "1.299", known: notation{labelled: '.'}, whole: true, want: "1.299"},
+		{text: "8.5", known: notation{labelled: ','}, want: "8.5"},
+		{text: "8.5", known: notation{tagged: ','}, want: refused},
+
+		{text: "free", want: refused},
+		{text: "4.5 out of 5", want: refused},
+		{text: "$10–$20", want: refused},
+		{text: "10 20", want: refused},
+		{text: "12.03.2024", want: refused},
+		{text: "1½", want: refused},
+		{text: "1e5", want: refused},
+		{text: "1.2k views", want: refused},
+		{text: "3 million", want: refused},
+		{text: "£5m", want: refused},
+		{text: "3万", want: refused},
+	}
+	for _, test := range tests {
+		if got, err := test.known.read(test.text, test.whole); got != test.want || (err != nil) != (test.want == refused) {
+			t.Errorf("%q with %+v = %q, %v; want %q", test.text, test.known, got, err, test.want)
+		}
+	}
+}
+
+func TestLabelledMark(t *testing.T) {
+	for labels, want := range map[string]byte{"12|8,5": ',', "1,299|$3.10": '.', "1.000.000": ',', "1.299|7": 0, "1,5|2.5": 0, "n/a": 0} {
+		if got := labelledMark(strings.Split(labels, "|")); got != want {
+			t.Errorf("labelledMark(%s) = %q, want %q", labels, got, want)
+		}
+	}
+}
+
+// However a number is written, it is read right or, with no mark known, called ambiguous.
+func TestNumbersAreNeverMisread(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 5000 {
+		whole := strconv.Itoa(random.IntN(1 << random.IntN(34)))
+		fraction := fmt.Sprintf("%04d", random.IntN(10000))[:random.IntN(5)]
+		style := [][2]string{{",", "."}, {".", ","}, {" ", ","}, {"'", "."}, {"", "."}, {"", ","}}[random.IntN(6)]
+		text := whole
+		for i := len(whole) - 3; i > 0; i -= 3 {
+			text = text[:i] + style[0] + text[i:]
+		}
+		if fraction != "" {
+			text += style[1] + fraction
+		}
+		want, _ := strconv.ParseFloat(whole+"."+fraction, 64)
+		for _, known := range []notation{{}, {tagged: style[1][0]}, {labelled: style[1][0]}} {
+			plain, err := known.read("€ "+text, false)
+			if got, _ := strconv.ParseFloat(plain, 64); (err != nil || got != want) && (known != notation{} || !errors.Is(err, errAmbiguous)) {
+				t.Fatalf("%q with %+v = %q, %v; want %v", text, known, plain, err, want)
+			}
+		}
+	}
+}
+
+func FuzzNumber(f *testing.F) {
+	for _, seed := range []string{"1.299,00 €", "-.5", "1 2,3.4", "..1'"} {
+		f.Add(seed, true)
+	}
+	f.Fuzz(func(t *testing.T, text string, whole bool) {
+		plain, err := notation{}.read(text, whole)
+		if _, parseErr := strconv.ParseFloat(plain, 64); err == nil && errors.Is(parseErr, strconv.ErrSyntax) {
+			t.Errorf("%q was read as %q", text, plain)
+		}
+	})
+}

@@ -1,0 +1,109 @@
+package collyext_test
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/collyheal/collyheal/collyext"
+)
+
+// A crawler registers its callbacks, and returns a function that crawls and says what it saw.
+type crawler func(*crawl) func() []string
+
+func tableCrawler(c *crawl) func() []string {
+	var lines []string
+	c.onHTML(c.h.Pages("stock", collyext.Paths("/stock/*")), "table#stock", func(table *collyext.HTMLElement) {
+		table.ForEach("tbody tr", func(i int, row *collyext.HTMLElement) {
+			lines = append(lines, fmt.Sprint(i, row.ChildText("td:nth-child(1)"), "|", row.ChildText("td:nth-child(3)")))
+		})
+	})
+	return func() []string {
+		lines = nil
+		c.visit("stock", 1, 4)
+		return lines
+	}
+}
+
+func paginatingCrawler(c *crawl) func() []string {
+	type listing struct {
+		Books []struct {
+			Title  string `selector:"a.title"`
+			Link   string `selector:"a.title" attr:"href"`
+			Price  string `selector:"span.price"`
+			Series string `selector:"em.series"`
+		} `selector:"div.card"`
+		Next string `selector:"a.next" attr:"href"`
+	}
+	var lines []string
+	c.onHTML(c.h.Pages("shelf", collyext.Paths("/shelf/*")), "#main", func(e *collyext.HTMLElement) {
+		var page listing
+		if err := e.Unmarshal(&page); err != nil {
+			c.Error(err)
+		}
+		lines = append(lines, fmt.Sprint(page))
+		if page.Next != "" && len(lines) <= shelves {
+			_ = e.Request.Visit(page.Next)
+		}
+	})
+	return func() []string {
+		lines = nil
+		c.visit("shelf", 1, 1)
+		return lines
+	}
+}
+
+func xpathCrawler(c *crawl) func() []string {
+	var lines []string
+	p := c.h.Pages("shelf", collyext.Paths("/shelf/*"))
+	c.onXML(p, "//div[@class='card']", func(e *collyext.XMLElement) {
+		lines = append(lines, fmt.Sprint(e.Index, e.ChildAttr(".//a[@class='title']", "href"), e.ChildText("./span[@class='price']/text()")))
+	})
+	c.onXML(p, "//a[@class='next']/@href", func(e *collyext.XMLElement) { lines = append(lines, e.Text) })
+	return func() []string {
+		lines = nil
+		c.visit("shelf", 1, shelves)
+		return lines
+	}
+}
+
+func TestPortedCrawlersSeeTheSameAfterAChange(t *testing.T) {
+	replace := func(pairs ...string) func(string) string { return strings.NewReplacer(pairs...).Replace }
+	columns := regexp.MustCompile(`<tr>(<t[dh]>.*?</t[dh]>)(<t[dh]>.*?</t[dh]>)(<t[dh]>.*?</t[dh]>)</tr>`)
+	title := regexp.MustCompile(`<h2><a class="title" (.*?)</a></h2>`)
+	allRenamed := replace(`class="card"`, `class="tile"`, `class="price"`, `class="cost"`, `class="next"`, `class="forward"`, `class="series"`, `class="saga"`)
+	tests := map[string]struct {
+		crawler crawler
+		change  func(string) string
+	}{
+		"table, renamed": {tableCrawler, replace(`id="stock"`, `class="inventory"`)},
+		"table, renamed with its columns in another order": {tableCrawler, func(page string) string {
+			return columns.ReplaceAllString(replace(`id="stock"`, `id="inventory"`)(page), "<tr>$3$1$2</tr>")
+		}},
+		"pagination, renamed":       {paginatingCrawler, allRenamed},
+		"pagination, outer renamed": {paginatingCrawler, replace(`id="main"`, `id="content"`)},
+		"pagination, link round its heading": {paginatingCrawler, func(page string) string {
+			return title.ReplaceAllStringFunc(page, func(old string) string {
+				return "<a " + strings.Replace(title.FindStringSubmatch(old)[1], ">", `><h2 class="title">`, 1) + "</h2></a>"
+			})
+		}},
+		"XPath, renamed": {xpathCrawler, allRenamed},
+	}
+	for name, test := range tests {
+		t.Run(name, func(t *testing.T) {
+			c := newCrawl(t, newSite(t))
+			run := test.crawler(c)
+			before := run()
+			same(t, before, run())
+			c.wantQuiet()
+
+			c.site.change(test.change)
+			same(t, before, run())
+			same(t, before, run()) // with what a repair has learnt since
+			if len(c.fallbacks) == 0 || len(c.failures) > 0 {
+				t.Errorf("%d fallbacks, failures = %v", len(c.fallbacks), c.failures)
+			}
+		})
+	}
+}

@@ -1,0 +1,123 @@
+package collyext
+
+import (
+	"strings"
+
+	"github.com/antchfx/htmlquery"
+	"github.com/antchfx/xmlquery"
+	"github.com/gocolly/colly/v2"
+	"golang.org/x/net/html"
+
+	"github.com/collyheal/collyheal/collyext/internal/adopt"
+)
+
+// An XMLElement is colly's. On an HTML page, the queries of all its methods heal;
+// those that you run on its DOM do not.
+type XMLElement struct {
+	*colly.XMLElement
+	at spot
+}
+
+// OnXML is the collector's OnXML, and keeps its place in the order of the collector's callbacks.
+// XML documents pass through unhealed. An invalid query is an error, which [Extension.Wait] returns too.
+func (p *Pages) OnXML(query string, callback func(*XMLElement)) error {
+	s, err := p.outermost(adopt.Query{Text: query, XPath: true})
+	if err != nil {
+		return err
+	}
+	p.h.collector.OnXML("/", func(whole *colly.XMLElement) {
+		r := whole.Response
+		switch document := whole.DOM.(type) {
+		case *xmlquery.Node:
+			for _, n := range xmlquery.Find(document, query) {
+				callback(&XMLElement{XMLElement: colly.NewXMLElementFromXMLNode(r, n)})
+			}
+		case *html.Node:
+			var nodes []*html.Node
+			at := spot{watch: p.watch(r, document)}
+			if at.watch == nil {
+				nodes = s.Find(document)
+			} else {
+				nodes, at = at.find(s, document)
+			}
+			for i, n := range nodes {
+				e := colly.NewXMLElementFromHTMLNode(r, n)
+				e.Index = i
+				at.shown()
+				callback(&XMLElement{e, at})
+			}
+		}
+	})
+	return nil
+}
+
+// find reports false for a query that is left to colly.
+func (e *XMLElement) find(query string) (nodes []*html.Node, at spot, ok bool) {
+	scope, isHTML := e.DOM.(*html.Node)
+	if s := e.at.inner(adopt.Query{Text: query, XPath: true}); s != nil && isHTML {
+		nodes, at = e.at.find(s, scope)
+		return nodes, at, true
+	}
+	return nil, spot{}, false
+}
+
+// ChildText is [colly.XMLElement.ChildText].
+func (e *XMLElement) ChildText(query string) string {
+	nodes, _, ok := e.find(query)
+	switch {
+	case !ok:
+		return e.XMLElement.ChildText(query)
+	case len(nodes) == 0:
+		return ""
+	}
+	return strings.TrimSpace(htmlquery.InnerText(nodes[0]))
+}
+
+// ChildTexts is [colly.XMLElement.ChildTexts].
+func (e *XMLElement) ChildTexts(query string) []string {
+	nodes, _, ok := e.find(query)
+	if !ok {
+		return e.XMLElement.ChildTexts(query)
+	}
+	texts := make([]string, len(nodes))
+	for i, n := range nodes {
+		texts[i] = strings.TrimSpace(htmlquery.InnerText(n))
+	}
+	return texts
+}
+
+// ChildAttr is [colly.XMLElement.ChildAttr].
+func (e *XMLElement) ChildAttr(query, attribute string) string {
+	nodes, at, ok := e.find(query)
+	if !ok {
+		return e.XMLElement.ChildAttr(query, attribute)
+	}
+	if values := at.attributes(nodes[:min(1, len(nodes))], attribute); len(values) > 0 {
+		return values[0]
+	}
+	return ""
+}
+
+// ChildAttrs is [colly.XMLElement.ChildAttrs].
+func (e *XMLElement) ChildAttrs(query, attribute string) []string {
+	nodes, at, ok := e.find(query)
+	if !ok {
+		return e.XMLElement.ChildAttrs(query, attribute)
+	}
+	return at.attributes(nodes, attribute)
+}
+
+func (at spot) attributes(nodes []*html.Node, attribute string) []string {
+	if at.standIn {
+		nodes = at.carriers(nodes, attribute)
+	}
+	var values []string
+	for _, n := range nodes {
+		for _, a := range n.Attr {
+			if a.Key == attribute {
+				values = append(values, strings.TrimSpace(a.Val))
+			}
+		}
+	}
+	return values
+}
