@@ -79,7 +79,7 @@ type Heal struct {
 	// Failed has the requests that lost an item since the last revision, oldest first.
 	// Retrying one delivers all of its page, also any rows that arrived the first time.
 	Failed []*colly.Request
-	// Unlisted counts those past the first [heal.MaxFailed].
+	// Unlisted counts those past the first 10,000.
 	Unlisted int
 }
 

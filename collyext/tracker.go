@@ -16,6 +16,9 @@ import (
 	"github.com/collyheal/collyheal/robust/heal"
 )
 
+// maxLost is the most requests that a [Heal] lists.
+const maxLost = 10_000
+
 // A tracker follows one set through a crawl, and turns what happens into hooks, logs and counts.
 type tracker struct {
 	*shared
@@ -29,8 +32,8 @@ type tracker struct {
 	tally                  tally.Tally
 	pages, items, failures atomic.Int64
 
-	// The healer's own list has every page on which any field failed. Retrying those
-	// would deliver items twice, so this one has only the pages that lost something.
+	// Not every page on which a field failed is listed, since retrying those would deliver
+	// items twice: only the pages that lost something.
 	lostMu   sync.Mutex
 	lost     []*colly.Request
 	unlisted int
@@ -62,7 +65,7 @@ func (t *tracker) extract(r *colly.Response, page robust.Page, opts robust.Extra
 	opts.MinConfidence = t.minConfidence
 	for {
 		heals := t.heals.Load()
-		if !use(t.healer.Extract(page, opts, nil)) || r.Request == nil || t.listLost(r.Request, heals) {
+		if !use(t.healer.Extract(page, opts)) || r.Request == nil || t.listLost(r.Request, heals) {
 			return
 		}
 	}
@@ -75,7 +78,7 @@ func (t *tracker) listLost(request *colly.Request, heals int64) bool {
 	case t.heals.Load() != heals:
 		return false
 	case slices.Contains(t.lost[max(0, len(t.lost)-64):], request): // decided for both OnHTML and OnXML
-	case len(t.lost) < heal.MaxFailed:
+	case len(t.lost) < maxLost:
 		t.lost = append(t.lost, request)
 	default:
 		t.unlisted++

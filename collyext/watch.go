@@ -282,7 +282,7 @@ func (w *watch) rule() {
 	w.heals = t.heals.Load()
 	t.selectors.Follow(t.healer.Set())
 	opts := robust.ExtractOptions{Given: t.selectors.Given(page.Tree), MinConfidence: t.minConfidence}
-	w.ruling = t.selectors.Rule(page.Tree, t.healer.Extract(page, opts, nil))
+	w.ruling = t.selectors.Rule(page.Tree, t.healer.Extract(page, opts))
 }
 
 func (w *watch) fail(s *adopt.Selector, v robust.Value, err error) {

@@ -1,0 +1,109 @@
+package collyext_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"path"
+
+	"github.com/gocolly/colly/v2"
+
+	"github.com/collyheal/collyheal/collyext"
+	"github.com/collyheal/collyheal/robust/heal"
+)
+
+var films = map[string][2]string{"1": {"Alien", "8,5"}, "2": {"Heat", "8,3"}, "3": {"Ran", "8,2"}, "4": {"Fargo", "8,1"}}
+
+// filmSite serves /title/1 to /title/4, with the rating in an element of the given class.
+func filmSite(class *string) *httptest.Server {
+	return httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		film := films[path.Base(r.URL.Path)]
+		_, _ = fmt.Fprintf(w, `<html><body><div class="film"><h1>%s</h1><p>Rating: <b class="%s">%s</b></p></div></body></html>`, film[0], *class, film[1])
+	}))
+}
+
+func ExampleLearn() {
+	site := filmSite(new("rating"))
+	defer site.Close()
+
+	type Film struct {
+		Title  string  `heal:"title"`
+		Rating float64 `heal:"rating"`
+	}
+	ctx, c := context.Background(), colly.NewCollector()
+	h := collyext.New(c, collyext.WithStore(heal.Memory()))
+	films, err := collyext.Learn[Film](ctx, h, "film", collyext.Paths("/title/*"),
+		collyext.Example{URL: site.URL + "/title/1", Labels: collyext.Labels{"title": "Alien", "rating": "8,5"}},
+		collyext.Example{URL: site.URL + "/title/2", Labels: collyext.Labels{"title": "Heat", "rating": "8,3"}})
+	if err != nil {
+		log.Print(err)
+		return
+	}
+	films.OnItem(func(f Film, r *collyext.Result) { fmt.Println(f, r.Fields["rating"].Status) })
+	h.OnFailure(func(f *collyext.Failure) { fmt.Println(f) })
+
+	fmt.Println(c.Visit(site.URL+"/title/3"), h.Wait(ctx))
+	// Output:
+	// {Ran 8.2} primary
+	// <nil> <nil>
+}
+
+func ExampleLoad() {
+	type Film struct {
+		Title string `heal:"title"`
+	}
+	ctx, store := context.Background(), collyext.WithStore(heal.Memory())
+	// One program learns the set, ...
+	_, err := collyext.Learn[Film](ctx, collyext.New(colly.NewCollector(), store), "film", nil,
+		collyext.Example{Body: []byte("<h1>Alien</h1><p>A film.</p>"), Labels: collyext.Labels{"title": "Alien"}})
+	if err != nil {
+		log.Print(err)
+		return
+	}
+
+	// ... and another reads pages with it, here without callbacks.
+	h := collyext.New(colly.NewCollector(), store)
+	films, err := collyext.Load[Film](ctx, h, "film", nil)
+	if err != nil {
+		log.Print(err)
+		return
+	}
+	fmt.Println(films.Extract(&colly.Response{Body: []byte("<h1>Fargo</h1><p>A film.</p>")}))
+	fmt.Println(h.Wait(ctx))
+	// Output:
+	// [{Fargo}] <nil>
+	// <nil>
+}
+
+func ExampleExtension_Pages() {
+	class := "rating"
+	site := filmSite(&class)
+	defer site.Close()
+
+	ctx, c := context.Background(), colly.NewCollector()
+	h := collyext.New(c, collyext.WithStore(heal.Memory()))
+	h.OnFallback(func(f *collyext.Fallback) { fmt.Println("healed", f.Field) })
+	err := h.Pages("film", collyext.Paths("/title/*")).OnHTML("div.film", func(e *collyext.HTMLElement) {
+		fmt.Println(e.ChildText("h1"), e.ChildText("b.rating"))
+	})
+	if err != nil {
+		log.Print(err)
+		return
+	}
+
+	for _, id := range []string{"1", "2", "3"} {
+		_ = c.Visit(site.URL + "/title/" + id)
+	}
+	_ = h.Wait(ctx)
+	class = "score"
+	_ = c.Visit(site.URL + "/title/4")
+	_ = h.Wait(ctx)
+	// Output:
+	// Alien 8,5
+	// Heat 8,3
+	// Ran 8,2
+	// healed div.film >> b.rating
+	// Fargo 8,1
+}
