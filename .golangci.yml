@@ -62,7 +62,7 @@ linters:
     thelper:
       test: { begin: false }
       benchmark: { begin: false }
-      tb: { begin: false }
+      tb: { begin: false, name: false }
   exclusions:
     presets: [std-error-handling]
 

@@ -19,7 +19,7 @@ type shelf struct {
 	store heal.Store
 	name  string
 	title string // for messages; it never holds a password
-	close func() error
+	close func()
 }
 
 func openShelf(wrappers string) (shelf, error) {
@@ -28,7 +28,7 @@ func openShelf(wrappers string) (shelf, error) {
 	case wrappers == "" || wrappers == "-":
 		return shelf{}, errors.New("WRAPPERS must name a file or a set in Redis")
 	case !isAddress:
-		return shelf{store: heal.File(wrappers), name: wrappers, title: wrappers, close: func() error { return nil }}, nil
+		return shelf{store: heal.File(wrappers), name: wrappers, title: wrappers, close: func() {}}, nil
 	case !strings.EqualFold(scheme, "redis") && !strings.EqualFold(scheme, "rediss"):
 		return shelf{}, fmt.Errorf("WRAPPERS is a file or redis://HOST/DB?set=NAME, and cannot be a %s:// address", scheme)
 	}
@@ -41,7 +41,7 @@ func openShelf(wrappers string) (shelf, error) {
 		store.Close()
 		return shelf{}, errors.New("the Redis address must name its set, as in redis://localhost/0?set=film")
 	}
-	return shelf{store: store, name: name, title: fmt.Sprintf("set %q in Redis", name), close: store.Close}, nil
+	return shelf{store: store, name: name, title: fmt.Sprintf("set %q in Redis", name), close: func() { store.Close() }}, nil
 }
 
 // loadSet reads the set of a WRAPPERS argument and writes nothing.

@@ -28,10 +28,10 @@ func (r *reader) labels(n *yaml.Node, depth int) (robust.Labels, error) {
 }
 
 func (r *reader) label(field string, n *yaml.Node, depth int) (robust.Label, error) {
-	switch {
-	case n.Kind == yaml.SequenceNode:
+	switch n.Kind {
+	case yaml.SequenceNode:
 		return r.list(field, n, depth)
-	case n.Kind == yaml.MappingNode:
+	case yaml.MappingNode:
 		return robust.Label{}, at(n, `field %q: a label is a text, null or a list; start each record with "- ", and quote a text that has braces`, field)
 	}
 	r.noteComment(n)
