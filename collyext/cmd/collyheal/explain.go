@@ -110,7 +110,10 @@ func printField(w io.Writer, f report.Field, revised bool) error {
 	}
 	if f.Decision != nil {
 		for _, c := range f.Decision.Candidates {
-			fmt.Fprintf(w, "  weighed %s: %s\n    %s\n", printable(c.Value.String()), percent(c.Confidence), printable(terms(c.Evidence)))
+			fmt.Fprintf(w, "  weighed %s: %s\n", printable(c.Value.String()), percent(c.Confidence))
+			if len(c.Evidence) > 0 {
+				fmt.Fprintln(w, "   ", printable(terms(c.Evidence)))
+			}
 		}
 	}
 	for _, advice := range f.Advice {
@@ -124,8 +127,8 @@ func wrapperRows(w report.Wrapper, revised bool) [][]string {
 	if revised {
 		role += fmt.Sprintf(" (rev. %d)", w.Revision)
 	}
-	if w.Reader != "text" {
-		text += "  (" + w.Reader + ")"
+	if reading := w.Reading(); reading != "" {
+		text += "  (" + reading + ")"
 	}
 	rows := [][]string{{"", role, "-", "-", "-", text}}
 	if w.Ranked() {

@@ -57,8 +57,11 @@ func loadSet(ctx context.Context, wrappers string) (set *robust.Set, title strin
 
 // explain words an error from reading the set.
 func (s shelf) explain(err error) error {
-	if errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("%s does not exist; \"collyheal learn\" writes it", s.title)
+	case errors.Is(err, robust.ErrDamaged), errors.Is(err, robust.ErrNewerFormat):
+		return fmt.Errorf("%s: %w", s.title, err)
 	}
 	return err
 }

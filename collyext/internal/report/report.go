@@ -70,6 +70,14 @@ func (w Wrapper) Role() string {
 	return "runner-up"
 }
 
+// Reading returns the wrapper's reader, unless that goes without saying.
+func (w Wrapper) Reading() string {
+	if w.Reader == "text" || w.Reader == "element" {
+		return ""
+	}
+	return w.Reader
+}
+
 // Texts is the start of a list of texts.
 type Texts struct {
 	Shown []string
