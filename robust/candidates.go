@@ -1,0 +1,197 @@
+package robust
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/enumerate"
+	"github.com/collyheal/collyheal/robust/internal/expr"
+	"github.com/collyheal/collyheal/robust/internal/locate"
+	"github.com/collyheal/collyheal/robust/internal/rank"
+	"github.com/collyheal/collyheal/robust/internal/read"
+)
+
+// The budget of one field's search, shared among its copies.
+const (
+	fieldTries    = 6000
+	fewestTries   = 500
+	fieldWrappers = 64
+	fewestPaths   = 6
+	wrapperSize   = 4
+	// rankedRows of each page stand for all the rows of a cell.
+	rankedRows = 3
+)
+
+// enumerate returns the wrappers that serve all the instances, or nil if there is none.
+func (l *learner) enumerate(ctx context.Context, kind Kind, instances []instance) *layoutDraft {
+	copies := l.copies(kind, instances)
+	layout := &layoutDraft{instances: instances, contest: &rank.Contest{List: kind != Text}, cut: true}
+	limits := enumerate.Limits{Size: wrapperSize, Tries: max(fewestTries, fieldTries/max(2, len(copies))),
+		Wrappers: max(fewestPaths, fieldWrappers/max(2, len(copies)))}
+	var places []locate.Place
+	taboo := l.taboo(instances)
+	type key struct {
+		path   string
+		reader read.Reader
+	}
+	seen := map[key]bool{}
+	for _, c := range copies {
+		if !slices.Contains(places, c.Place) {
+			places = append(places, c.Place)
+		}
+		paths, complete := l.paths(ctx, kind, c, instances, taboo, limits)
+		for _, path := range paths {
+			if k := (key{path.String(), c.Reader}); !seen[k] {
+				seen[k], layout.cut = true, layout.cut && !complete && len(path.Steps) > wrapperSize
+				layout.contest.Candidates = append(layout.contest.Candidates,
+					&rank.Candidate{Path: path, Reader: c.Reader, Copy: slices.Index(places, c.Place), Doubt: c.Doubt})
+			}
+		}
+	}
+	if len(layout.contest.Candidates) == 0 {
+		return nil
+	}
+	cases := map[int]int{}
+	for _, in := range instances {
+		if in.label.kind() != "" && cases[in.page] < rankedRows && in.page < sampledPages {
+			cases[in.page]++
+			layout.contest.Cases = append(layout.contest.Cases, rank.Case{Page: in.page, Scope: in.scope})
+		}
+	}
+	l.tryOnOtherRows(layout)
+	return layout
+}
+
+func (l *learner) toLocate(in instance) locate.Instance {
+	texts := in.label.Items
+	if in.label.Text != "" {
+		texts = []string{in.label.Text}
+	}
+	return locate.Instance{Page: l.located[in.page], Scope: in.scope, Texts: texts, Partial: in.label.Partial}
+}
+
+func (l *learner) copies(kind Kind, instances []instance) []locate.Copy {
+	located := make([]locate.Instance, len(instances))
+	rows := locate.Copy{Reader: read.Reader{Element: true}, Targets: make([][]dom.Node, len(instances))}
+	for i, in := range instances {
+		located[i] = l.toLocate(in)
+		for _, row := range in.table.Rows {
+			rows.Targets[i] = append(rows.Targets[i], row.Node)
+		}
+		if len(in.table.Rows) > 0 && in.table.Run != instances[0].table.Run {
+			return nil
+		}
+	}
+	switch kind {
+	case Text:
+		return locate.Values(located, l.landmarks(instances[0]))
+	case List:
+		return locate.Lists(located)
+	}
+	rows.Seed = rows.Targets[0][len(rows.Targets[0])/2]
+	return []locate.Copy{rows}
+}
+
+// landmarks returns where the page shows its other values.
+func (l *learner) landmarks(in instance) (nodes []dom.Node) {
+	for _, label := range l.examples[in.page].Labels {
+		if in.scope.Node != dom.Root || label.Text == in.label.Text {
+			continue
+		}
+		if n, ok := l.located[in.page].Landmark(label.Text); ok {
+			nodes = append(nodes, n)
+		}
+	}
+	return nodes
+}
+
+// taboo returns a test for texts and names that are made of the labelled values.
+func (l *learner) taboo(instances []instance) func(string) bool {
+	const (
+		telling = 5  // a shorter value is in many a name by chance
+		enough  = 20 // of a list's items
+	)
+	var own []string
+	for _, in := range instances {
+		for text := range in.label.texts(l.pages[in.page].Tree) {
+			if len(own) == enough {
+				break
+			}
+			own = append(own, plain(text))
+		}
+	}
+	return func(text string) bool {
+		whole, last := plain(text), plain(text[strings.LastIndexAny(text, "-_")+1:])
+		return whole != "" && (l.values[whole] || slices.ContainsFunc(own, func(value string) bool {
+			return len(value) >= telling && strings.Contains(whole, value) || len(value) > 1 && value == last
+		}))
+	}
+}
+
+// plain returns a text's letters and digits in lower case, as an id or class would be made of them.
+func plain(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, text)
+}
+
+// paths returns the wrappers for one copy, and whether the search was complete.
+func (l *learner) paths(ctx context.Context, kind Kind, c locate.Copy, instances []instance, taboo func(string) bool, limits enumerate.Limits) ([]expr.Path, bool) {
+	goal := enumerate.Goal{Seed: c.Seed, List: kind != Text, Taboo: taboo, Prefix: c.Prefix}
+	for i, in := range instances {
+		next := enumerate.Case{Page: l.pages[in.page].Index, Scope: in.scope, Targets: c.Targets[i]}
+		if kind == List {
+			next.Harmless = l.located[in.page].Blanks(l.toLocate(in), c.Reader, c.Targets[i])
+		}
+		goal.Cases = append(goal.Cases, next)
+	}
+	if c.Reader.JSON != (read.Route{}) {
+		if l.readsOnlyTargets(read.LinkedData, c, instances) {
+			return []expr.Path{read.LinkedData}, true
+		}
+		limits.Wrappers = 2
+	}
+	if first := goal.Cases[0]; !first.Page.Contains(first.Scope.Node, c.Seed) {
+		return enumerate.InRun(ctx, goal, limits)
+	}
+	return enumerate.Minimal(ctx, goal, limits)
+}
+
+// readsOnlyTargets reports whether, of all the scripts that a path selects, the first to answer the copy's reader is a target.
+func (l *learner) readsOnlyTargets(path expr.Path, c locate.Copy, instances []instance) bool {
+	for i, in := range instances {
+		page := l.pages[in.page]
+		items := c.Reader.Read(page, page.Select(path, in.scope))
+		if in.scope.Node != dom.Root || (len(items) > 0) != (len(c.Targets[i]) > 0) ||
+			slices.ContainsFunc(items, func(item read.Item) bool { return !slices.Contains(c.Targets[i], item.Node) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// tryOnOtherRows doubts the wrappers of a cell that miss unlabelled rows, or select too much in them.
+func (l *learner) tryOnOtherRows(layout *layoutDraft) {
+	first := layout.instances[0]
+	for _, c := range layout.contest.Candidates {
+		labelled := l.pages[first.page].Select(c.Path, first.scope)[0]
+		var rows, missed float64
+		for _, in := range layout.instances {
+			page := l.pages[in.page]
+			for _, row := range in.others {
+				items := c.Reader.Read(page, page.Select(c.Path, row))
+				if rows++; len(items) == 0 || page.Tag(items[0].Node) != l.pages[first.page].Tag(labelled) ||
+					!layout.contest.List && items[0].Text != items[len(items)-1].Text {
+					missed++
+				}
+			}
+		}
+		c.Doubt += 2 * missed / max(1, rows)
+	}
+}

@@ -1,0 +1,268 @@
+package robust
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/expr"
+	"github.com/collyheal/collyheal/robust/internal/locate"
+	"github.com/collyheal/collyheal/robust/internal/rank"
+	"github.com/collyheal/collyheal/robust/internal/read"
+)
+
+// An instance is a field's label on one page, or a cell's in one row.
+type instance struct {
+	page  int
+	scope expr.Scope
+	where string // for messages
+	label Label
+	// table is where the rows of records or elements stand.
+	table locate.Table
+	// others are the unlabelled rows beside a cell's, on its first instance of each page.
+	others []expr.Scope
+}
+
+// A draft is a field whose candidate wrappers are known, but not yet ranked.
+type draft struct {
+	name    string
+	kind    Kind
+	layouts []*layoutDraft
+}
+
+// A layoutDraft is the instances that some wrappers serve together.
+type layoutDraft struct {
+	instances []instance
+	contest   *rank.Contest
+	cells     []*draft
+	// cut says that the budget ended the search before it found any short wrapper.
+	cut bool
+}
+
+func (d *draft) appendContests(contests []*rank.Contest) []*rank.Contest {
+	for _, layout := range d.layouts {
+		contests = append(contests, layout.contest)
+		for _, cell := range layout.cells {
+			contests = cell.appendContests(contests)
+		}
+	}
+	return contests
+}
+
+// maxNesting bounds records within records.
+const maxNesting = 8
+
+// draft finds a field's labels and its candidate wrappers.
+func (l *learner) draft(ctx context.Context, path []string, instances []instance) (*draft, error) {
+	fault := func(where string, err error) error {
+		return &FieldError{Field: strings.Join(path, "/"), Page: where, Err: err}
+	}
+	d := &draft{name: path[len(path)-1]}
+	var present, absent []instance
+	for _, in := range instances {
+		kind := in.label.kind()
+		if kind == "" {
+			absent = append(absent, in)
+			continue
+		}
+		if d.kind = cmp.Or(d.kind, kind); kind != d.kind {
+			return nil, fault(in.where, fmt.Errorf("%w: it is %s here, but %s on %s", ErrContradiction, kind, d.kind, present[0].where))
+		}
+		if err := l.find(&in); err != nil {
+			return nil, fault(in.where, err)
+		}
+		present = append(present, in)
+	}
+	switch {
+	case len(present) == 0:
+		return nil, fault("", fmt.Errorf("%w: no example has a value for it", ErrNoWrapper))
+	case len(path) > maxNesting:
+		return nil, fault("", fmt.Errorf("%w: records nest more than %d deep", ErrNoWrapper, maxNesting))
+	}
+	// The longest list shows best what its items have in common.
+	slices.SortStableFunc(present, func(a, b instance) int { return min(b.label.size(), 2) - min(a.label.size(), 2) })
+	if where, err := l.divide(ctx, d, present, absent); err != nil {
+		return nil, fault(where, err)
+	}
+	for _, layout := range d.layouts {
+		if err := l.draftCells(ctx, path, d, layout); err != nil {
+			return nil, err
+		}
+	}
+	return d, nil
+}
+
+// checkedItems is how many of a long list's items are looked for one by one before the list as a whole is.
+const checkedItems = 3
+
+// find checks that an instance's label is on its page, and places its rows.
+func (l *learner) find(in *instance) error {
+	page, label := l.located[in.page], in.label
+	switch label.kind() {
+	case Elements:
+		valid := func(n dom.Node) bool { return n > dom.Root && in.scope.Holds(n) && page.Kind(n) == dom.Element }
+		if !slices.IsSorted(label.Nodes) || slices.ContainsFunc(label.Nodes, func(n dom.Node) bool { return !valid(n) }) ||
+			len(label.Rows) > len(label.Nodes) {
+			return fmt.Errorf("%w: the nodes are not elements of it in document order, one for each row", ErrNotOnPage)
+		}
+		in.table.Rows = page.Rows(label.Nodes, false)
+		in.table.Labelled = in.table.Rows[:len(label.Rows)]
+	case Records:
+		records := label.records()
+		if len(records) > 0 {
+			var found bool
+			if in.table, found = locate.Rows(l.toLocate(*in), records); found {
+				return nil
+			}
+		}
+		return cmp.Or(l.missing(*in, label.size()*len(label.Rows[0])),
+			fmt.Errorf("%w: its texts are there, but not as rows in this order, each with its own cells", ErrNotOnPage))
+	default:
+		return l.missing(*in, checkedItems)
+	}
+	return nil
+}
+
+// missing returns an error for the first text, among the label's first few, that is not on the page.
+func (l *learner) missing(in instance, limit int) error {
+	page := l.located[in.page]
+	for text := range in.label.texts(page.Tree) {
+		if limit--; limit < 0 {
+			break
+		}
+		if page.Shows(in.scope, text) {
+			continue
+		}
+		nearest := page.Nearest(in.scope, text)
+		if len(nearest) == 0 {
+			return fmt.Errorf("%w: %q", ErrNotOnPage, read.Clip(text, quotedRunes))
+		}
+		for i, near := range nearest {
+			nearest[i] = strconv.Quote(read.Clip(near, quotedRunes))
+		}
+		return fmt.Errorf("%w: %q; the nearest texts are %s", ErrNotOnPage, read.Clip(text, quotedRunes), strings.Join(nearest, ", "))
+	}
+	return nil
+}
+
+const quotedRunes = 80
+
+// divide gives the field one layout if some wrapper serves all instances, else one for each template.
+func (l *learner) divide(ctx context.Context, d *draft, present, absent []instance) (where string, err error) {
+	attempt := func(instances ...instance) *layoutDraft {
+		return l.enumerate(ctx, d.kind, append(slices.Clip(instances), absent...))
+	}
+	if whole := attempt(present...); whole != nil {
+		d.layouts = []*layoutDraft{whole}
+		return "", nil
+	}
+	var groups [][]instance
+next:
+	for _, in := range present {
+		for i, group := range groups {
+			if joint := attempt(append(slices.Clip(group), in)...); joint != nil {
+				groups[i], d.layouts[i] = append(group, in), joint
+				continue next
+			}
+		}
+		alone := attempt(in)
+		if alone == nil {
+			return in.where, l.diagnose(ctx, d.kind, in, absent)
+		}
+		for i, other := range d.layouts {
+			if text, misled := l.misleads(other, in); misled && d.kind != Elements {
+				return in.where, fmt.Errorf("%w: where %s has its label, this page has %q", ErrContradiction, groups[i][0].where, text)
+			}
+		}
+		groups, d.layouts = append(groups, []instance{in}), append(d.layouts, alone)
+	}
+	return "", nil
+}
+
+// diagnose says why an instance has no wrapper even by itself.
+func (l *learner) diagnose(ctx context.Context, kind Kind, in instance, absent []instance) error {
+	if free := l.enumerate(ctx, kind, []instance{in}); free != nil {
+		for _, other := range absent {
+			if text, misled := l.misleads(free, other); misled {
+				return fmt.Errorf("%w: it is labelled absent on %s, which has %q in the same place", ErrContradiction, other.where, text)
+			}
+		}
+	}
+	if err := l.missing(in, in.label.size()); err != nil {
+		return err
+	}
+	if kind == Text || in.label.Partial {
+		return fmt.Errorf("%w: nothing in the markup sets the label apart", ErrNoWrapper)
+	}
+	return fmt.Errorf("%w: nothing in the markup selects just these items in this order; if they are only some of the list, say so", ErrNoWrapper)
+}
+
+// misleads reports whether nearly all of a layout's wrappers read some other value in an
+// instance, which is then of the same template. It returns the first such value.
+func (l *learner) misleads(layout *layoutDraft, in instance) (text string, misled bool) {
+	page, count := l.pages[in.page], 0
+	for _, c := range layout.contest.Candidates {
+		items := c.Reader.Read(page, page.Select(c.Path, in.scope))
+		if len(items) > 0 && (in.label.Text == "" || !strings.EqualFold(read.Fold(items[0].Text), read.Fold(in.label.Text))) {
+			text, count = cmp.Or(text, items[0].Text), count+1
+			if layout.contest.List {
+				text = strings.Join(read.Texts(items[:min(len(items), 9)]), ", ")
+			}
+		}
+	}
+	return read.Clip(text, quotedRunes), 10*count >= 9*len(layout.contest.Candidates)
+}
+
+// Bounds on the rows of one page from which a cell is learnt, and on which it is tried.
+const (
+	learntRows = 40
+	triedRows  = 40
+)
+
+func (l *learner) draftCells(ctx context.Context, path []string, d *draft, layout *layoutDraft) error {
+	instances := map[string][]instance{}
+	for _, in := range layout.instances {
+		others := spread(slices.DeleteFunc(slices.Clone(in.table.Rows), func(row expr.Scope) bool {
+			_, labelled := slices.BinarySearchFunc(in.table.Labelled, row, func(a, b expr.Scope) int { return int(a.Node - b.Node) })
+			return labelled
+		}), triedRows)
+		counts := map[[2]string]int{}
+		for r, row := range in.label.Rows {
+			for name, label := range row {
+				cell := instance{page: in.page, scope: in.table.Labelled[r], where: fmt.Sprintf("%s, row %d", in.where, r+1), label: label}
+				key := [2]string{name, string(label.kind())}
+				if counts[key]++; counts[key] == 1 && key[1] != "" {
+					cell.others = others
+				}
+				if counts[key] <= learntRows {
+					instances[name] = append(instances[name], cell)
+				}
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(instances)) {
+		labelled := slices.ContainsFunc(instances[name], func(in instance) bool { return in.label.kind() != "" })
+		if !labelled && (d.kind == Elements || len(d.layouts) > 1) {
+			continue
+		}
+		cell, err := l.draft(ctx, append(slices.Clip(path), name), instances[name])
+		if err != nil {
+			return err
+		}
+		layout.cells = append(layout.cells, cell)
+	}
+	return nil
+}
+
+// spread returns at most n of the rows, evenly spaced.
+func spread(rows []expr.Scope, n int) (some []expr.Scope) {
+	for i := range min(n, len(rows)) {
+		some = append(some, rows[i*len(rows)/min(n, len(rows))])
+	}
+	return some
+}

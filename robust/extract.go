@@ -1,0 +1,149 @@
+package robust
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/judge"
+	"github.com/collyheal/collyheal/robust/internal/read"
+)
+
+// DefaultMinConfidence is the least confidence at which a value is accepted.
+const DefaultMinConfidence = 0.5
+
+// ExtractOptions are the settings of [Set.Extract]. The zero value is ready to use.
+type ExtractOptions struct {
+	// MinConfidence is the least confidence to accept; 0 means [DefaultMinConfidence].
+	MinConfidence float64
+	// PrimaryOnly uses each field's primary alone and unchecked.
+	PrimaryOnly bool
+	// Validate rejects texts that cannot be the field. The path of a cell is its
+	// records' name and then its own.
+	Validate func(path []string, text string) error
+	// Given points at elements that the caller has already found, for [Elements] fields.
+	// They are taken as they are, and whatever has no nodes here is searched within them.
+	Given Labels
+	// Trace fills in [Value.Trace].
+	Trace bool
+}
+
+// Extract decides every field on a page.
+func (s *Set) Extract(page Page, opts ExtractOptions) Result {
+	if page.Tree == nil {
+		return s.Refuse("there is no page")
+	}
+	p := read.NewPage(page.Tree, page.URL)
+	outcomes, refusal := s.file.Extract(p, judge.Options{
+		MinConfidence: cmp.Or(opts.MinConfidence, DefaultMinConfidence),
+		PrimaryOnly:   opts.PrimaryOnly,
+		Validate:      opts.Validate,
+		Given:         given(opts.Given),
+	})
+	result := s.Refuse(refusal)
+	for i, f := range s.file.Fields {
+		v := result.Fields[f.Name]
+		if refusal == "" {
+			v = valueOf(p, f, &outcomes[i], dom.Root)
+		}
+		if opts.Trace {
+			v.Trace = trace(p, f, &outcomes[i], v)
+		}
+		result.Fields[f.Name] = v
+	}
+	return result
+}
+
+// Refuse returns the result for a page that is known to be none of the set's, such as an
+// error page: every field has failed for the reason given.
+func (s *Set) Refuse(reason string) Result {
+	result := Result{Fields: make(map[string]Value, len(s.file.Fields)), Refusal: reason}
+	for _, f := range s.file.Fields {
+		result.Fields[f.Name] = Value{Node: dom.None, Status: Failed, Reason: reason}
+	}
+	return result
+}
+
+func given(labels Labels) map[string]judge.Given {
+	if len(labels) == 0 {
+		return nil
+	}
+	all := make(map[string]judge.Given, len(labels))
+	for name, label := range labels {
+		g := judge.Given{Nodes: label.Nodes}
+		for _, row := range label.Rows {
+			g.Cells = append(g.Cells, given(row))
+		}
+		all[name] = g
+	}
+	return all
+}
+
+var statuses = [...]Status{judge.Primary: Primary, judge.Fallback: Fallback, judge.Relocated: Relocated, judge.Absent: Absent, judge.Failed: Failed}
+
+func valueOf(p *read.Page, f *judge.Field, o *judge.Outcome, scope dom.Node) Value {
+	v := Value{Node: dom.None, Status: statuses[o.Status], Reason: o.Reason}
+	if !o.Found() || len(o.Items) == 0 {
+		return v
+	}
+	v.kind, v.Node, v.Confidence, v.Corroborated = Kind(f.Kind), o.Items[0].Node, min(o.Confidence, maxConfidence), o.Corroborated
+	if o.Wrapper != nil {
+		v.Wrapper = o.Wrapper.XPath.String()
+	} else if o.Status == judge.Relocated {
+		v.Wrapper = p.PathTo(scope, read.Nodes(o.Items)).String()
+	}
+	if f.Kind == judge.Text {
+		v.Text = o.Items[0].Text
+		return v
+	}
+	v.Items = make([]Value, len(o.Items))
+	for i, item := range o.Items {
+		v.Items[i] = Value{Node: item.Node, Status: v.Status, Confidence: v.Confidence}
+		if f.Kind != judge.Records {
+			v.Items[i].Text = item.Text
+		}
+		if o.Cells != nil {
+			v.Items[i].Fields = make(map[string]Value, len(o.Columns))
+			for k, cell := range o.Columns {
+				v.Items[i].Fields[cell.Name] = valueOf(p, cell, &o.Cells[i][k], item.Node)
+			}
+		}
+	}
+	return v
+}
+
+// maxConfidence is as sure as a figure fitted on some thousand values can be.
+const maxConfidence = 0.999
+
+// Bounds on a trace.
+const (
+	tracedCandidates = 5
+	tracedEvidence   = 6
+)
+
+func trace(p *read.Page, f *judge.Field, o *judge.Outcome, v Value) *Trace {
+	t := &Trace{}
+	for _, l := range f.Layouts {
+		for i := range l.Wrappers {
+			items := l.Wrappers[i].Run(p, p.Scope(dom.Root))
+			t.Trials = append(t.Trials, Trial{Wrapper: describeWrapper(&l.Wrappers[i]), Revision: l.Revision,
+				Nodes: read.Nodes(items), Texts: read.Texts(items), Agrees: v.Status == Absent && len(items) == 0 || v.Status.Found() && agrees(f, items, o.Items)})
+		}
+	}
+	for _, c := range o.Heard[:min(len(o.Heard), tracedCandidates)] {
+		candidate := Candidate{Nodes: read.Nodes(c.Items), Texts: read.Texts(c.Items), Confidence: c.Confidence}
+		for _, term := range c.Terms(tracedEvidence) {
+			candidate.Evidence = append(candidate.Evidence, Evidence{term.Feature.String(), term.Weight})
+		}
+		t.Candidates = append(t.Candidates, candidate)
+	}
+	return t
+}
+
+func agrees(f *judge.Field, items, chosen []read.Item) bool {
+	if f.Kind == judge.Text {
+		items, _ = judge.One(items)
+		return len(items) == 1 && read.Same(items[0].Text, chosen[0].Text)
+	}
+	return slices.EqualFunc(items, chosen, func(a, b read.Item) bool { return read.Same(a.Text, b.Text) })
+}

@@ -1,0 +1,125 @@
+package enumerate
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/expr"
+)
+
+// anchorReach is how many siblings back a label may stand.
+const anchorReach = 3
+
+// anchors adds the heads that rely on a label: before the node, at its start, or above its column.
+func (g *gatherer) anchors(name string, bare *constraint) {
+	if isFrame(name) || !expr.PlainName(name) && name != expr.TextNode {
+		return
+	}
+	for n, back := g.page.PrevSibling(g.node), 0; n != dom.None && back < anchorReach; n = g.page.PrevSibling(n) {
+		if g.page.Kind(n) != dom.Element {
+			continue
+		}
+		back++
+		if label, ok := g.label(n); ok {
+			step := expr.Step{Name: name, After: label}
+			if back == 1 && name != expr.TextNode {
+				step.Name = "" // the very next element, which a later one cannot stand in for
+			}
+			g.add(step, anchorCost, nil)
+			break
+		}
+	}
+	if bare == nil || name == expr.TextNode {
+		return
+	}
+	named := func(op expr.Op, a expr.Anchor) {
+		g.add(expr.Step{Name: name, Tests: []expr.Test{{Op: op, Name: a.Name, Value: a.Value}}}, anchorCost+plainCost/2, bare)
+	}
+	if heading, ok := g.label(g.heading()); ok {
+		named(expr.Column, heading)
+	}
+	lead := g.lead()
+	if label, ok := g.label(lead); ok {
+		named(expr.Labeled, label)
+	} else if text := g.opening(lead); g.isLabel(text) {
+		named(expr.Begins, expr.Anchor{Value: text})
+	}
+}
+
+func (g *gatherer) label(n dom.Node) (expr.Anchor, bool) {
+	if n == dom.None || !expr.PlainName(g.page.Tag(n)) || g.page.Unseen(n) {
+		return expr.Anchor{}, false
+	}
+	text := g.page.Normalized(n, maxLabelBytes)
+	return expr.Anchor{Name: g.page.Tag(n), Value: text}, g.isLabel(text)
+}
+
+// maxLabelWords keeps sentences from being labels where one example cannot show that they vary.
+const maxLabelWords = 5
+
+func (g *gatherer) isLabel(text string) bool {
+	if g.lone() && (strings.Count(text, " ") >= maxLabelWords || strings.ContainsFunc(text, unicode.IsDigit)) {
+		return false
+	}
+	return strings.ContainsFunc(text, unicode.IsLetter) && printable(text) && !g.Taboo(text)
+}
+
+// lead returns the node's first child that has text, if that stands before the seed.
+func (g *gatherer) lead() dom.Node {
+	for c := range g.page.Children(g.node) {
+		if g.page.Contains(c, g.Seed) {
+			break
+		}
+		for d := c; d < g.page.End(c); d++ {
+			if strings.TrimSpace(g.page.Data(d)) != "" {
+				return c
+			}
+		}
+	}
+	return dom.None
+}
+
+// opening returns the words with which the node starts, before the value.
+func (g *gatherer) opening(lead dom.Node) string {
+	switch {
+	case g.Prefix != "" && (g.node == g.Seed || lead == dom.None && g.page.Parent(g.Seed) == g.node):
+		return strings.TrimSpace(g.Prefix)
+	case lead == dom.None:
+		return ""
+	case g.page.Kind(lead) == dom.Text:
+		return g.page.Normalized(lead, maxLabelBytes)
+	}
+	return ""
+}
+
+// heading returns the cell that heads the node's column: the one at its position in the table's
+// last row of headings before it, or else in the first row of as many cells.
+func (g *gatherer) heading() dom.Node {
+	p := g.page
+	if p.Tag(g.node) != "td" || p.Tag(p.Parent(g.node)) != "tr" {
+		return dom.None
+	}
+	cells := func(row dom.Node) []dom.Node {
+		return p.Select(expr.Path{Steps: []expr.Step{{Axis: expr.Child}}}, p.Scope(row))
+	}
+	row, table := p.Parent(g.node), p.Parent(g.node)
+	for table != dom.None && p.Tag(table) != "table" {
+		table = p.Parent(table)
+	}
+	own, heading := cells(row), dom.None
+	for n := table + 1; table != dom.None && n < row; n++ {
+		if p.Tag(n) != "tr" {
+			continue
+		}
+		if other := cells(n); len(other) == len(own) {
+			for i, cell := range own {
+				if cell == g.node && (heading == dom.None || p.Tag(other[i]) == "th") {
+					heading = other[i]
+				}
+			}
+		}
+		n = p.End(n) - 1
+	}
+	return heading
+}

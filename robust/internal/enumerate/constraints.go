@@ -1,0 +1,295 @@
+package enumerate
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/expr"
+	"github.com/collyheal/collyheal/robust/internal/read"
+)
+
+// A constraint is one thing that a step may ask of a node.
+type constraint struct {
+	step expr.Step
+	// A head sets the step's name, perhaps with a position or an anchor. A step has at most one.
+	head   bool
+	weaker *constraint // the bare name, for a head that asks more
+	order  int
+	cost   float64
+	sets   []bitset // what it matches in each case
+}
+
+// Costs order the search, so they decide what a budget leaves out. Ranking is the model's job.
+const (
+	plainCost    = 1.0
+	anchorCost   = 1.1
+	partCost     = 1.4
+	positionCost = 1.9
+	oddCost      = 2.2
+	rootCost     = 0.5
+	distanceCost = 0.04
+)
+
+// Bounds on what one node contributes.
+const (
+	maxTokens     = 6
+	maxAttrBytes  = 80
+	maxLabelBytes = 60
+	maxExclusions = 6
+)
+
+// constraints returns, for the seed and each ancestor within the scope, what holds of it.
+func (s *search) constraints() [][]*constraint {
+	first := s.Cases[0]
+	var levels [][]*constraint
+	sets := map[string][]bitset{}
+	for n := s.Seed; n != first.Scope.Node; n = first.Page.Parent(n) {
+		g := gatherer{search: s, page: first.Page, node: n, sets: sets}
+		if tag := g.page.Tag(n); n == s.Seed || tag != "html" {
+			g.heads()
+		}
+		if g.page.Kind(n) == dom.Element && (len(levels) == 0 || !isFrame(g.page.Tag(n))) {
+			g.attributes()
+			g.structure(len(levels))
+		}
+		levels = append(levels, g.found)
+	}
+	return levels
+}
+
+// isFrame tells the elements whose attributes describe the page, not a part of it.
+func isFrame(tag string) bool { return tag == "html" || tag == "body" }
+
+type gatherer struct {
+	*search
+	page  *expr.Index
+	node  dom.Node
+	sets  map[string][]bitset
+	found []*constraint
+}
+
+// add keeps a constraint unless it fails on some case's targets, as what is peculiar to one example does.
+func (g *gatherer) add(step expr.Step, cost float64, weaker *constraint) *constraint {
+	c := &constraint{step: step, head: step.Name != "" || step.After.Value != "", weaker: weaker, cost: cost, order: len(g.found)}
+	key := expr.Path{Steps: []expr.Step{step}}.String()
+	if c.sets = g.sets[key]; c.sets == nil {
+		for _, v := range g.views {
+			c.sets = append(c.sets, v.matching(step))
+		}
+		g.sets[key] = c.sets
+	}
+	if !c.sets[0].has(g.node - g.Cases[0].Scope.Node) {
+		return nil
+	}
+	for i, v := range g.views {
+		if len(v.Targets) > 0 && !v.covered(c.sets[i], g.List) {
+			return nil
+		}
+	}
+	g.found = append(g.found, c)
+	return c
+}
+
+func (b bitset) has(i dom.Node) bool { return b[i>>6]&(1<<(i&63)) != 0 }
+
+// covered reports whether all targets, or any, are in the set or below a node that is.
+func (v *view) covered(set bitset, all bool) bool {
+	for _, target := range v.Targets {
+		n := target
+		for n > v.Scope.Node && !set.has(n-v.Scope.Node) {
+			n = v.Page.Parent(n)
+		}
+		if found := n > v.Scope.Node; found != all {
+			return found
+		}
+	}
+	return all
+}
+
+func (g *gatherer) test(op expr.Op, name, value string, cost float64) bool {
+	return g.add(expr.Step{Tests: []expr.Test{{Op: op, Name: name, Value: value}}}, cost, nil) != nil
+}
+
+func (g *gatherer) heads() {
+	name := g.page.Tag(g.node)
+	if name == "" {
+		name = expr.TextNode
+	}
+	bare := g.add(expr.Step{Name: name}, plainCost, nil)
+	g.anchors(name, bare)
+	if bare == nil {
+		return
+	}
+	position, last := g.page.Position(g.node)
+	if position == 1 && last && (g.List || isFrame(name)) {
+		return // today's only item must not be taken for the first of tomorrow's
+	}
+	g.add(expr.Step{Name: name, Position: position}, positionCost, bare)
+	if last && position > 1 {
+		g.add(expr.Step{Name: name, Position: expr.Last}, positionCost, bare)
+	}
+	if g.List && len(g.Cases[0].Targets) > 1 {
+		g.add(expr.Step{Name: name, Position: expr.NotFirst}, oddCost, bare)
+		g.add(expr.Step{Name: name, Position: expr.NotLast}, oddCost+partCost, bare)
+	}
+}
+
+func (g *gatherer) attributes() {
+	for _, a := range g.page.Attrs(g.node) {
+		switch {
+		case !expr.PlainName(a.Key) || a.Key == "style" || strings.HasPrefix(a.Key, "on"):
+		case a.Key == "class":
+			g.classes(a.Val)
+		case a.Key == "href":
+			if folder := firstFolder(a.Val); folder != "" && !g.Taboo(folder) {
+				g.test(expr.Infix, a.Key, folder, partCost)
+			}
+		default:
+			g.attribute(a.Key, a.Val)
+		}
+	}
+}
+
+func (g *gatherer) classes(value string) {
+	kept := 0
+	for _, token := range expr.Tokens(value) {
+		if kept == maxTokens || !printable(token) || g.Taboo(token) || g.lone() && read.Numbered(token) {
+			continue
+		}
+		if g.test(expr.Token, "class", token, plainCost) {
+			kept++
+		}
+		if stem := stem(token); stem != "" {
+			g.test(expr.Infix, "class", stem, partCost)
+		}
+	}
+}
+
+func (g *gatherer) attribute(name, value string) {
+	stated := value != "" && len(value) <= maxAttrBytes && printable(value) && !g.Taboo(value) &&
+		!(g.lone() && (isContent(name) || read.Numbered(value) || strings.ContainsAny(value, "/?{") && name != "itemtype" && name != "type"))
+	if stated && !isMeasure(name) && g.test(expr.Equals, name, value, plainCost) && stem(value) == "" {
+		return
+	}
+	if stem := stem(value); stem != "" && !isContent(name) && printable(stem) && !g.Taboo(stem) {
+		g.test(expr.Prefix, name, stem, partCost)
+	} else if strings.HasPrefix(name, "data-") && !read.Numbered(name) || name == "datetime" {
+		g.test(expr.Has, name, "", oddCost)
+	}
+}
+
+// lone reports whether there is only one example, in which the template cannot be told from the content.
+func (g *gatherer) lone() bool {
+	return !slices.ContainsFunc(g.Cases, func(c Case) bool { return c.Page != g.page && len(c.Targets) > 0 })
+}
+
+// structure adds what tells a list's items from the odd ones among them.
+func (g *gatherer) structure(level int) {
+	if !g.List || level > 1 {
+		return
+	}
+	if tags := g.targetTags(); level == 0 && len(tags) > 1 {
+		g.test(expr.OneOf, "", strings.Join(tags, " "), plainCost)
+	}
+	if _, has := g.page.Attr(g.node, "class"); !has {
+		g.test(expr.Lacks, "class", "", oddCost)
+	}
+	var tests []expr.Test
+	note := func(op expr.Op, name, value string) {
+		if t := (expr.Test{Op: op, Name: name, Value: value}); expr.PlainName(name) && !slices.Contains(tests, t) {
+			tests = append(tests, t)
+		}
+	}
+	for c := range g.page.Children(g.node) {
+		note(expr.Holds, g.page.Tag(c), "")
+	}
+	first, odd := g.Cases[0], 0
+	for n := range g.page.Children(g.page.Parent(g.node)) {
+		i, _ := slices.BinarySearch(first.Targets, n)
+		holdsTarget := i < len(first.Targets) && first.Targets[i] < g.page.End(n)
+		if holdsTarget || g.page.Tag(n) != g.page.Tag(g.node) || has(first.Harmless, n) {
+			continue
+		}
+		if odd++; odd > maxExclusions {
+			break
+		}
+		class, _ := g.page.Attr(n, "class")
+		for _, token := range expr.Tokens(class) {
+			if printable(token) {
+				note(expr.NoToken, "class", token)
+			}
+		}
+		for c := range g.page.Children(n) {
+			note(expr.NoChild, g.page.Tag(c), "")
+		}
+	}
+	for _, t := range tests[:min(len(tests), 2*maxExclusions)] {
+		if odd > 0 {
+			g.test(t.Op, t.Name, t.Value, oddCost)
+		}
+	}
+}
+
+func (g *gatherer) targetTags() []string {
+	var tags []string
+	for _, c := range g.Cases {
+		for _, n := range c.Targets {
+			if tag := c.Page.Tag(n); expr.PlainName(tag) && !slices.Contains(tags, tag) {
+				tags = append(tags, tag)
+			}
+		}
+	}
+	slices.Sort(tags)
+	return tags
+}
+
+// isContent tells the attributes that speak of the item rather than of the template.
+func isContent(name string) bool {
+	switch name {
+	case "alt", "title", "content", "value", "datetime", "src", "srcset", "aria-label", "placeholder", "action":
+		return true
+	}
+	return false
+}
+
+// isMeasure tells the attributes that examples share by chance.
+func isMeasure(name string) bool {
+	switch name {
+	case "height", "sizes", "tabindex", "loading", "decoding", "dir", "lang":
+		return true
+	}
+	return false
+}
+
+// stem returns the lasting start of a name with a generated end, such as "Price_amount__" of
+// "Price_amount__x7Gq2", or "" if it has no such end.
+func stem(s string) string {
+	cut := strings.LastIndexAny(s, "_-") + 1
+	if end := s[cut:]; cut < 5 || !strings.ContainsAny(end, "0123456789") && (len(end) < 5 || len(end) > 8 || strings.ToLower(end[1:]) == end[1:]) {
+		return ""
+	}
+	if digit := strings.IndexAny(s[:cut], "0123456789"); digit >= 0 {
+		if cut = strings.LastIndexAny(s[:digit], "_-") + 1; cut < 5 {
+			return ""
+		}
+	}
+	return s[:cut]
+}
+
+// firstFolder returns "/title/" for a link to "https://films.example/title/1".
+func firstFolder(link string) string {
+	if _, rest, ok := strings.Cut(link, "//"); ok {
+		link = rest[max(strings.IndexByte(rest, '/'), 0):]
+	}
+	parts := strings.SplitN(link, "/", 3)
+	if len(parts) < 3 || parts[0] != "" || parts[2] == "" || !expr.PlainName(parts[1]) {
+		return ""
+	}
+	return "/" + parts[1] + "/"
+}
+
+func printable(s string) bool {
+	return !strings.ContainsFunc(s, func(r rune) bool { return unicode.IsControl(r) || r == unicode.ReplacementChar })
+}

@@ -1,0 +1,283 @@
+// Package enumerate finds minimal wrappers: paths that select the targets and
+// nothing else, and no longer do once any one of their constraints is taken away.
+//
+// It is Algorithm 1 of Dalvi, Bohannon and Sha (SIGMOD 2009). Start from //*, and
+// specialise one constraint at a time; drop a path that has lost a target, and
+// finish one that selects only targets. Constraints come from the first target and
+// its ancestors, since a path with full recall must match those.
+//
+// Invariant: a queued path has full recall, is not yet precise, and was built from
+// its last step upwards, each step's constraints in a fixed order. A new step comes
+// with its first constraint, and is kept even if it selects the same nodes as before:
+// the paper's Lemma 5.1 would drop //div/a beside //a, and with it //nav/div/a.
+//
+// The search is best first. Trying a path costs a few passes over a bit set of the
+// page; within [Limits.Size] and an ample budget, every minimal wrapper is found.
+package enumerate
+
+import (
+	"container/heap"
+	"context"
+	"slices"
+
+	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/expr"
+)
+
+// A Case is what a wrapper must select in one scope. All node lists are in document order.
+type Case struct {
+	Page  *expr.Index
+	Scope expr.Scope
+	// Targets is empty where the wrapper must select nothing.
+	Targets []dom.Node
+	// Harmless nodes may be selected too.
+	Harmless []dom.Node
+}
+
+// A Goal is what a wrapper must select in every case.
+type Goal struct {
+	Cases []Case
+	// Seed is a target of the first case.
+	Seed dom.Node
+	// List asks for all of a case's targets; otherwise any of them will do.
+	List bool
+	// Taboo reports whether a text comes from the labelled values, and so must not be relied on.
+	Taboo func(text string) bool
+	// Prefix is the text that stands before the value within the seed, if any.
+	Prefix string
+}
+
+// Limits bound a search.
+type Limits struct {
+	Size     int // constraints in one wrapper
+	Tries    int // paths evaluated
+	Wrappers int
+}
+
+// Minimal returns the goal's minimal wrappers, cheapest first, and whether the
+// limits left none of that size unseen. If it finds none, it tries a longer one.
+func Minimal(ctx context.Context, goal Goal, limits Limits) (paths []expr.Path, complete bool) {
+	s := newSearch(goal)
+	if goal.Seed == goal.Cases[0].Scope.Node {
+		if self := (expr.Path{Relative: true}); goal.Met(self) {
+			return []expr.Path{self}, true
+		}
+		return nil, true
+	}
+	s.consider(&state{steps: []step{{}}, wrong: 1 << 30}, nil)
+	for len(s.queue) > 0 && s.tries < limits.Tries && len(s.found) < limits.Wrappers && ctx.Err() == nil {
+		next, _ := heap.Pop(&s.queue).(*state)
+		if next.wrong == 0 {
+			s.finish(next)
+		} else if next.size < limits.Size {
+			s.expand(next)
+		}
+	}
+	complete = len(s.queue) == 0
+	for len(s.queue) > 0 && len(s.found) < limits.Wrappers {
+		if next, _ := heap.Pop(&s.queue).(*state); next.wrong == 0 {
+			s.finish(next)
+		}
+	}
+	if len(s.found) == 0 && ctx.Err() == nil {
+		s.lastResort()
+	}
+	return append(s.found, s.firsts...), complete
+}
+
+// Met reports whether p is a wrapper for the goal, by plain evaluation.
+func (g Goal) Met(p expr.Path) bool {
+	for _, c := range g.Cases {
+		hits := 0
+		for _, n := range c.Page.Select(p, c.Scope) {
+			if has(c.Targets, n) {
+				hits++
+			} else if !has(c.Harmless, n) {
+				return false
+			}
+		}
+		if hits < len(c.Targets) && (g.List || hits == 0) {
+			return false
+		}
+	}
+	return true
+}
+
+func has(sorted []dom.Node, n dom.Node) bool {
+	_, found := slices.BinarySearch(sorted, n)
+	return found
+}
+
+// A step is a path's step, bound to a level of the seed's ancestry (0 is the seed).
+type step struct {
+	level       int
+	direct      bool // the step below it is its child, not any descendant
+	constraints []*constraint
+}
+
+// A state is a path from its last step upwards.
+type state struct {
+	steps    []step
+	rooted   bool // the top step is a child of the scope
+	size     int
+	cost     float64
+	priority float64
+	wrong    int // nodes selected that should not be
+	serial   int
+}
+
+type search struct {
+	Goal
+	levels [][]*constraint
+	views  []*view
+	queue  queue
+	tries  int
+	found  []expr.Path
+	firsts []expr.Path
+	seen   map[string]bool
+}
+
+func newSearch(goal Goal) *search {
+	s := &search{Goal: goal, seen: map[string]bool{}}
+	for _, c := range goal.Cases {
+		s.views = append(s.views, newView(c))
+	}
+	s.levels = s.constraints()
+	return s
+}
+
+// idlePenalty holds back a path whose latest constraint ruled nothing out: it can
+// still turn into a minimal wrapper, but seldom does.
+const idlePenalty = 1.5
+
+func (s *search) expand(from *state) {
+	top := from.steps[len(from.steps)-1]
+	for _, c := range s.levels[top.level] {
+		if top.admits(c) {
+			next := from.with(c.cost)
+			next.steps[len(next.steps)-1].constraints = append(slices.Clip(top.constraints), c)
+			s.consider(next, from)
+		}
+	}
+	if top.level == len(s.levels)-1 && s.relative() {
+		next := from.with(rootCost)
+		next.rooted = true
+		s.consider(next, from)
+	}
+	for level := top.level + 1; level < len(s.levels); level++ {
+		for _, c := range s.levels[level] {
+			for _, direct := range []bool{false, true} {
+				if direct && level > top.level+1 {
+					continue
+				}
+				next := from.with(c.cost + distanceCost*float64(level-top.level))
+				next.steps = append(next.steps, step{level, direct, []*constraint{c}})
+				s.consider(next, from)
+			}
+		}
+	}
+}
+
+func (st *state) with(cost float64) *state {
+	steps := append(make([]step, 0, len(st.steps)+1), st.steps...)
+	return &state{steps: steps, size: st.size + 1, cost: st.cost + cost, priority: st.priority + cost}
+}
+
+// admits keeps a step's constraints in order, and to one head.
+func (st step) admits(c *constraint) bool {
+	if len(st.constraints) == 0 {
+		return true
+	}
+	return !c.head && c.order > st.constraints[len(st.constraints)-1].order
+}
+
+func (s *search) consider(st, from *state) {
+	s.tries++
+	var recall bool
+	if st.wrong, recall = s.evaluate(st); !recall || st.rooted && st.wrong > 0 {
+		return
+	}
+	if from != nil && st.wrong == from.wrong {
+		st.priority += idlePenalty
+	}
+	if st.wrong > 0 && len(st.steps) == 1 && st.size > 0 {
+		s.tryFirst(st)
+	}
+	st.serial = s.tries
+	heap.Push(&s.queue, st)
+}
+
+// maxFirsts bounds the wrappers of the form (//t)[1], which are for values that a page repeats.
+const maxFirsts = 3
+
+func (s *search) tryFirst(st *state) {
+	if s.List || s.relative() || st.size > 1 || len(s.firsts) == maxFirsts {
+		return
+	}
+	if p := s.path(st); !p.Positional() && !p.Anchored() {
+		if p.First = true; s.Met(p) {
+			s.firsts = append(s.firsts, p)
+		}
+	}
+}
+
+func (s *search) finish(st *state) {
+	for simpler := range st.simplifications() {
+		if s.precise(simpler) {
+			return
+		}
+	}
+	if p := s.path(st); !s.seen[p.String()] {
+		s.seen[p.String()] = true
+		s.found = append(s.found, p)
+	}
+}
+
+func (s *search) precise(st *state) bool {
+	wrong, recall := s.evaluate(st)
+	return recall && wrong == 0
+}
+
+func (s *search) relative() bool { return s.Cases[0].Scope.Node != dom.Root }
+
+func (s *search) path(st *state) expr.Path {
+	p := expr.Path{Relative: s.relative()}
+	child := st.rooted
+	for _, st := range slices.Backward(st.steps) {
+		var out expr.Step
+		for _, c := range st.constraints {
+			if c.head {
+				out.Name, out.Position, out.After = c.step.Name, c.step.Position, c.step.After
+			}
+			out.Tests = append(out.Tests, c.step.Tests...)
+		}
+		if child {
+			out.Axis = expr.Child
+		}
+		p.Steps, child = append(p.Steps, out), st.direct
+	}
+	return p
+}
+
+type queue []*state
+
+func (q queue) Len() int      { return len(q) }
+func (q queue) Swap(i, j int) { q[i], q[j] = q[j], q[i] }
+func (q queue) Less(i, j int) bool {
+	if q[i].priority != q[j].priority {
+		return q[i].priority < q[j].priority
+	}
+	return q[i].serial < q[j].serial
+}
+
+func (q *queue) Push(x any) {
+	if st, ok := x.(*state); ok {
+		*q = append(*q, st)
+	}
+}
+
+func (q *queue) Pop() any {
+	last := (*q)[len(*q)-1]
+	*q = (*q)[:len(*q)-1]
+	return last
+}

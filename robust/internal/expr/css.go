@@ -1,0 +1,83 @@
+package expr
+
+import (
+	"fmt"
+	"strings"
+)
+
+// CSS returns the path as a CSS selector, or "" where CSS cannot say it.
+func (p Path) CSS() string {
+	if p.First || len(p.Steps) == 0 || p.Steps[0].Axis != Descendant {
+		return ""
+	}
+	var b strings.Builder
+	for i, s := range p.Steps {
+		compound, ok := s.css()
+		if !ok {
+			return ""
+		}
+		if i > 0 {
+			b.WriteString(map[Axis]string{Descendant: " ", Child: " > "}[s.Axis])
+		}
+		b.WriteString(compound)
+	}
+	return b.String()
+}
+
+func (s Step) css() (string, bool) {
+	if s.After.Value != "" || s.Name != "" && !PlainName(s.Name) || s.Name != strings.ToLower(s.Name) {
+		return "", false
+	}
+	out, among := s.Name, "of-type"
+	if s.Name == "" {
+		among = "child"
+	}
+	for _, t := range s.Tests {
+		simple := t.css()
+		if simple == "" {
+			return "", false
+		}
+		out += simple
+	}
+	switch {
+	case s.Position > 0:
+		out += fmt.Sprintf(":nth-%s(%d)", among, s.Position)
+	case s.Position < 0:
+		out += fmt.Sprintf([...]string{-Last: ":last-%s", -NotFirst: ":not(:first-%s)", -NotLast: ":not(:last-%s)"}[-s.Position], among)
+	case out == "":
+		out = "*"
+	}
+	return out, true
+}
+
+var cssEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\a `, "\r", `\d `, "\f", `\c `)
+
+func (t Test) css() string {
+	attribute := func(operator string) string {
+		return "[" + t.Name + operator + `"` + cssEscapes.Replace(t.Value) + `"]`
+	}
+	if t.Name != strings.ToLower(t.Name) {
+		return ""
+	}
+	switch {
+	case t.Op == Equals && t.Name == "id" && PlainName(t.Value):
+		return "#" + t.Value
+	case t.Op == Equals:
+		return attribute("=")
+	case t.Op == Token && t.Name == "class" && PlainName(t.Value):
+		return "." + t.Value
+	case t.Op == Token:
+		return attribute("~=")
+	case t.Op == NoToken:
+		return ":not(" + Test{Token, t.Name, t.Value}.css() + ")"
+	case t.Op == Prefix:
+		return attribute("^=")
+	case t.Op == Infix:
+		return attribute("*=")
+	case t.Op == Has:
+		return "[" + t.Name + "]"
+	case t.Op == Lacks:
+		return ":not([" + t.Name + "])"
+	}
+	return ""
+}

@@ -1,0 +1,283 @@
+package expr
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/collyheal/collyheal/robust/dom"
+)
+
+// A Scope is where a path starts, and where it must stop: the document, a row,
+// or a run of siblings that begins with Node.
+type Scope struct{ Node, End dom.Node }
+
+// Holds reports whether n lies in the scope.
+func (s Scope) Holds(n dom.Node) bool { return s.Node <= n && n < s.End }
+
+// Scope returns the scope of n's subtree.
+func (x *Index) Scope(n dom.Node) Scope { return Scope{n, x.End(n)} }
+
+// Rows returns a scope for each of the nodes: its subtree or, for runs, its siblings up to
+// the next of the nodes.
+func (x *Index) Rows(starts []dom.Node, runs bool) []Scope {
+	rows := make([]Scope, len(starts))
+	for i, n := range starts {
+		rows[i] = x.Scope(n)
+		for next := x.NextSibling(n); runs && next != dom.None; next = x.NextSibling(next) {
+			if i+1 < len(starts) && x.Parent(starts[i+1]) == x.Parent(n) {
+				rows[i].End = starts[i+1]
+				break
+			}
+			if i+1 < len(starts) && x.Contains(next, starts[i+1]) {
+				break
+			}
+			rows[i].End = x.End(next)
+		}
+	}
+	return rows
+}
+
+// Select returns the nodes that p selects, in document order. Each step costs
+// at most one scan of the scope.
+func (x *Index) Select(p Path, scope Scope) []dom.Node {
+	nodes := []dom.Node{scope.Node}
+	for i := range p.Steps {
+		switch s := &p.Steps[i]; s.Axis {
+		case Descendant:
+			nodes = x.descendants(s, nodes)
+		case Child:
+			nodes = x.children(s, nodes)
+		case Sibling:
+			nodes = x.siblings(s, scope)
+		}
+	}
+	if p.First && len(nodes) > 1 {
+		return nodes[:1]
+	}
+	return nodes
+}
+
+func (x *Index) descendants(s *Step, from []dom.Node) (nodes []dom.Node) {
+	filter, done := s.filter(), dom.Root
+	for _, top := range from {
+		if top < done {
+			continue
+		}
+		done = x.End(top)
+		for i, f := range x.filters[top+1 : done] {
+			if f&filter != filter {
+				continue
+			}
+			if n := top + 1 + dom.Node(i); x.matches(s, n) {
+				nodes = append(nodes, n)
+			}
+		}
+	}
+	return nodes
+}
+
+func (x *Index) children(s *Step, from []dom.Node) (nodes []dom.Node) {
+	filter := s.filter()
+	for _, parent := range from {
+		for n := range x.Children(parent) {
+			if x.filters[n]&filter == filter && x.matches(s, n) {
+				nodes = append(nodes, n)
+			}
+		}
+	}
+	if !slices.IsSorted(nodes) { // the parents nest
+		slices.Sort(nodes)
+	}
+	return nodes
+}
+
+func (x *Index) siblings(s *Step, scope Scope) (nodes []dom.Node) {
+	position := 0
+	for n := x.NextSibling(scope.Node); scope.Holds(n); n = x.NextSibling(n) {
+		if !x.named(n, s.Name) {
+			continue
+		}
+		if position++; (s.Position == 0 || s.Position == position) && x.passes(s.Tests, n) {
+			nodes = append(nodes, n)
+		}
+	}
+	return nodes
+}
+
+func (x *Index) matches(s *Step, n dom.Node) bool {
+	return x.named(n, s.Name) && (s.Position == 0 || x.placed(s, n)) &&
+		(s.After.Value == "" || x.follows(s, n)) && x.passes(s.Tests, n)
+}
+
+func (x *Index) named(n dom.Node, name string) bool {
+	switch name {
+	case "":
+		return x.Kind(n) == dom.Element
+	case TextNode:
+		return x.Kind(n) == dom.Text
+	}
+	return x.Tag(n) == name
+}
+
+func (x *Index) placed(s *Step, n dom.Node) bool {
+	p := x.ranks()[n].named
+	if s.Name == "" {
+		p = x.ranks()[n].element
+	}
+	switch s.Position {
+	case Last:
+		return p.last
+	case NotFirst:
+		return p.position > 1
+	case NotLast:
+		return !p.last
+	}
+	return int(p.position) == s.Position
+}
+
+func (x *Index) follows(s *Step, n dom.Node) bool {
+	for n = x.PrevSibling(n); n != dom.None; n = x.PrevSibling(n) {
+		if x.is(n, s.After) {
+			return true
+		}
+		if x.named(n, s.Name) {
+			break
+		}
+	}
+	return false
+}
+
+func (x *Index) passes(tests []Test, n dom.Node) bool {
+	for i := range tests {
+		if !x.pass(&tests[i], n) {
+			return false
+		}
+	}
+	return true
+}
+
+func (x *Index) pass(t *Test, n dom.Node) bool {
+	switch t.Op {
+	case Holds, NoChild, Labeled:
+		for c := range x.Children(n) {
+			if x.Tag(c) == t.Name && (t.Op != Labeled || x.is(c, Anchor{t.Name, t.Value})) {
+				return t.Op != NoChild
+			}
+		}
+		return t.Op == NoChild
+	case Column:
+		return x.inColumn(n, Anchor{t.Name, t.Value})
+	case Begins:
+		return x.reads(n, t.Value, false)
+	case OneOf:
+		return hasToken(t.Value, x.Tag(n))
+	}
+	value, has := x.Attr(n, t.Name)
+	switch t.Op {
+	case Equals:
+		return has && value == t.Value
+	case Token, NoToken:
+		return hasToken(value, t.Value) == (t.Op == Token)
+	case Prefix:
+		return strings.HasPrefix(value, t.Value)
+	case Infix:
+		return strings.Contains(value, t.Value)
+	}
+	return has == (t.Op == Has)
+}
+
+func hasToken(list, want string) bool {
+	if !strings.Contains(list, want) {
+		return false
+	}
+	token, rest := nextToken(list)
+	for token != "" && token != want {
+		token, rest = nextToken(rest)
+	}
+	return token != ""
+}
+
+func (x *Index) is(n dom.Node, a Anchor) bool { return x.Tag(n) == a.Name && x.reads(n, a.Value, true) }
+
+// reads compares normalize-space() of n with want, whole or as a prefix, and stops at the first difference.
+func (x *Index) reads(n dom.Node, want string, whole bool) bool {
+	at, space := 0, false
+	for end := x.End(n); n < end; n++ {
+		for _, c := range []byte(x.Data(n)) {
+			if isSpace(c) {
+				space = at > 0
+				continue
+			}
+			if space && at < len(want) {
+				if want[at] != ' ' {
+					return false
+				}
+				at, space = at+1, false
+			}
+			if at == len(want) {
+				return !whole
+			}
+			if want[at] != c {
+				return false
+			}
+			at++
+		}
+	}
+	return at == len(want)
+}
+
+// Normalized returns normalize-space() of n, or "" if that is longer than limit bytes.
+func (x *Index) Normalized(n dom.Node, limit int) string {
+	var text []byte
+	space := false
+	for end := x.End(n); n < end; n++ {
+		for _, c := range []byte(x.Data(n)) {
+			if isSpace(c) {
+				space = len(text) > 0
+				continue
+			}
+			if space {
+				text, space = append(text, ' '), false
+			}
+			if text = append(text, c); len(text) > limit {
+				return ""
+			}
+		}
+	}
+	return string(text)
+}
+
+type columnKey struct {
+	table   dom.Node
+	heading Anchor
+}
+
+func (x *Index) inColumn(n dom.Node, heading Anchor) bool {
+	table := x.Parent(n)
+	for table != dom.None && x.Tag(table) != "table" {
+		table = x.Parent(table)
+	}
+	if table == dom.None {
+		return false
+	}
+	key := columnKey{table, heading}
+	column, ok := x.columns.Load(key)
+	if !ok {
+		column = x.column(key)
+		x.columns.Store(key, column)
+	}
+	return column == x.ranks()[n].element.position
+}
+
+// column returns the heading's position in its row, or 0 unless the table has exactly one such.
+func (x *Index) column(key columnKey) (position int32) {
+	for n := key.table + 1; n < x.End(key.table); n++ {
+		if x.is(n, key.heading) {
+			if position != 0 {
+				return 0
+			}
+			position = x.ranks()[n].element.position
+		}
+	}
+	return position
+}

@@ -1,0 +1,107 @@
+// Package expr is the wrapper language: a subset of XPath 1.0 held as a structure,
+// printed in shapes that antchfx/xpath gets right, and evaluated on a flat tree.
+package expr
+
+import "slices"
+
+// A Path selects nodes step by step from a scope. With no steps it selects the scope itself.
+type Path struct {
+	Steps []Step
+	// Relative paths start from a row, the others from the document.
+	Relative bool
+	// First keeps only the first node of a one-step path.
+	First bool
+}
+
+// An Axis says where a step looks.
+type Axis uint8
+
+// The axes.
+const (
+	Descendant Axis = iota
+	Child
+	Sibling // those that follow; only as the first step
+)
+
+// TextNode is the name of a step that selects text nodes.
+const TextNode = "text()"
+
+// A Step selects the nodes on its axis that have its name and position and pass its tests.
+type Step struct {
+	Axis Axis
+	Name string // "" for any element
+	// Position counts from 1 among the siblings of that name, before the tests apply.
+	Position int
+	// After, if it has a Value, keeps only the first sibling of the step's name
+	// after a label. It excludes a Position.
+	After Anchor
+	Tests []Test
+}
+
+// The positions other than a number.
+const (
+	Last     = -1
+	NotFirst = -2
+	NotLast  = -3
+)
+
+// An Anchor is an element, known by its tag and its text.
+type Anchor struct{ Name, Value string }
+
+// A Test is a predicate on one element.
+type Test struct {
+	Op          Op
+	Name, Value string
+}
+
+// An Op is a kind of [Test].
+type Op uint8
+
+// Name is an attribute's in the first group and a tag in the second.
+const (
+	Equals Op = iota
+	Token
+	NoToken
+	Prefix
+	Infix
+	Has
+	Lacks
+
+	Holds   // has a child Name
+	NoChild // has none
+	Labeled // has a child Name whose text is Value
+	Column  // stands in the table column that a cell Name with the text Value heads
+	Begins  // its text starts with Value
+	OneOf   // its tag is among the words of Value
+)
+
+// Positional reports whether any step relies on a position.
+func (p Path) Positional() bool {
+	return p.First || slices.ContainsFunc(p.Steps, func(s Step) bool { return s.Position != 0 })
+}
+
+// Hooks returns what the path holds on to, beyond tags and positions. Paths that
+// share a hook break together.
+func (p Path) Hooks() []string {
+	var hooks []string
+	for _, s := range p.Steps {
+		if s.After.Value != "" {
+			hooks = append(hooks, s.After.Value)
+		}
+		for _, t := range s.Tests {
+			if t.Value != "" {
+				hooks = append(hooks, t.Value)
+			}
+		}
+	}
+	return hooks
+}
+
+// Anchored reports whether the path relies on a label's text.
+func (p Path) Anchored() bool {
+	return slices.ContainsFunc(p.Steps, func(s Step) bool {
+		return s.After.Value != "" || slices.ContainsFunc(s.Tests, func(t Test) bool {
+			return t.Op == Labeled || t.Op == Column || t.Op == Begins
+		})
+	})
+}

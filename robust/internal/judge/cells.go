@@ -1,0 +1,328 @@
+package judge
+
+import (
+	"slices"
+
+	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/expr"
+	"github.com/collyheal/collyheal/robust/internal/read"
+)
+
+// A sheet is the rows of one field, with what has been decided of their cells.
+type sheet struct {
+	*judge
+	rows  []expr.Scope
+	given []map[string]Given
+	cells [][]Outcome
+}
+
+// fillRows decides the cells of a field's rows. The field has one outcome
+// on a page, or as a cell one in each row; all their rows are decided together.
+func (j *judge) fillRows(f *Field, path []string, outcomes []*Outcome, given []Given) {
+	names := f.cellNames()
+	s := &sheet{judge: j}
+	var layout *Layout
+	for i, o := range outcomes {
+		if len(names) == 0 || !o.Found() {
+			continue
+		}
+		s.rows, layout = append(s.rows, j.Rows(read.Nodes(o.Items), o.run)...), o.layout
+		for k := range o.Items {
+			s.cells, s.given = append(s.cells, make([]Outcome, len(names))), append(s.given, nil)
+			if k < len(given[i].Cells) {
+				s.given[len(s.given)-1] = given[i].Cells[k]
+			}
+		}
+		o.Cells = s.cells[len(s.cells)-len(o.Items):]
+	}
+	if layout == nil {
+		return
+	}
+	cells := make([]*Field, len(names))
+	for i, name := range names {
+		cells[i] = f.cell(name, layout)
+	}
+	s.decide(cells, path)
+	for _, o := range outcomes {
+		if o.Columns = cells; o.Found() && f.Kind == Records {
+			o.sumUp()
+		}
+	}
+}
+
+func (s *sheet) decide(cells []*Field, path []string) {
+	pageClaims := s.taken
+	s.taken = nil
+	defer func() { s.taken = pageClaims }()
+	columns := make([][]Outcome, len(cells))
+	var open []int
+	for i, cell := range cells {
+		var holds bool
+		if columns[i], holds = s.primaries(cell, append(slices.Clip(path), cell.Name)); holds {
+			s.claim(cell, columns[i])
+		} else {
+			open = append(open, i)
+		}
+	}
+	hearings := map[int]*Hearing{}
+	for _, i := range open {
+		hearings[i] = s.hear(cells[i], append(slices.Clip(path), cells[i].Name), s.rows)
+	}
+	slices.SortStableFunc(open, func(a, b int) int { return int(1e6 * (hearings[b].best() - hearings[a].best())) })
+	for _, i := range open {
+		s.spread(cells[i], s.rule(hearings[i]), columns[i])
+		s.claim(cells[i], columns[i])
+	}
+	for i, cell := range cells {
+		within := append(slices.Clip(path), cell.Name)
+		s.fillGaps(cell, within, columns[i])
+		inner, given := make([]*Outcome, len(s.rows)), make([]Given, len(s.rows))
+		for r := range s.rows {
+			inner[r], given[r] = &columns[i][r], s.given[r][cell.Name]
+		}
+		s.fillRows(cell, within, inner, given)
+		for r := range s.rows {
+			s.cells[r][i] = columns[i][r]
+		}
+	}
+}
+
+func (s *sheet) claim(cell *Field, column []Outcome) {
+	var items []read.Item
+	for _, o := range column {
+		items = append(items, o.Items...)
+	}
+	slices.SortFunc(items, func(a, b read.Item) int { return int(a.Node - b.Node) })
+	s.taken = append(s.taken, claim{cell, items})
+}
+
+// primaries runs a cell's primaries in each row, and reports whether they hold for the column as a whole.
+func (s *sheet) primaries(cell *Field, path []string) (column []Outcome, holds bool) {
+	column = make([]Outcome, len(s.rows))
+	var texts []string
+	var filled, atHome, given int
+	for r, row := range s.rows {
+		if g := s.given[r][cell.Name]; len(g.Nodes) > 0 {
+			column[r], given = s.take(cell, g), given+1
+			continue
+		}
+		for _, l := range cell.Layouts {
+			if o := s.inRow(cell, path, l, &l.Wrappers[0], row); o.Found() || column[r].Status == 0 {
+				column[r] = o
+			}
+			if column[r].Found() {
+				filled, atHome = filled+1, atHome+int(number(column[r].settled))
+				texts = append(texts, column[r].Items[0].Text)
+				break
+			}
+		}
+	}
+	if s.PrimaryOnly || given > 0 {
+		return column, true
+	}
+	profile, shape := &cell.Layouts[0].Profile, shapeOf(texts)
+	fits := cell.Kind != Text && cell.Kind != List || profile.Shape.admits(&shape)
+	return column, !s.HearAll && filled > 0 && fits && 2*atHome >= filled && (2*filled >= len(s.rows) || profile.Optional || atHome == filled)
+}
+
+// inRow runs one wrapper in one row. It returns no status unless it finds a value or an invalid one.
+func (s *sheet) inRow(cell *Field, path []string, l *Layout, w *Wrapper, row expr.Scope) Outcome {
+	items, look := w.Run(s.Page.Page, row), l.look(w)
+	if look != nil && !s.PrimaryOnly && cell.Kind == Text {
+		items = slices.DeleteFunc(items, func(item read.Item) bool { return s.conflict(look, w.Reader, []dom.Node{item.Node}) != "" })
+	}
+	alone := len(items) > 0
+	if cell.Kind == Text {
+		if _, alone = One(items); !alone && look != nil && !s.PrimaryOnly {
+			items = slices.DeleteFunc(items, func(item read.Item) bool { return !look.Places.has(s.place(item.Node)) })
+		}
+		items, alone = One(items)
+	}
+	if len(items) == 0 {
+		return Outcome{}
+	}
+	o := Outcome{Status: Primary, Items: items, Wrapper: w, Confidence: s.Weights.Alone, Corroborated: true, layout: l, run: l.Run}
+	if s.PrimaryOnly {
+		return o
+	}
+	if !alone {
+		return Outcome{Status: Failed, Reason: "the row has several such values"}
+	}
+	if err := s.invalid(cell, path, items); err != nil {
+		return Outcome{Status: Failed, Reason: notValid(items[0].Text, err)}
+	}
+	o.settled = look == nil || look.Places.has(s.place(items[0].Node)) || look.Column != "" && s.column(items[0].Node) != ""
+	if w.XPath.Positional() && look != nil && look.Column == "" && look.Label == "" && s.shifted(l, look, items[0]) {
+		return Outcome{}
+	}
+	return o
+}
+
+// shifted reports whether a cell that is known by its position only seems to be its neighbour.
+func (s *sheet) shifted(l *Layout, look *Look, item read.Item) bool {
+	if table, _ := s.columnOf(item.Node); table != nil {
+		return false
+	}
+	shape := shapeOf([]string{item.Text})
+	return !l.Profile.Shape.admits(&shape) || !look.Places.has(s.place(item.Node)) && s.knownPlace(s.place(item.Node))
+}
+
+// spread hands a column that was heard out to its rows.
+func (s *sheet) spread(cell *Field, whole Outcome, column []Outcome) {
+	items := whole.Items
+	whole.Heard = nil
+	for r, row := range s.rows {
+		if !whole.Found() {
+			column[r] = whole
+			continue
+		}
+		for len(items) > 0 && items[0].Node < row.Node {
+			items = items[1:]
+		}
+		n := 0
+		for n < len(items) && row.Holds(items[n].Node) {
+			n++
+		}
+		if column[r] = (Outcome{}); n > 0 {
+			column[r] = whole
+			if column[r].Items = items[:n:n]; cell.Kind == Text {
+				column[r].Items = items[:1:1]
+			}
+		}
+	}
+}
+
+// standInConfidence is that of a cell found in a row that is styled apart from the others.
+const standInConfidence = 0.85
+
+// fillGaps decides the rows in which a column has no value: absent, unless the row has a stand-in.
+func (s *sheet) fillGaps(cell *Field, path []string, column []Outcome) {
+	var usual map[Mark]bool
+	for r := range column {
+		if column[r].Status != 0 {
+			continue
+		}
+		column[r] = Outcome{Status: Absent, Reason: "nothing like it stands in the row"}
+		if s.PrimaryOnly || standInConfidence < s.MinConfidence {
+			continue
+		}
+		if usual == nil {
+			usual = s.usualPlaces(column)
+		}
+		if o := s.standIn(cell, path, s.rows[r], usual); o.Found() {
+			column[r] = o
+		}
+	}
+}
+
+// sampledRows are enough to show what a column's rows are like.
+const sampledRows = 20
+
+// usualPlaces marks all that stands in rows which have the cell. None of it can stand in for the cell.
+func (s *sheet) usualPlaces(column []Outcome) map[Mark]bool {
+	usual, rows := map[Mark]bool{}, 0
+	for r, row := range s.rows {
+		if !column[r].Found() || rows == sampledRows {
+			continue
+		}
+		for n := row.Node; n < row.End; n++ {
+			usual[signature(s.Page.Page, n).mark()] = true
+		}
+		rows++
+	}
+	return usual
+}
+
+// standIn returns the one node of a row that has the cell's tag and shape under a new name, if
+// a runner-up selects it or its value has the cell's pattern.
+func (s *sheet) standIn(cell *Field, path []string, row expr.Scope, usual map[Mark]bool) Outcome {
+	l := cell.Layouts[0]
+	fits := func(item read.Item) bool {
+		shape := shapeOf([]string{item.Text})
+		return l.Profile.Shape.admits(&shape) && (!l.Profile.Shape.isNumber() || l.Profile.Shape.sharesPattern(&shape)) && !s.claimed(item.Node)
+	}
+	isNew := func(n dom.Node) bool { return !usual[signature(s.Page.Page, n).mark()] && !s.knownPlace(s.place(n)) }
+	for i := range l.Wrappers[1:] {
+		w := &l.Wrappers[i+1]
+		o := s.inRow(cell, path, l, w, row)
+		if o.Found() && fits(o.Items[0]) && (o.settled && !w.XPath.Positional() || w.XPath.Anchored() || isNew(o.Items[0].Node) && l.Profile.Shape.isNumber()) {
+			o.Status, o.Confidence, o.Reason = Fallback, standInConfidence, "the primary does not select it"
+			return o
+		}
+	}
+	var found []read.Item
+	r := l.Wrappers[0].Reader
+	for n := row.Node + 1; n < row.End && l.Profile.Shape.isNumber() && cell.single(l) && len(l.Profile.Looks) > 0; n++ {
+		if s.Kind(n) != dom.Element || !isNew(n) {
+			continue
+		}
+		item := read.Item{Node: n, Text: r.Text(s.Page.Page, n)}
+		if item.Text != "" && fits(item) && s.conflict(&l.Profile.Looks[0], r, []dom.Node{n}) == "" && s.invalid(cell, path, []read.Item{item}) == nil {
+			found = append(found, item)
+		}
+	}
+	if items, alone := One(found); alone {
+		return Outcome{Status: Relocated, Items: items, Confidence: standInConfidence, Reason: "no wrapper selects it", layout: l}
+	}
+	return Outcome{}
+}
+
+// claimed reports whether n holds, or is, another cell's value.
+func (s *sheet) claimed(n dom.Node) bool {
+	return slices.ContainsFunc(s.taken, func(c claim) bool {
+		i, _ := slices.BinarySearchFunc(c.items, n, func(item read.Item, n dom.Node) int { return int(item.Node - n) })
+		return i < len(c.items) && s.Contains(n, c.items[i].Node) ||
+			i > 0 && s.Contains(c.items[i-1].Node, n) && c.items[i-1].Text == s.Text(n)
+	})
+}
+
+// sumUp drops the rows without any value, such as headings, and gives records the status of their weakest cell.
+func (o *Outcome) sumUp() {
+	items, cells := o.Items[:0:0], o.Cells[:0:0]
+	for i, row := range o.Cells {
+		keep := false
+		for _, cell := range row {
+			if keep = keep || cell.Found(); cell.Found() {
+				o.Status, o.Confidence = max(o.Status, cell.Status), min(o.Confidence, cell.Confidence)
+			}
+		}
+		if keep {
+			items, cells = append(items, o.Items[i]), append(cells, row)
+		}
+	}
+	if o.Items, o.Cells = items, cells; len(items) == 0 {
+		*o = Outcome{Status: Failed, Reason: "rows were found, but none of their cells", Heard: o.Heard}
+	} else if o.Status != Primary && o.Reason == "" {
+		o.Reason = "the primary of a cell does not select it"
+	}
+}
+
+// cellsFit says how well the first few of a candidate's rows could supply the field's cells, from 0 to 1.
+func (h *Hearing) cellsFit(c *Candidate) (fit float64) {
+	rows := h.Page.Rows(read.Nodes(c.Items[:min(len(c.Items), 5)]), c.spots[0].run)
+	rows = rows[:min(len(rows), 4)]
+	if rows[0].End-rows[0].Node > 10*maxCardNodes && len(rows) > 1 {
+		return 0
+	}
+	used := map[string]bool{}
+	for _, cell := range h.layout.Cells {
+		l, best, bestText := cell.Layouts[0], 0.0, ""
+		for _, sp := range h.columns(l, rows, cell.single(l)) {
+			texts := read.Texts(sp.items(h.Page))
+			shape := shapeOf(texts)
+			if f := max(0, 1-l.Profile.Shape.distance(&shape)) * min(1, float64(len(texts))/float64(len(rows))); f > best && !used[texts[0]] {
+				best, bestText = f, texts[0]
+			}
+		}
+		used[bestText], fit = true, fit+best/float64(len(h.layout.Cells))
+	}
+	return fit
+}
+
+func (h *Hearing) runTexts(c *Candidate) []string {
+	var texts []string
+	for _, row := range h.Page.Rows(read.Nodes(c.Items), true) {
+		texts = append(texts, h.RunText(row))
+	}
+	return texts
+}

@@ -1,0 +1,148 @@
+package judge
+
+import (
+	"slices"
+
+	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/read"
+)
+
+// check accepts a primary whose value is alone, has the field's shape, stands where it stood and is
+// not contradicted by an independent runner-up. It looks at a few nodes only, and leaves all doubt
+// to the hearing by returning no status.
+func (j *judge) check(f *Field) Outcome {
+	for _, l := range f.Layouts {
+		primary := &l.Wrappers[0]
+		o := Outcome{Status: Primary, Wrapper: primary, layout: l, run: l.Run, firm: true}
+		o.Items = primary.Run(j.Page.Page, j.Scope(dom.Root))
+		alone := len(o.Items) > 0
+		if f.Kind == Text {
+			o.Items, alone = One(o.Items)
+		}
+		if j.PrimaryOnly && len(o.Items) > 0 {
+			o.Confidence = j.Weights.Unchecked
+			return o
+		}
+		if alone && j.sound(f, l, primary, o.Items) && j.crossCheck(f, &o) && o.Confidence >= j.MinConfidence {
+			return o
+		}
+	}
+	if j.PrimaryOnly {
+		return Outcome{Status: Failed, Reason: "the primary selects nothing"}
+	}
+	return Outcome{}
+}
+
+// sound reports whether a wrapper's items are valid, of the field's shape and in its place.
+func (j *judge) sound(f *Field, l *Layout, w *Wrapper, items []read.Item) bool {
+	if j.invalid(f, []string{f.Name}, items) != nil {
+		return false
+	}
+	look := l.look(w)
+	if look == nil { // the user's own word
+		return true
+	}
+	if shape := shapeOf(read.Texts(items)); !w.Reader.Element && !l.Profile.Shape.admits(&shape) {
+		return false
+	}
+	if look.Channel == Data {
+		return true
+	}
+	if j.conflict(look, w.Reader, read.Nodes(items)) != "" || look.Label != "" && look.Traits&peered != 0 && !j.labelled(look, w.Reader, items[0].Node) {
+		return false
+	}
+	strays := 0
+	for _, item := range items {
+		if !look.Places.has(j.place(item.Node)) {
+			strays++
+		}
+	}
+	return strays == 0 && !j.slidIn(l, look, items[0])
+}
+
+func (j *judge) labelled(look *Look, r read.Reader, n dom.Node) bool {
+	return sameLabel(look.Label, j.label(n, r).text)
+}
+
+// slidIn reports whether a text that was one of the field's like neighbours now stands in its place.
+func (j *judge) slidIn(l *Layout, look *Look, item read.Item) bool {
+	if look.Traits&peered == 0 || look.Label != "" || look.Column != "" || l.Profile.Values.has(textMark(item.Text)) || l.Profile.Shape.Count > 0 {
+		return false
+	}
+	for n := item.Node; n < j.End(item.Node); n++ {
+		if text := read.Collapse(j.Data(n)); text != "" {
+			return len(text) > minKnownText && j.knownText(textMark(text))
+		}
+	}
+	return false
+}
+
+// minKnownText is the length up to which a text may well turn up in another role.
+const minKnownText = 8
+
+func (j *judge) knownText(m Mark) bool {
+	return slices.ContainsFunc(j.Templates, func(t *Template) bool { return t.Texts.has(m) })
+}
+
+// crossCheck asks an independent runner-up, and reports whether the outcome may stand.
+// Where the page and its metadata disagree, what a reader sees wins.
+func (j *judge) crossCheck(f *Field, o *Outcome) bool {
+	l := o.layout
+	look := l.look(o.Wrapper)
+	o.settled = look == nil || look.Channel.inPage()
+	o.Confidence = j.Weights.Alone
+	witness := l.witness()
+	if witness == nil {
+		return true
+	}
+	items, alone := witness.Run(j.Page.Page, j.Scope(dom.Root)), true
+	if f.Kind == Text {
+		items, alone = One(items)
+	}
+	witnessed := l.look(witness) != nil && l.look(witness).Channel.inPage()
+	switch {
+	case len(items) == 0:
+		return o.settled
+	case sameTexts(items, o.Items):
+		o.Confidence, o.Corroborated = j.Weights.Corroborated, true
+		o.settled = o.settled || witnessed && l.look(witness).Places.has(j.place(items[0].Node))
+		return true
+	case o.settled:
+		return !witnessed || !alone || !j.sound(f, l, witness, items) && len(items) <= len(o.Items)
+	case witnessed && alone && l.look(witness).Traits&(aside|hidden) == 0 && j.sound(f, l, witness, items):
+		o.Status, o.Items, o.Wrapper, o.settled = Fallback, items, witness, true
+		o.Confidence, o.Reason = j.Weights.Overruled, "the page shows another value than its metadata"
+		return true
+	}
+	return false
+}
+
+// witness returns the runner-up that is most independent of the primary: one that reads
+// the page's text if the primary does not, else one that reads another copy, else any other.
+func (l *Layout) witness() (best *Wrapper) {
+	primary, bestRank := &l.Wrappers[0], 0
+	for i := range l.Wrappers[1:] {
+		w := &l.Wrappers[i+1]
+		rank := 1
+		if look := l.look(w); look != nil && w.Copy != primary.Copy {
+			inPage := l.look(primary) != nil && l.look(primary).Channel.inPage()
+			switch rank = 3; {
+			case !inPage && look.Channel.inPage() && look.Traits&(aside|hidden) == 0:
+				rank = 5
+			case look.Channel != Data: // JSON is slow to read
+				rank = 4
+			}
+		} else if !w.XPath.Positional() && !sharesHook(w, primary) {
+			rank = 2
+		}
+		if rank > bestRank {
+			best, bestRank = w, rank
+		}
+	}
+	return best
+}
+
+func sharesHook(a, b *Wrapper) bool {
+	hooks := b.XPath.Hooks()
+	return slices.ContainsFunc(a.XPath.Hooks(), func(hook string) bool { return slices.Contains(hooks, hook) })
+}

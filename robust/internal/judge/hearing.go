@@ -1,0 +1,320 @@
+package judge
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/expr"
+	"github.com/collyheal/collyheal/robust/internal/read"
+)
+
+// A Hearing weighs the values that could be one field.
+type Hearing struct {
+	Path []string
+	Form Form
+	// Candidates are the distinct values, and None the evidence that it is none of them.
+	Candidates []*Candidate
+	None       Evidence
+
+	*judge
+	field    *Field
+	layout   *Layout // the one that the page is most like
+	wrappers []*Wrapper
+	rows     []expr.Scope // for a cell
+	// near is the share of the field's neighbours that are still there.
+	near               float64
+	intact, homeStands bool
+	objection          string // the validator's, or the shape's, to a value in the field's very place
+}
+
+// A Candidate is one value, in all its copies.
+type Candidate struct {
+	Items      []read.Item
+	Evidence   Evidence
+	Confidence float64
+
+	spots   []*spot
+	prior   float32
+	form    Form
+	termSet map[string]bool
+}
+
+// shortlist is how many values get a full hearing, beside those that a wrapper selects.
+const shortlist = 20
+
+// hear gathers and weighs the candidates for a page's field or, given rows, for a cell of them.
+func (j *judge) hear(f *Field, path []string, rows []expr.Scope) *Hearing {
+	j.surveyed()
+	h := &Hearing{judge: j, field: f, Path: path, rows: rows}
+	h.takeStock()
+	h.Form = h.form()
+	var spots []spot
+	switch {
+	case rows != nil:
+		spots = h.columns(h.layout, rows, f.single(h.layout))
+	case f.single(h.layout):
+		spots = h.singles(h.layout)
+	default:
+		spots = h.lists(h.layout)
+	}
+	h.shortlist(append(h.votes(), spots...))
+	h.weigh()
+	h.score()
+	return h
+}
+
+// takeStock picks the layout whose surroundings the page has kept best.
+func (h *Hearing) takeStock() {
+	stands := func(m Mark) bool { return h.survey.count[m].n > 0 }
+	h.near = -1
+	for _, l := range h.field.Layouts {
+		near := h.familiarity().kept // for a field that is in the metadata only
+		if i := slices.IndexFunc(l.Profile.Looks, func(look Look) bool { return len(look.Near) > 0 }); i >= 0 {
+			near = shareOf(l.Profile.Looks[i].Near, stands)
+		}
+		if near > h.near {
+			h.layout, h.near = l, near
+		}
+		for i := range l.Wrappers {
+			h.wrappers = append(h.wrappers, &l.Wrappers[i])
+		}
+	}
+	h.intact = h.near >= 0.7 && h.familiarity().known >= 0.75
+	h.homeStands = slices.ContainsFunc(h.layout.Profile.Looks, func(look Look) bool {
+		return look.Channel.inPage() && slices.ContainsFunc(look.Home, stands) && shareOf(look.Near, stands) >= 0.5
+	})
+}
+
+func shareOf[T comparable](all []T, counts func(T) bool) float64 {
+	n := 0
+	for _, v := range all {
+		if counts(v) {
+			n++
+		}
+	}
+	return float64(n) / float64(max(1, len(all)))
+}
+
+// maxRivals bounds the values that are taken from a wrapper that now selects many.
+const maxRivals = 4
+
+// votes returns what the wrappers select.
+func (h *Hearing) votes() (spots []spot) {
+	scopes := h.rows
+	if scopes == nil {
+		scopes = []expr.Scope{h.Scope(dom.Root)}
+	}
+	single := h.field.single(h.layout)
+	for i, w := range h.wrappers {
+		var items []read.Item
+		for _, scope := range scopes {
+			found := w.Run(h.Page.Page, scope)
+			if single && (h.rows != nil || w.Reader.JSON != read.Route{}) {
+				found = found[:min(len(found), 1)]
+			}
+			items = append(items, found...)
+		}
+		if len(items) == 0 {
+			continue
+		}
+		parts := [][]read.Item{items}
+		if single && h.rows == nil {
+			parts = slices.Collect(slices.Chunk(items[:min(len(items), maxRivals)], 1))
+		}
+		for _, part := range parts {
+			sp := h.newSpot(w.Reader, read.Nodes(part))
+			sp.texts, sp.wrappers, sp.run = read.Texts(part), []int{i}, h.layout.Run
+			h.seePast(&sp)
+			spots = append(spots, sp)
+		}
+	}
+	return spots
+}
+
+// seePast takes the addresses behind a spot's placeholders.
+func (h *Hearing) seePast(sp *spot) {
+	if sp.reader.Attr != "src" || h.layout.Profile.Traits&lazy != 0 {
+		return
+	}
+	r := sp.reader
+	for i, n := range sp.nodes {
+		if behind, text := h.readAt(r, n); behind != r && text != "" {
+			sp.reader, sp.texts[i] = behind, text
+		}
+	}
+}
+
+// shortlist joins the spots into candidates, and keeps those that are voted for or look most promising.
+func (h *Hearing) shortlist(spots []spot) {
+	c, profile := h.newComparer(h.field.Name, h.layout.Profile.Looks), &h.layout.Profile
+	byKey := make(map[hash]*Candidate, len(spots))
+	all := make([]*Candidate, 0, len(spots))
+	store := make([]Candidate, 0) // grown in chunks: most are thrown away
+	for i := range spots {
+		sp := &spots[i]
+		c.compare(sp)
+		sp.identify(h.Page)
+		if byKey[sp.key] == nil {
+			if len(store) == 0 {
+				store = make([]Candidate, 64)
+			}
+			byKey[sp.key], store = &store[0], store[1:]
+			byKey[sp.key].prior = float32(math.Inf(-1))
+			all = append(all, byKey[sp.key])
+		}
+		candidate := byKey[sp.key]
+		candidate.spots, candidate.prior = append(candidate.spots, sp), max(candidate.prior, h.promise(sp, profile))
+	}
+	slices.SortStableFunc(all, func(a, b *Candidate) int { return cmp.Compare(b.prior, a.prior) })
+	byText := map[string]*Candidate{}
+	for _, candidate := range all {
+		if len(h.Candidates) >= shortlist && candidate.spots[0].wrappers == nil {
+			break
+		}
+		if !h.admit(candidate) {
+			continue
+		}
+		text := fmt.Sprint(candidate.spots[0].run, len(candidate.Items), read.Fold(candidate.Items[0].Text), read.Fold(candidate.Items[len(candidate.Items)-1].Text))
+		if twin := byText[text]; twin != nil && sameTexts(twin.Items, candidate.Items) {
+			twin.spots = append(twin.spots, candidate.spots...)
+			continue
+		}
+		byText[text], h.Candidates = candidate, append(h.Candidates, candidate)
+	}
+}
+
+// promise is a rough score that decides only who is heard.
+func (h *Hearing) promise(sp *spot, profile *Profile) float32 {
+	if sp.wrappers != nil {
+		return 10
+	}
+	misfit := 0.12 * math.Abs(sp.length(h.Page)-profile.Shape.Length)
+	if len(sp.nodes) > 1 && h.rows == nil {
+		misfit += 0.08 * math.Abs(math.Log(float64(len(sp.nodes)))-profile.Shape.Count)
+	}
+	text := sp.text(h.Page, len(sp.nodes)/2)
+	bonus := 0.6*number(profile.Values.has(textMark(text))) - 0.3*number(profile.Shape.isNumber() && !read.HasDigit(text))
+	if sp.channel.inPage() {
+		n := sp.sample()
+		traits := h.survey.nodes[h.survey.nodes[n].bottom].inherited
+		_, offset := h.survey.depth(sp.nodes[0])
+		bonus += 0.25*number(traits&profile.Traits&headline != 0) - 0.2*number(traits&^profile.Traits&(aside|control) != 0) -
+			0.1*number(traits&^profile.Traits&link != 0) - 0.03*profile.offsetGap(offset)
+	}
+	return sp.like.total + 0.25*sp.like.named + 0.15*sp.like.namedAround + float32(bonus-misfit)
+}
+
+// admit drops a candidate's vetoed spots, puts the best of the others first, and reports whether any is left.
+func (h *Hearing) admit(c *Candidate) bool {
+	placed := slices.ContainsFunc(c.spots, func(sp *spot) bool { return sp.like.place > 0 && sp.channel.inPage() && h.veto(sp) == "" })
+	c.spots = c.spots[:min(len(c.spots), 40)]
+	if c.spots = slices.DeleteFunc(c.spots, func(sp *spot) bool { return h.veto(sp) != "" }); len(c.spots) == 0 {
+		return false
+	}
+	slices.SortStableFunc(c.spots, func(a, b *spot) int {
+		return cmp.Or(len(b.wrappers)-len(a.wrappers), cmp.Compare(b.like.total, a.like.total))
+	})
+	c.Items, c.form = c.spots[0].items(h.Page), h.Form
+	objection := ""
+	if err := h.invalid(h.field, h.Path, c.Items); err != nil {
+		objection = notValid(c.Items[0].Text, err)
+	} else if h.field.Kind == Text && h.rows == nil && h.layout.Profile.Shape.isNumber() && !read.HasDigit(c.Items[0].Text) {
+		objection = fmt.Sprintf("%q stands where a number stood", read.Clip(c.Items[0].Text, 40))
+	}
+	if objection != "" && h.objection == "" && (placed || slices.Contains(c.spots[0].wrappers, 0)) {
+		h.objection = objection
+	}
+	return objection == ""
+}
+
+func (h *Hearing) best() float64 {
+	if len(h.Candidates) == 0 {
+		return 0
+	}
+	return h.Candidates[0].Confidence
+}
+
+// Bounds on a ruling.
+const (
+	// maxRivalry is the most confidence that another value may have beside the accepted one.
+	maxRivalry = 0.3
+	// maxForAbsence is the most that any value may have if the field is to count as absent.
+	maxForAbsence = 0.35
+	// corroboratedFrom is the confidence from which a value is fit to learn from.
+	corroboratedFrom = 0.85
+)
+
+// rule turns a hearing into an outcome, now that other fields may have taken some candidates.
+func (j *judge) rule(h *Hearing) Outcome {
+	for _, c := range h.Candidates {
+		c.Evidence[taken] = float32(number(h.isTaken(c)))
+	}
+	if h.score(); j.Observe != nil {
+		j.Observe(h)
+	}
+	o := Outcome{Heard: h.Candidates, layout: h.layout, settled: h.near >= 0.6}
+	rival := 0.0
+	if i := slices.IndexFunc(h.Candidates, func(c *Candidate) bool { return !alike(c, h.Candidates[0]) }); i >= 0 {
+		rival = h.Candidates[i].Confidence
+	}
+	switch best := h.best(); {
+	case best >= j.MinConfidence && (rival <= maxRivalry || rival < best/2):
+		h.award(&o, h.Candidates[0])
+	case h.objection != "":
+		o.Status, o.Reason = Failed, h.objection
+	case best < maxForAbsence && (h.near >= 0.6 && h.familiarity().known >= 0.5 || h.familiarity().known >= 0.85 && len(j.taken) > 0):
+		o.Status, o.Reason = Absent, "its surroundings are intact, and nothing like it stands there"
+	case best >= j.MinConfidence:
+		o.Status, o.Reason = Failed, "two different values are about as likely"
+	default:
+		o.Status, o.Reason = Failed, fmt.Sprintf("the markup has changed, and nothing is sure enough (best %.2f)", best)
+	}
+	return o
+}
+
+func (h *Hearing) award(o *Outcome, c *Candidate) {
+	e := &c.Evidence
+	o.Status, o.Items, o.Confidence, o.run = Relocated, c.Items, c.Confidence, c.spots[0].run
+	o.Reason = "no wrapper selects it"
+	o.firm = e[votes] > 0 && e[hookVotes] > 0 || e[words] > 0 || e[named] > 0 || e[labelled] > 0 || e[samePattern] > 0 || len(c.Items) > 1
+	o.firm = o.firm && e[inPage] > 0
+	o.Corroborated = c.Confidence >= corroboratedFrom
+	first := len(h.wrappers)
+	for _, sp := range c.spots {
+		for _, i := range sp.wrappers {
+			if i < first {
+				first, o.Items = i, sp.items(h.Page)
+			}
+		}
+	}
+	if first == len(h.wrappers) {
+		return
+	}
+	o.Status, o.Wrapper, o.Reason = Fallback, h.wrappers[first], "the primary does not select it"
+	for _, l := range h.field.Layouts {
+		if o.Wrapper == &l.Wrappers[0] && e[rivals] == 0 && c.spots[0].reader.Attr == o.Wrapper.Reader.Attr {
+			o.Status, o.Reason, o.layout = Primary, "", l
+		}
+	}
+}
+
+// isTaken reports whether another field has a node of the candidate's, though the two differed on the examples.
+func (h *Hearing) isTaken(c *Candidate) bool {
+	return slices.ContainsFunc(h.taken, func(other claim) bool {
+		if other.field == h.field || other.field.Kind == Records || other.field.Kind == Elements || len(other.items) == 0 ||
+			slices.ContainsFunc(h.layout.Profile.Values, other.field.Layouts[0].Profile.Values.has) && h.rows == nil {
+			return false
+		}
+		mine := c.Items[0]
+		return slices.ContainsFunc(other.items[:min(len(other.items), 50)], func(item read.Item) bool {
+			return item.Text == mine.Text && (h.rows == nil && len(item.Text) > minKnownText || h.Contains(item.Node, mine.Node) || h.Contains(mine.Node, item.Node))
+		})
+	})
+}
+
+func notValid(text string, err error) string {
+	return fmt.Sprintf("%q is not valid: %v", read.Clip(text, 40), err)
+}

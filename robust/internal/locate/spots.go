@@ -1,0 +1,255 @@
+package locate
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/expr"
+	"github.com/collyheal/collyheal/robust/internal/read"
+)
+
+// A spot is a node in which a reader finds a label, whole or as a part of the text.
+type spot struct {
+	node   dom.Node
+	reader read.Reader
+	part   read.Part // zero where the label is the whole
+}
+
+func (s spot) whole() bool { return s.part == read.Part{} }
+
+// spots returns the label's spots in a scope, the whole ones first. Letter case is
+// ignored, and long texts and attributes are searched within, only if nothing else finds it.
+func (p *Page) spots(scope expr.Scope, text string) ([]spot, label) {
+	exact, loose := label{text: read.Fold(text)}, label{text: read.Fold(text), anyCase: true}
+	if exact.text == "" {
+		return nil, exact
+	}
+	for _, l := range []label{exact, loose} {
+		found := p.wholes(scope, l, read.IsURL(strings.TrimSpace(text)))
+		for _, s := range p.parts(scope, l) {
+			if isAffixed(s.part) {
+				found = append(found, s)
+			}
+		}
+		if len(found) < 2 {
+			found = append(found, p.inData(scope, l, text)...)
+		}
+		if len(found) > 0 {
+			return found, l
+		}
+	}
+	for _, l := range []label{exact, loose} {
+		if found := append(p.parts(scope, l), p.attributeParts(scope, l)...); len(found) > 0 {
+			return found, l
+		}
+	}
+	return nil, exact
+}
+
+// Shows reports whether the text can be found in the scope.
+func (p *Page) Shows(scope expr.Scope, text string) bool {
+	found, _ := p.spots(scope, text)
+	return len(found) > 0
+}
+
+func (p *Page) wholes(scope expr.Scope, l label, isURL bool) (found []spot) {
+	for n := scope.Node; n < scope.End; n++ {
+		if tag := p.Tag(n); l.is(p.text(n)) && n != dom.Root && tag != "head" && tag != "html" &&
+			(tag != "" || p.spans[p.Parent(n)] != p.spans[n]) {
+			found = append(found, spot{node: n})
+		} else if p.ownTextIs(n, l) {
+			found = append(found, spot{node: n, reader: read.Reader{Own: true}})
+		}
+		for _, a := range p.Attrs(n) {
+			if r := (read.Reader{Attr: a.Key, URL: isURL}); holdsValue(a.Key) && mayBe(a.Val, l, isURL) && l.is(p.value(r, n)) {
+				found = append(found, spot{node: n, reader: r})
+			}
+		}
+		if p.Tag(n) == "script" {
+			found = append(found, routes(n, p.leaves()[n], l, isURL)...)
+		}
+	}
+	return found
+}
+
+func routes(script dom.Node, leaves []read.Leaf, l label, isURL bool) (found []spot) {
+	for _, leaf := range leaves {
+		if l.is(read.Fold(leaf.Texts[0])) {
+			found = append(found, spot{node: script, reader: read.Reader{JSON: leaf.Route, URL: isURL}})
+		}
+	}
+	return found
+}
+
+// inData searches the scripts other than JSON-LD, which are large and slow to read.
+func (p *Page) inData(scope expr.Scope, l label, text string) (found []spot) {
+	longest := slices.MaxFunc(append(strings.FieldsFunc(text, func(r rune) bool {
+		return r >= utf8.RuneSelf || !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	}), ""), func(a, b string) int { return len(a) - len(b) })
+	for n := scope.Node; n < scope.End-1; n++ {
+		if p.Tag(n) == "script" && p.leaves()[n] == nil && p.Parent(n+1) == n && strings.Contains(p.Data(n+1), longest) {
+			found = append(found, routes(n, p.Leaves(n), l, read.IsURL(text))...)
+		}
+	}
+	return found
+}
+
+func holdsValue(attr string) bool {
+	return attr != "class" && attr != "id" && attr != "style" && attr != "itemprop"
+}
+
+// mayBe rules out most attribute values without folding or resolving them.
+func mayBe(value string, l label, isURL bool) bool {
+	value = strings.TrimSpace(value)
+	if value == "" {
+		return false
+	}
+	last := value[len(value)-1]
+	if last >= utf8.RuneSelf || l.anyCase || isURL && (last == '.' || !read.IsURL(value) && strings.ContainsAny(value, " |[]")) {
+		return true
+	}
+	return last == l.text[len(l.text)-1]
+}
+
+func (p *Page) ownTextIs(n dom.Node, l label) bool {
+	if p.Kind(n) != dom.Element || len(p.text(n)) <= len(l.text) {
+		return false
+	}
+	size := 0
+	for c := range p.Children(n) {
+		if p.Kind(c) == dom.Text {
+			size += len(p.text(c))
+		}
+	}
+	return size == len(l.text) && l.is(read.Fold(p.OwnText(n)))
+}
+
+// maxParts bounds the search for a short label, which any long page has many times.
+const maxParts = 200
+
+// parts returns the smallest elements whose text has the label as a part, between word boundaries.
+func (p *Page) parts(scope expr.Scope, l label) (found []spot) {
+	from, to := int(p.spans[scope.Node][0]), int(p.spans[scope.Node][1])
+	for n := p.NextSibling(scope.Node); scope.Holds(n); n = p.NextSibling(n) {
+		to = max(to, int(p.spans[n][1]))
+	}
+	seen := map[dom.Node]bool{}
+	for len(seen) < maxParts {
+		i, size := l.index(p.folded[from:to])
+		if i < 0 {
+			break
+		}
+		n := p.covering(scope, from+i, from+i+size)
+		if from += i + size; n == dom.None {
+			continue
+		}
+		nodes := []dom.Node{n}
+		if up := p.Parent(n); p.Kind(n) == dom.Text && scope.Holds(up) {
+			if nodes = []dom.Node{up}; p.spans[up] != p.spans[n] {
+				nodes = append(nodes, n)
+			}
+		}
+		for _, n := range nodes {
+			if !seen[n] && len(p.text(n)) < len(l.text)+maxRemainder && !l.is(p.text(nodes[len(nodes)-1])) {
+				if part, ok := l.split(p.Text(n)); ok {
+					found = append(found, spot{node: n, part: part})
+				}
+			}
+			seen[n] = true
+		}
+	}
+	return found
+}
+
+// maxRemainder is the most text that may stand around a value in its node.
+const maxRemainder = 2000
+
+// covering returns the lowest node in the scope whose folded text covers the range.
+func (p *Page) covering(scope expr.Scope, from, to int) dom.Node {
+	best := dom.None
+	for n := scope.Node; n < scope.End; {
+		if span := p.spans[n]; int(span[0]) <= from && to <= int(span[1]) {
+			best, scope.End = n, p.End(n)
+			n++
+		} else {
+			n = p.End(n)
+		}
+	}
+	return best
+}
+
+func (p *Page) attributeParts(scope expr.Scope, l label) (found []spot) {
+	for n := scope.Node; n < scope.End; n++ {
+		for _, a := range p.Attrs(n) {
+			if i, _ := l.index(read.Fold(a.Val)); i < 0 || len(a.Val) > len(l.text)+maxRemainder {
+				continue
+			}
+			if part, ok := l.split(read.Collapse(a.Val)); ok {
+				found = append(found, spot{n, read.Reader{Attr: a.Key}, part})
+			}
+		}
+	}
+	return found
+}
+
+func (l label) index(folded string) (at, size int) {
+	if !l.anyCase {
+		return strings.Index(folded, l.text), len(l.text)
+	}
+	for i := range folded {
+		if end := i + len(l.text); end <= len(folded) && strings.EqualFold(folded[i:end], l.text) {
+			return i, len(l.text)
+		}
+	}
+	return -1, 0
+}
+
+// split finds the label in an unfolded text.
+func (l label) split(text string) (read.Part, bool) {
+	var folded []byte
+	var starts, ends []int // in text, of the character behind each folded byte
+	for i, r := range text {
+		end := i + utf8.RuneLen(r)
+		for folded = read.AppendFold(folded, string(r)); len(starts) < len(folded); {
+			starts, ends = append(starts, i), append(ends, min(end, len(text)))
+		}
+	}
+	for at, all := 0, string(folded); ; at++ {
+		i, size := l.index(all[at:])
+		if i < 0 {
+			return read.Part{}, false
+		}
+		at += i
+		from, to := starts[at], ends[at+size-1]
+		if part := (read.Part{Before: text[:from], Value: text[from:to], After: text[to:]}); part.Value != text &&
+			isBoundary(text, from) && isBoundary(text, to) {
+			return part, true
+		}
+	}
+}
+
+// isBoundary reports whether a value may start or end at i: not within a word or a number.
+func isBoundary(text string, i int) bool {
+	before, size := utf8.DecodeLastRuneInString(text[:i])
+	after, next := utf8.DecodeRuneInString(text[i:])
+	spaced := func(r rune) bool {
+		return unicode.In(r, unicode.Latin, unicode.Cyrillic, unicode.Greek, unicode.Arabic, unicode.Hebrew)
+	}
+	joins := func(r rune) bool { return r == '.' || r == ',' }
+	earlier, _ := utf8.DecodeLastRuneInString(text[:i-size])
+	later, _ := utf8.DecodeRuneInString(text[i+next:])
+	inNumber := unicode.IsDigit(before) && (unicode.IsDigit(after) || joins(after) && unicode.IsDigit(later)) ||
+		unicode.IsDigit(after) && joins(before) && unicode.IsDigit(earlier)
+	return !inNumber && (!spaced(before) || !spaced(after))
+}
+
+// isAffixed reports whether the rest of the text looks like a label or a tag line, and not like prose.
+func isAffixed(part read.Part) bool {
+	after := strings.TrimSpace(part.After)
+	first, _ := utf8.DecodeRuneInString(after)
+	return strings.Count(part.Before, " ") <= 3 && len(part.Before) <= 30 && len(after) <= 50 &&
+		(!unicode.IsLetter(first) && !unicode.IsDigit(first) || !strings.Contains(after, " "))
+}

@@ -1,0 +1,64 @@
+package rank
+
+import (
+	"cmp"
+	"slices"
+)
+
+// rescuers is how many wrappers are chosen by the futures alone; each copy adds its best to those.
+const rescuers = 5
+
+// Choose returns the primary and the runner-ups. Without futures, it takes the shortest first.
+func (contest *Contest) Choose() []*Candidate {
+	ranked := contest.byScore()
+	if ranked[0].outcomes == nil {
+		slices.SortStableFunc(ranked, func(a, b *Candidate) int { return cmp.Compare(len(a.Path.String()), len(b.Path.String())) })
+	}
+	chosen := []*Candidate{ranked[0]}
+	for len(chosen) < rescuers {
+		next := rescuer(ranked, chosen)
+		if next == nil {
+			break
+		}
+		chosen = append(chosen, next)
+	}
+	// The cross-check needs every copy, and a second way to each even where no future called for one.
+	for _, c := range ranked {
+		if !slices.ContainsFunc(chosen, func(other *Candidate) bool { return other.Copy == c.Copy }) {
+			chosen = append(chosen, c)
+		}
+	}
+	for _, c := range ranked {
+		if len(chosen) < rescuers && !slices.ContainsFunc(chosen, c.nearCopyOf) {
+			chosen = append(chosen, c)
+		}
+	}
+	return chosen
+}
+
+// rescuer returns the candidate that gains most in the futures that all the chosen lose.
+func rescuer(ranked, chosen []*Candidate) (best *Candidate) {
+	bestGain := 0.0
+	for _, c := range ranked {
+		gain := 0.0
+		for i, o := range c.outcomes {
+			switch {
+			case slices.ContainsFunc(chosen, func(other *Candidate) bool { return other.outcomes[i] == right }):
+			case o == right:
+				gain += 1 - c.Doubt
+			case o == wrong:
+				gain -= wrongPenalty
+			}
+		}
+		if gain > bestGain {
+			best, bestGain = c, gain
+		}
+	}
+	return best
+}
+
+func (c *Candidate) nearCopyOf(other *Candidate) bool {
+	hooks, others := c.Path.Hooks(), other.Path.Hooks()
+	return c.Copy == other.Copy && (len(hooks)+len(others) == 0 ||
+		slices.ContainsFunc(hooks, func(hook string) bool { return slices.Contains(others, hook) }))
+}

@@ -1,0 +1,83 @@
+package read
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Collapse trims s and turns each run of white space, no-break spaces too, into one space.
+func Collapse(s string) string {
+	for i := range len(s) {
+		c := s[i]
+		if c < ' ' || c >= utf8.RuneSelf || c == ' ' && (i == 0 || i == len(s)-1 || s[i+1] == ' ') {
+			return strings.Join(strings.Fields(s), " ")
+		}
+	}
+	return s
+}
+
+// Fold returns the form in which texts are compared: without white space and
+// invisible characters, in one Unicode form and one style of quotes and dashes.
+func Fold(s string) string { return string(AppendFold(make([]byte, 0, len(s)), s)) }
+
+// AppendFold appends [Fold] of s.
+func AppendFold(dst []byte, s string) []byte {
+	start := len(dst)
+	for i := range len(s) {
+		if c := s[i]; c >= utf8.RuneSelf {
+			return appendFoldedRunes(dst[:start], s)
+		} else if c > ' ' {
+			dst = append(dst, c)
+		}
+	}
+	return dst
+}
+
+func appendFoldedRunes(dst []byte, s string) []byte {
+	for _, r := range norm.NFKC.String(s) {
+		switch r {
+		case '‘', '’', '‚', '‛', '′', 'ʼ', '‹', '›':
+			r = '\''
+		case '“', '”', '„', '‟', '«', '»':
+			r = '"'
+		case '‐', '‒', '–', '—', '−':
+			r = '-'
+		}
+		if r > ' ' && (r < utf8.RuneSelf || !unicode.IsSpace(r) && !unicode.Is(unicode.Cf, r)) {
+			dst = utf8.AppendRune(dst, r)
+		}
+	}
+	return dst
+}
+
+// Same reports whether two texts are one value.
+func Same(a, b string) bool { return a == b || Fold(a) == Fold(b) }
+
+// Clip returns s cut to at most n runes, with an ellipsis if it was longer.
+func Clip(s string, n int) string {
+	for i := range s {
+		if n--; n < 0 {
+			return s[:i] + "…"
+		}
+	}
+	return s
+}
+
+// HasDigit reports whether s holds a digit.
+func HasDigit(s string) bool { return strings.ContainsFunc(s, unicode.IsDigit) }
+
+// HasLetter reports whether s holds a letter.
+func HasLetter(s string) bool { return strings.ContainsFunc(s, unicode.IsLetter) }
+
+// Numbered reports whether a name ends in a number that may be an item's own, as "post-213" does.
+func Numbered(name string) bool {
+	stem := len(name)
+	for stem > 0 && '0' <= name[stem-1] && name[stem-1] <= '9' {
+		stem--
+	}
+	digits := len(name) - stem
+	return digits >= 3 || digits > 0 && stem == 0 || digits == 2 && name[stem-1] == '-'
+}

@@ -1,0 +1,196 @@
+package robust
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/collyheal/collyheal/robust/change"
+	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/judge"
+	"github.com/collyheal/collyheal/robust/internal/locate"
+	"github.com/collyheal/collyheal/robust/internal/rank"
+	"github.com/collyheal/collyheal/robust/internal/read"
+)
+
+// MaxExamples is the most pages that one call of [Learn] takes.
+const MaxExamples = 100
+
+// LearnOptions are the settings of [Learn]. The zero value ranks wrappers shortest first.
+type LearnOptions struct {
+	// Model ranks the wrappers. Params is passed to it.
+	Model  change.Model
+	Params []byte
+	Seed   uint64
+	// Progress, if set, is called as the work goes on, one call at a time.
+	Progress func(done, total int)
+}
+
+// Learn induces wrappers for every labelled field. If only some fields can be learnt, it
+// returns the set of those together with an error that joins a [*FieldError] for each other.
+// The same examples, model and seed give the same set.
+func Learn(ctx context.Context, examples []Example, opts LearnOptions) (*Set, error) {
+	l, err := newLearner(examples, opts)
+	if err != nil {
+		return nil, err
+	}
+	drafts, faults, futures, err := l.prepare(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(drafts) == 0 {
+		return nil, errors.Join(faults...)
+	}
+	if futures != nil {
+		var contests []*rank.Contest
+		for _, d := range drafts {
+			contests = d.appendContests(contests)
+		}
+		if err := rank.Run(ctx, l.pages[:len(futures)], futures, contests, func() { l.advance(1) }); err != nil {
+			return nil, err
+		}
+	}
+	pages := make([]*judge.Page, len(l.pages))
+	for i, p := range l.pages {
+		pages[i] = judge.NewPage(p)
+	}
+	f := file{Format: format, Revisions: []revision{{Number: 1, Reason: "learnt from examples"}}}
+	for _, d := range drafts {
+		f.Fields = append(f.Fields, l.finish(d, pages))
+	}
+	f.Templates = []*judge.Template{judge.NewTemplate(pages)}
+	f.Templates[0].Revision = 1
+	return &Set{f}, errors.Join(faults...)
+}
+
+// A learner holds what all the fields of one call of [Learn] share.
+type learner struct {
+	LearnOptions
+	examples []Example
+	pages    []*read.Page
+	located  []*locate.Page
+	names    []string
+	values   map[string]bool // every labelled text, in plain form
+
+	mu          sync.Mutex
+	done, total int
+}
+
+func newLearner(examples []Example, opts LearnOptions) (*learner, error) {
+	if len(examples) == 0 || len(examples) > MaxExamples {
+		return nil, fmt.Errorf("learning takes from 1 to %d examples, not %d", MaxExamples, len(examples))
+	}
+	l := &learner{LearnOptions: opts, examples: slices.Clone(examples), values: map[string]bool{}}
+	names := map[string]bool{}
+	for i := range l.examples {
+		e := &l.examples[i]
+		if e.Name = cmp.Or(e.Name, judge.PublicURL(e.URL), fmt.Sprintf("example %d", i+1)); e.Tree == nil {
+			return nil, fmt.Errorf("%s has no page", e.Name)
+		}
+		page := read.NewPage(e.Tree, e.URL)
+		l.pages, l.located = append(l.pages, page), append(l.located, locate.NewPage(page))
+		for name, label := range e.Labels {
+			names[name] = true
+			for text := range label.texts(e.Tree) {
+				l.values[plain(text)] = true
+			}
+		}
+	}
+	if l.names = slices.Sorted(maps.Keys(names)); len(names) == 0 {
+		return nil, errors.New("the examples label no field")
+	}
+	return l, nil
+}
+
+// fieldWork is what drafting a field counts for in the progress, where a future counts 1.
+const fieldWork = 10
+
+// prepare drafts the fields while the model samples its futures.
+func (l *learner) prepare(ctx context.Context) (drafts []*draft, faults []error, futures [][]change.Future, err error) {
+	request := l.request()
+	l.total = fieldWork*len(l.names) + request.Count*len(request.Pages)
+	group, groupCtx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0) + 1)
+	if l.Model != nil {
+		group.Go(func() (err error) {
+			futures, err = sample(groupCtx, l.Model, request)
+			return err
+		})
+	}
+	drafts, faults = make([]*draft, len(l.names)), make([]error, len(l.names))
+	for i, name := range l.names {
+		group.Go(func() error {
+			defer l.advance(fieldWork)
+			drafts[i], faults[i] = l.draft(groupCtx, []string{name}, l.instances(name))
+			return nil
+		})
+	}
+	if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {
+		return nil, nil, nil, cmp.Or(ctx.Err(), err)
+	}
+	return slices.DeleteFunc(drafts, func(d *draft) bool { return d == nil }), faults, futures, nil
+}
+
+// The budget for futures. With 96 of them, a share is known to about five points;
+// huge pages get fewer, so that learning stays linear in their size.
+const (
+	wantedFutures = 96
+	fewestFutures = 8 // for each page
+	futureNodes   = 1_500_000
+	sampledPages  = 12
+)
+
+func (l *learner) request() change.Request {
+	request := change.Request{Seed: l.Seed, Params: l.Params}
+	if l.Model == nil {
+		return request
+	}
+	nodes := 0
+	for _, p := range l.pages[:min(len(l.pages), sampledPages)] {
+		request.Pages, nodes = append(request.Pages, p.Tree), nodes+p.Len()
+	}
+	request.Count = max(fewestFutures, min(wantedFutures/len(request.Pages), futureNodes/nodes))
+	return request
+}
+
+func sample(ctx context.Context, model change.Model, request change.Request) (futures [][]change.Future, err error) {
+	defer func() {
+		if cause := recover(); cause != nil { // on this goroutine, nobody else could
+			err = fmt.Errorf("change model panicked: %v", cause)
+		}
+	}()
+	response, err := model.Futures(ctx, request)
+	if err != nil {
+		return nil, fmt.Errorf("change model: %w", err)
+	}
+	if len(response.Futures) != len(request.Pages) ||
+		slices.ContainsFunc(response.Futures, func(f []change.Future) bool { return len(f) != request.Count }) {
+		return nil, fmt.Errorf("change model: %w: it did not give %d futures for each of %d pages", change.ErrInvalid, request.Count, len(request.Pages))
+	}
+	return response.Futures, nil
+}
+
+func (l *learner) advance(work int) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.done += work; l.Progress != nil {
+		l.Progress(l.done, l.total)
+	}
+}
+
+// instances returns the field's label on each example that has one.
+func (l *learner) instances(field string) (instances []instance) {
+	for i, e := range l.examples {
+		if label, ok := e.Labels[field]; ok {
+			instances = append(instances, instance{page: i, scope: l.pages[i].Scope(dom.Root), where: e.Name, label: label})
+		}
+	}
+	return instances
+}

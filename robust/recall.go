@@ -1,0 +1,96 @@
+package robust
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/judge"
+	"github.com/collyheal/collyheal/robust/internal/locate"
+	"github.com/collyheal/collyheal/robust/internal/read"
+)
+
+// Recall labels a page that was fetched again from one of [Set.URLs] with those of its known
+// values that still stand on it. Values that may have moved on, such as numbers and the first of
+// many headlines, are left out unless the rest shows the item to be unchanged.
+func (s *Set) Recall(page Page) Labels {
+	known := Labels{}
+	for _, f := range s.file.Fields {
+		for _, l := range slices.Backward(f.Layouts) {
+			if label := remembered(f, l, judge.PublicURL(page.URL)); label.kind() != "" {
+				known[f.Name] = label
+			}
+		}
+	}
+	return s.RecallFrom(page, known)
+}
+
+// remembered returns what a layout keeps of its value at an address.
+func remembered(f *judge.Field, l *judge.Layout, address string) (label Label) {
+	for _, seen := range l.Profile.Seen {
+		whole := slices.DeleteFunc(slices.Clone(seen.Texts), func(text string) bool { return seen.Clipped && strings.HasSuffix(text, "…") })
+		switch {
+		case seen.URL != address || len(whole) == 0:
+		case f.Kind == judge.Text:
+			return Label{Text: whole[0]}
+		case f.Kind == judge.List:
+			return Label{Items: whole, Partial: seen.Clipped}
+		}
+	}
+	if f.Kind != judge.Records {
+		return label
+	}
+	// Each cell remembers its first few rows, which line up only where no row lacks it.
+	for _, cell := range l.Cells {
+		profile := &cell.Layouts[0].Profile
+		if cell.Kind != judge.Text || profile.Optional || len(cell.Layouts) > 1 {
+			continue
+		}
+		for r, seen := range profile.Seen {
+			if seen.URL != address || len(seen.Texts) == 0 || r > len(label.Rows) {
+				break
+			}
+			if r == len(label.Rows) {
+				label.Rows = append(label.Rows, Labels{})
+			}
+			if !seen.Clipped {
+				label.Rows[r][cell.Name] = Label{Text: seen.Texts[0]}
+			}
+		}
+	}
+	label.Partial = true
+	return label
+}
+
+// RecallFrom is [Set.Recall] for values that the caller remembers from an earlier visit.
+func (s *Set) RecallFrom(page Page, known Labels) Labels {
+	if page.Tree == nil {
+		return nil
+	}
+	p := locate.NewPage(read.NewPage(page.Tree, page.URL))
+	standing, fleeting := Labels{}, Labels{}
+	unchanged := true
+	for _, f := range s.file.Fields {
+		label := known[f.Name]
+		if label.kind() != Kind(f.Kind) || f.Kind == judge.Elements {
+			continue
+		}
+		stands := true
+		for text := range label.texts(nil) {
+			stands = stands && p.Shows(p.Scope(dom.Root), text)
+		}
+		switch unchanged = unchanged && stands; {
+		case !stands:
+		case f.Kind != judge.Text || !f.Layouts[0].Profile.Fleeting():
+			standing[f.Name] = label
+		case !s.file.Superseded(p.Page, label.Text):
+			fleeting[f.Name] = label
+		}
+	}
+	for name, label := range fleeting {
+		if unchanged && len(standing) > 0 {
+			standing[name] = label
+		}
+	}
+	return standing
+}

@@ -1,0 +1,90 @@
+package robust
+
+import (
+	"slices"
+
+	"github.com/collyheal/collyheal/robust/internal/judge"
+)
+
+// A Set holds the wrappers of some fields, with their revisions. It never changes,
+// and goroutines may share it.
+type Set struct{ file file }
+
+// Source returns what [Set.WithSource] noted.
+func (s *Set) Source() string { return s.file.Source }
+
+// WithSource returns the set with a note of what it was learnt from, such as a digest of
+// the examples, by which a caller can tell whether a stored set is still theirs.
+func (s *Set) WithSource(source string) *Set {
+	next := *s
+	next.file.Source = source
+	return &next
+}
+
+// URLs returns the addresses of the pages that the set was learnt from, newest first.
+func (s *Set) URLs() (urls []string) {
+	for _, t := range s.file.Templates {
+		for _, address := range t.URLs {
+			if !slices.Contains(urls, address) {
+				urls = append(urls, address)
+			}
+		}
+	}
+	return urls
+}
+
+// A Field describes one field of a set.
+type Field struct {
+	Name string
+	Kind Kind
+	// Layouts has one entry for each form of page on which the field is known, newest first.
+	Layouts []Layout
+	// Samples are some of the texts that the field was learnt from.
+	Samples []string
+	// Advice says where another example would help.
+	Advice []string
+}
+
+// A Layout is a field's wrappers for one form of page.
+type Layout struct {
+	Revision int
+	// Wrappers has the primary first, then the runner-ups.
+	Wrappers []Wrapper
+	// Fields are the cells of a row. Their wrappers start from the row.
+	Fields []Field
+}
+
+// A Wrapper is an XPath and the way to read what it selects.
+type Wrapper struct {
+	XPath string
+	// Reader is in words, such as "text" or "attribute href as URL".
+	Reader string
+	// Right and Wrong are shares of the change model's futures; in the rest it selected nothing.
+	// Both are 0 for a wrapper that no model ranked.
+	Right, Wrong float64
+}
+
+// Fields describes the set's fields, by name.
+func (s *Set) Fields() []Field { return describeFields(s.file.Fields) }
+
+func describeFields(fields []*judge.Field) (described []Field) {
+	for _, f := range fields {
+		d := Field{Name: f.Name, Kind: Kind(f.Kind), Advice: slices.Clone(f.Advice)}
+		for _, l := range f.Layouts {
+			layout := Layout{Revision: l.Revision, Fields: describeFields(l.Cells)}
+			for i := range l.Wrappers {
+				layout.Wrappers = append(layout.Wrappers, describeWrapper(&l.Wrappers[i]))
+			}
+			for _, seen := range l.Profile.Seen {
+				d.Samples = append(d.Samples, seen.Texts...)
+			}
+			d.Layouts = append(d.Layouts, layout)
+		}
+		described = append(described, d)
+	}
+	return described
+}
+
+func describeWrapper(w *judge.Wrapper) Wrapper {
+	return Wrapper{XPath: w.XPath.String(), Reader: w.Reader.String(), Right: w.Right, Wrong: w.Wrong}
+}
