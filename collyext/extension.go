@@ -41,7 +41,7 @@ type shared struct {
 	extensions list[*Extension]
 	trackers   list[*tracker]
 	readers    list[reader]
-	mistakes   list[error]  // invalid selectors
+	mistakes   list[error]  // in the user's program, such as invalid selectors
 	responses  atomic.Int64 // tells Wait whether anything happened while it waited
 
 	mu      sync.Mutex // guards the rest, and makes a search and an add one step
@@ -50,15 +50,22 @@ type shared struct {
 
 // New attaches an extension to c. Call it before the first visit.
 func New(c *colly.Collector, options ...Option) *Extension {
-	s := &shared{settings: settings{store: heal.Dir("wrappers")}}
+	s := &shared{}
 	for _, option := range options {
 		option(&s.settings)
+	}
+	if s.store == nil {
+		s.store = heal.Dir("wrappers")
 	}
 	if s.model == nil {
 		s.model = treeedit.Default()
 	}
 	if s.logger == nil {
 		s.logger = slog.Default()
+	}
+	if least := s.minConfidence; !(least >= 0 && least <= 1) {
+		s.mistake(fmt.Errorf("collyheal: the least confidence must be from 0 to 1, not %v", least))
+		s.minConfidence = 0
 	}
 	return s.attach(c)
 }
@@ -92,7 +99,7 @@ func (s *shared) attach(c *colly.Collector) *Extension {
 // extension can be used again. Call it in place of the collector's own Wait.
 //
 // If ctx ends first, Wait cancels the learning and returns the context's error.
-// It also returns an error for each invalid selector that [Pages] have met.
+// It also returns an error for each invalid option, and each invalid selector that [Pages] have met.
 func (h *Extension) Wait(ctx context.Context) error {
 	for {
 		responses := h.responses.Load()
@@ -144,6 +151,12 @@ func (s *shared) runPending() bool {
 		hook()
 	}
 	return len(pending) > 0
+}
+
+// mistake logs an error in the user's program, and keeps it for Wait.
+func (s *shared) mistake(err error) {
+	s.logger.Error("collyheal: mistake in the crawler", "error", err)
+	s.mistakes.add(err)
 }
 
 // named returns the tracker of the named set, or nil.

@@ -350,3 +350,9 @@ func TestScopes(t *testing.T) {
 		}
 	}
 }
+
+func TestAConfidenceInPercentIsAMistake(t *testing.T) {
+	if err := newCrawl(t, nil, collyext.WithMinConfidence(80)).h.Wait(t.Context()); err == nil {
+		t.Error("no error")
+	}
+}

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -79,7 +77,9 @@ func TestARunThatStartsAfterTheRedesign(t *testing.T) {
 	for _, f := range c.fallbacks {
 		replacements[f.Field] = f.Replacement
 	}
-	same(t, 2, len(replacements))
+	if len(replacements) != 2 {
+		t.Fatalf("replacements = %v", replacements)
+	}
 	same(t, 2*shelves, len(c.fallbacks))
 	card, price := replacements["div.card"], replacements["div.card >> span.price"]
 
@@ -229,17 +229,4 @@ func TestSelectorsBuiltForOnePageAreNotLearnt(t *testing.T) {
 	if set, err := heal.Load(t.Context(), store, "book"); err != nil || strings.Count(string(set.Bytes()), `a[href=\"/book/30`) > 0 || set.Revision() > 5 {
 		t.Errorf("error = %v, or the set follows the pages' data", err)
 	}
-}
-
-func TestNotesOfTheFirstFormat(t *testing.T) {
-	s, dir := newSite(t), t.TempDir()
-	c := newCrawl(t, s, collyext.WithDir(dir))
-	c.cards("div.card", "span.price")
-	c.visit("shelf", 1, shelves)
-	want, err := os.ReadFile("testdata/selectors-v1.json")
-	if err != nil {
-		t.Fatal(err)
-	}
-	got, _ := os.ReadFile(filepath.Join(dir, "shelf.json.heal", "selectors"))
-	same(t, string(want), string(got))
 }

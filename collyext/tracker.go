@@ -104,9 +104,11 @@ func (t *tracker) announce(e heal.Event) {
 	for i, change := range e.Revision.Changes {
 		fields[i] = change.Field
 	}
-	t.log.Info("collyheal: wrappers "+string(e.Kind), "revision", e.Revision.Number, "fields", fields,
-		"reason", e.Revision.Reason, "failed_requests", len(event.Failed)+event.Unlisted)
-	if e.Kind != heal.Learnt {
+	if e.Kind == heal.Learnt {
+		t.log.Info("collyheal: wrappers learnt", "revision", e.Revision.Number)
+	} else {
+		t.log.Info("collyheal: wrappers "+string(e.Kind), "revision", e.Revision.Number, "fields", fields,
+			"reason", e.Revision.Reason, "failed_requests", len(event.Failed)+event.Unlisted)
 		t.later(func() { call(&t.onHeal, event) })
 	}
 	if t.selectors != nil {
@@ -131,6 +133,9 @@ func (t *tracker) count(r *colly.Response, outcomes tally.Page, logFields bool) 
 
 func (t *tracker) vanish(absences []tally.Absence) {
 	for _, a := range absences {
+		if t.selectors != nil && !t.selectors.HasLearnt(a.Field) {
+			continue // it has never matched, so it has not gone
+		}
 		t.log.Warn("collyheal: field is absent on every page", "field", a.Field, "pages", a.Pages)
 		t.later(func() { call(&t.onAbsence, &Absence{Set: t.name, Field: a.Field, Pages: a.Pages}) })
 	}

@@ -206,7 +206,9 @@ func (at spot) find(s *adopt.Selector, scope *html.Node) ([]*html.Node, spot) {
 // shown notes that an element from this spot is handed to a callback.
 func (at spot) shown() {
 	if w := at.watch; w != nil && !at.standIn {
-		w.tracker.selectors.called.Store(true)
+		if called := &w.tracker.selectors.called; !called.Load() {
+			called.Store(true)
+		}
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		w.usage.Of(at.selector).Shown++

@@ -16,13 +16,14 @@ func (t *Tree) Given(page *dom.Tree) robust.Labels {
 }
 
 // Lesson returns what the selectors match on a page, for a set to learn from, and those that matched.
-// A learnt selector that matches nowhere is left out, not labelled absent: it may have moved.
+// A selector that matches nowhere is labelled absent only while it is being learnt, since later it
+// may have moved, and only if it was used on several pages, since it may have been built for one.
 func (t *Tree) Lesson(page *dom.Tree) (robust.Labels, map[*Selector]bool) {
 	l := labeller{page: page, matched: map[*Selector]bool{}, takes: func(s *Selector) bool {
 		return s.regular.Load() || s.Learnt() && !s.Outermost()
 	}}
 	labels := l.within(&t.Selector, dom.Root)
-	l.dropMoved(&t.Selector, labels)
+	l.dropUnsure(&t.Selector, labels)
 	for s := range l.matched {
 		if !s.Learnt() && s.lessons.Load() < maxLessons {
 			s.lessons.Add(1)
@@ -59,14 +60,14 @@ func (l labeller) within(outer *Selector, scope dom.Node) robust.Labels {
 	return labels
 }
 
-func (l labeller) dropMoved(outer *Selector, labels robust.Labels) {
+func (l labeller) dropUnsure(outer *Selector, labels robust.Labels) {
 	for field, label := range labels {
 		s := outer.children()[queryOf(field)]
-		if s.Learnt() && !l.matched[s] {
+		if !l.matched[s] && (s.Learnt() || s.pages.Load() < 2) {
 			delete(labels, field)
 		}
 		for _, row := range label.Rows {
-			l.dropMoved(s, row)
+			l.dropUnsure(s, row)
 		}
 	}
 }

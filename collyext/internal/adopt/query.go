@@ -38,7 +38,11 @@ type finder func(scope *html.Node) []*html.Node
 func (q Query) compile() (finder, error) {
 	if !q.XPath {
 		group, err := cascadia.ParseGroup(q.Text)
-		return func(scope *html.Node) []*html.Node { return cascadia.QueryAll(scope, group) }, err
+		var matcher cascadia.Matcher = group
+		if len(group) == 1 {
+			matcher = group[0] // spares a call for every node
+		}
+		return func(scope *html.Node) []*html.Node { return cascadia.QueryAll(scope, matcher) }, err
 	}
 	expr, err := xpath.Compile(q.Text)
 	return func(scope *html.Node) (nodes []*html.Node) {

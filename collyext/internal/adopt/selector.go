@@ -161,6 +161,11 @@ func (s *Selector) Outermost() bool { return s.parent.parent == nil }
 // Learnt reports whether the set that the tree follows has wrappers for the selector.
 func (s *Selector) Learnt() bool { return s.learnt.Load() }
 
+// HasLearnt reports whether a selector of that name, within s, is learnt.
+func (s *Selector) HasLearnt(name string) bool {
+	return slices.ContainsFunc(s.sorted(), func(c *Selector) bool { return c.Learnt() && (c.Name == name || c.HasLearnt(name)) })
+}
+
 // Studied reports whether the selector has been taught but is not learnt yet.
 func (s *Selector) Studied() bool { return !s.Learnt() && s.lessons.Load() > 0 }
 

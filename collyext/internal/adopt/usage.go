@@ -26,7 +26,7 @@ func (u Usage) Of(s *Selector) *Use {
 func (t *Tree) Close(usage Usage, taught map[*Selector]bool) (teach bool) {
 	t.closed.Add(1)
 	for s, use := range usage {
-		if !s.regular.Load() && s.pages.Add(1) >= 2 {
+		if s.pages.Load() < 2 && s.pages.Add(1) >= 2 {
 			s.regular.Store(true)
 		}
 		if use.Empty > 0 {
