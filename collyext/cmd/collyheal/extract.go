@@ -94,6 +94,9 @@ func (e *extractor) extract(cmd *cobra.Command, wrappers string, sources []strin
 		if hasFailed(result) {
 			failed++
 		}
+		if result.Refusal != "" {
+			complain(cmd.ErrOrStderr(), fmt.Errorf("%s: %s", v.source, result.Refusal))
+		}
 		if err := printJSON(cmd.OutOrStdout(), newLine(v, result), ""); err != nil || healer == nil {
 			return err
 		}

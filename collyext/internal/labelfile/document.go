@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -15,6 +16,8 @@ import (
 
 // maxNodes bounds the parsed document, whose nodes take some 200 bytes each.
 const maxNodes = 500_000
+
+var slashComment = regexp.MustCompile(`(?m)^\s*//`)
 
 // document decodes and parses a file.
 func (r *reader) document(file []byte) (*yaml.Node, error) {
@@ -59,7 +62,7 @@ func parseYAML(file []byte) (*yaml.Node, error) {
 		case errors.Is(err, io.EOF):
 			return root, nil
 		case err != nil:
-			return nil, syntaxError(err)
+			return nil, syntaxError(err, string(file))
 		case isNull(doc.Content[0]):
 		case root != nil:
 			return nil, at(&doc, "a second document begins; put all examples in one list")
@@ -69,9 +72,16 @@ func parseYAML(file []byte) (*yaml.Node, error) {
 	}
 }
 
-func syntaxError(err error) error {
+// syntaxError adds the likely cause, which the parser's own words seldom give away.
+func syntaxError(err error, file string) error {
 	text := strings.TrimPrefix(err.Error(), "yaml: ")
 	switch {
+	case strings.HasPrefix(file, "```"):
+		text += "; take out the ``` lines around it"
+	case strings.Contains(file, ":\u00a0") || strings.Contains(file, "\n\u00a0"):
+		text += "; there are no-break spaces in place of plain ones"
+	case slashComment.MatchString(file):
+		text += "; a comment starts with #, not //"
 	case strings.Contains(text, "mapping values are not allowed"):
 		text += `; check the indentation, and quote a text that has ": " in it`
 	case strings.Contains(text, "cannot start any token"), strings.Contains(text, "tab character"):

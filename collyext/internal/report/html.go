@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"fmt"
 	"html/template"
+	"regexp"
 	"time"
 	"unicode"
 )
@@ -24,6 +25,7 @@ func (r *Report) HTML() ([]byte, error) {
 	page, err := template.New("report").Funcs(template.FuncMap{
 		"styles":  func() template.CSS { return template.CSS(styles) },
 		"percent": func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) },
+		"pieces":  pieces,
 		"when":    func(t time.Time) string { return t.UTC().Format("2 January 2006, 15:04 UTC") },
 	}).Parse(pageSource)
 	if err != nil {
@@ -40,4 +42,22 @@ func (r *Report) HTML() ([]byte, error) {
 		}
 		return r
 	}, html.Bytes()), nil
+}
+
+// A piece is part of an XPath. A faint one is the formula by which XPath 1.0 tests one class.
+type piece struct {
+	Text  string
+	Faint bool
+}
+
+var classTest = regexp.MustCompile(`contains\(concat\(' ',normalize-space\(@class\),' '\),' ([^' ]+) '\)`)
+
+func pieces(xpath string) (all []piece) {
+	from := 0
+	for _, at := range classTest.FindAllStringSubmatchIndex(xpath, -1) {
+		all = append(all, piece{xpath[from:at[0]], false}, piece{xpath[at[0]:at[2]], true},
+			piece{xpath[at[2]:at[3]], false}, piece{xpath[at[3]:at[1]], true})
+		from = at[1]
+	}
+	return append(all, piece{xpath[from:], false})
 }

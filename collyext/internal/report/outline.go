@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 // A Line of an outline is one node, or stands for a run of siblings that are left out.
 type Line struct {
 	Depth int
-	// Tag is empty for a text node. Names holds the id and classes as CSS writes them.
+	// Tag is empty for a text node. Names holds the id and classes, or else what a <meta> is for.
 	Tag, Names string
 	// Text is given where the node's children are not listed.
 	Text    string
@@ -32,20 +33,37 @@ type Mark struct {
 	Chosen bool
 }
 
-type marks map[dom.Node][]Mark
+// An outliner lists the first few marked nodes of each field, their ancestors, and the
+// siblings next to either.
+type outliner struct {
+	page   *dom.Tree
+	marks  map[dom.Node][]Mark
+	values map[dom.Node]string // for a node that shows no text of its own
+	wanted map[dom.Node]bool
+	opened map[dom.Node]bool
+	lines  []Line
+}
 
-// add marks the first few nodes of a field or cell.
-func (m marks) add(field string, values []robust.Value) {
-	marked := 0
+func newOutliner(page *dom.Tree) *outliner {
+	return &outliner{
+		page: page, marks: map[dom.Node][]Mark{}, values: map[dom.Node]string{},
+		wanted: map[dom.Node]bool{}, opened: map[dom.Node]bool{},
+	}
+}
+
+// add marks the nodes of a field or cell.
+func (o *outliner) add(field string, values []robust.Value) {
+	chosen := 0
 	for _, v := range values {
 		items := v.Items
 		if len(items) == 0 {
 			items = []robust.Value{v}
 		}
 		for _, item := range items {
-			if v.Status.Found() && marked < shownTexts {
-				m.put(item.Node, Mark{field, v.Status, true})
-				marked++
+			if v.Status.Found() {
+				o.mark(item.Node, Mark{field, v.Status, true}, chosen < shownTexts)
+				o.values[item.Node] = item.Text
+				chosen++
 			}
 		}
 		if v.Trace == nil {
@@ -53,45 +71,38 @@ func (m marks) add(field string, values []robust.Value) {
 		}
 		for _, trial := range v.Trace.Trials {
 			if !trial.Agrees && len(trial.Nodes) > 0 {
-				m.put(trial.Nodes[0], Mark{field, v.Status, false})
+				o.mark(trial.Nodes[0], Mark{field, v.Status, false}, true)
 			}
 		}
 	}
 }
 
-func (m marks) put(n dom.Node, mark Mark) {
-	if n > dom.Root && !slices.ContainsFunc(m[n], func(other Mark) bool { return other.Field == mark.Field }) {
-		m[n] = append(m[n], mark)
+func (o *outliner) mark(n dom.Node, mark Mark, wanted bool) {
+	if n <= dom.Root || slices.ContainsFunc(o.marks[n], func(other Mark) bool { return other.Field == mark.Field }) {
+		return
+	}
+	if o.marks[n] = append(o.marks[n], mark); wanted {
+		o.wanted[n] = true
+		o.open(o.page.Parent(n))
 	}
 }
 
-// outline lists the marked nodes, their ancestors, and the siblings next to either.
-// The body is always opened, so that a page with no marks still shows what it is.
-func outline(page *dom.Tree, marks marks) []Line {
-	o := outliner{page: page, marks: marks, opened: map[dom.Node]bool{}}
-	open := func(n dom.Node) {
-		for ; n != dom.None; n = page.Parent(n) {
-			o.opened[n] = true
-		}
+func (o *outliner) open(n dom.Node) {
+	for ; n != dom.None; n = o.page.Parent(n) {
+		o.opened[n] = true
 	}
-	for n := range marks {
-		open(page.Parent(n))
-	}
-	for n := range dom.Node(page.Len()) {
-		if page.Tag(n) == "body" {
-			open(n)
+}
+
+// outline always opens the body, so that a page with no marks still shows what it is.
+func (o *outliner) outline() []Line {
+	for n := range dom.Node(o.page.Len()) {
+		if o.page.Tag(n) == "body" {
+			o.open(n)
 			break
 		}
 	}
 	o.list(dom.Root, 0)
 	return o.lines
-}
-
-type outliner struct {
-	page   *dom.Tree
-	marks  marks
-	opened map[dom.Node]bool
-	lines  []Line
 }
 
 func (o *outliner) list(parent dom.Node, depth int) {
@@ -102,7 +113,7 @@ func (o *outliner) list(parent dom.Node, depth int) {
 			children = append(children, n)
 		}
 	}
-	matters := func(n dom.Node) bool { return o.opened[n] || o.marks[n] != nil }
+	matters := func(n dom.Node) bool { return o.opened[n] || o.wanted[n] }
 	omitted := 0
 	flush := func() {
 		if omitted > 0 {
@@ -117,7 +128,10 @@ func (o *outliner) list(parent dom.Node, depth int) {
 		flush()
 		line := Line{Depth: depth, Tag: shorten(o.page.Tag(n), 30), Names: o.names(n), Marks: o.marks[n]}
 		if !o.opened[n] && !o.page.Unseen(n) {
-			line.Text = shorten(o.page.Text(n), 40)
+			line.Text = o.page.Text(n)
+		}
+		if !o.opened[n] {
+			line.Text = shorten(cmp.Or(line.Text, o.values[n]), 40)
 		}
 		o.lines = append(o.lines, line)
 		if o.opened[n] {
@@ -136,5 +150,10 @@ func (o *outliner) names(n dom.Node) string {
 	for class := range strings.FieldsSeq(classes) {
 		names.WriteString("." + class)
 	}
-	return shorten(names.String(), 36)
+	for _, attr := range []string{"property", "itemprop", "name"} {
+		if value, _ := o.page.Attr(n, attr); value != "" && names.Len() == 0 {
+			names.WriteString("[" + value + "]")
+		}
+	}
+	return shorten(names.String(), 28)
 }

@@ -155,14 +155,14 @@ func (r *Report) AddPage(source string, page *dom.Tree, result robust.Result) {
 	r.Source, r.Refusal = source, result.Refusal
 	values := map[string][]robust.Value{}
 	gather(values, "", result.Fields)
-	marks := marks{}
+	o := newOutliner(page)
 	for i := range r.Fields {
 		f := &r.Fields[i]
 		f.decide(page, values[f.Name])
-		marks.add(f.Name, values[f.Name])
+		o.add(f.Name, values[f.Name])
 	}
 	if page != nil {
-		r.Outline = outline(page, marks)
+		r.Outline = o.outline()
 	}
 }
 
