@@ -54,7 +54,7 @@ func Discover(ctx context.Context, page *dom.Tree, options ...Option) ([]List, e
 }
 
 // join makes one run of those that a layout has cut apart, as into the rows of a grid or a table
-// for each day: like records whose parents have the same class and the same path of tags.
+// for each day: like records whose parents have the same path of tags, class and first heading.
 func (f *recordFinder) join(runs []run) []run {
 	type step struct {
 		from int
@@ -72,7 +72,7 @@ func (f *recordFinder) join(runs []run) []run {
 	for n := range layout(f.page) {
 		if f.page.Kind(n) == dom.Element {
 			path[n] = id(step{path[f.page.Parent(n)], f.page.Tag(n)})
-			kind[n] = id(step{path[n], "." + firstClass(f.page, n)})
+			kind[n] = id(step{path[n], "." + firstClass(f.page, n) + " " + firstHeading(f.page, n)})
 			parents[kind[n]] = append(parents[kind[n]], n)
 		}
 	}
@@ -107,6 +107,22 @@ func firstClass(page *dom.Tree, n dom.Node) string {
 	class, _ := page.Attr(n, "class")
 	for token := range strings.FieldsSeq(class) {
 		return token
+	}
+	return ""
+}
+
+// firstHeading returns the text of the <th> that starts a table body's table, if one does.
+func firstHeading(page *dom.Tree, n dom.Node) string {
+	if page.Tag(n) != "tbody" {
+		return ""
+	}
+	// A heading is among a table's first nodes or nowhere; looking no further keeps many bodies cheap.
+	const reach = 64
+	table := page.Parent(n)
+	for cell := table; cell < min(page.End(table), table+reach) && page.Tag(cell) != "td"; cell++ {
+		if page.Tag(cell) == "th" {
+			return page.Text(cell)
+		}
 	}
 	return ""
 }

@@ -50,6 +50,12 @@ func TestDiscover(t *testing.T) {
 			9, "title|price", "Lamp 1a|€1a", "Lamp 9|€9",
 		},
 		{
+			"tables of one kind, but not of another",
+			repeat(2, `<table><tr><th>Ship<th>Crew<tr><td>Ship %[1]da<td>%[1]d1<tr><td>Ship %[1]db<td>%[1]d2<tr><td>Ship %[1]dc<td>%[1]d3</table>`) +
+				`<table><tr><th>Day<th>Tide` + repeat(2, `<tr><td>%[1]d<td>%[1]d m`) + `</table>`,
+			6, "ship|crew", "Ship 1a|11", "Ship 2c|23",
+		},
+		{
 			"records of labelled fields",
 			repeat(4, `<dl><dt>Name<dd>Ship %[1]d<dt>Built<dd>190%[1]d<dt>Crew<dd>%[1]d</dl>`),
 			4, "text|text_2|text_3", "Ship 1|1901|1", "Ship 4|1904|4",

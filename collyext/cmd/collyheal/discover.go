@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -15,7 +14,6 @@ import (
 
 	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
-	"go.yaml.in/yaml/v3"
 	"golang.org/x/net/html/charset"
 
 	"github.com/collyheal/collyheal/models/mdl"
@@ -25,8 +23,6 @@ const (
 	// A table is cut to fit a wide terminal.
 	discoverColumns   = 6
 	discoverCellWidth = 28
-	// labelledRows is how many of a list's first rows an examples file gets.
-	labelledRows = 3
 )
 
 // A discovery is one call of the discover subcommand.
@@ -85,9 +81,17 @@ func (d *discovery) run(cmd *cobra.Command, source string) error {
 	if err := d.show(cmd.OutOrStdout(), lists); err != nil || d.out == "" {
 		return err
 	}
+	page.URL = cmp.Or(page.URL, redact(d.url))
 	chosen := max(d.list, 1)
-	if err := d.write(lists[chosen-1], source, got); err != nil {
+	labels, err := learnableExcerpt(cmd.Context(), page, lists[chosen-1])
+	if err != nil {
+		return failedError{fmt.Errorf("list %d was not written, as learn would refuse it; try another with --list: %w", chosen, err)}
+	}
+	if err := d.write(labels, source, page.URL, got); err != nil {
 		return err
+	}
+	for _, caveat := range labels.caveats() {
+		fmt.Fprintln(cmd.ErrOrStderr(), printable(caveat))
 	}
 	fmt.Fprintf(cmd.ErrOrStderr(), "Wrote list %d to %s. Rename or delete its columns as you like, then run learn on it.\n",
 		chosen, printable(d.out))
@@ -126,7 +130,7 @@ func (d *discovery) show(w io.Writer, lists []mdl.List) error {
 
 // write saves the examples file. A page that is no file is saved too: its rows are the labels,
 // and they would soon be gone from a live site.
-func (d *discovery) write(list mdl.List, source string, got download) error {
+func (d *discovery) write(labels excerpt, source, url string, got download) error {
 	pageFile, copied := source, source == "-" || isURL(source)
 	if copied {
 		pageFile = strings.TrimSuffix(d.out, filepath.Ext(d.out)) + ".page.html"
@@ -134,7 +138,7 @@ func (d *discovery) write(list mdl.List, source string, got download) error {
 	if err := d.mayWrite(d.out, pageFile, copied); err != nil {
 		return err
 	}
-	examples, err := formatExample(list, relativeTo(d.out, pageFile), cmp.Or(got.url, redact(d.url)), filepath.Ext(d.out))
+	examples, err := labels.format(relativeTo(d.out, pageFile), url, filepath.Ext(d.out))
 	if err != nil {
 		return err
 	}
@@ -178,64 +182,4 @@ func relativeTo(examples, page string) string {
 		page = relative
 	}
 	return filepath.ToSlash(page)
-}
-
-// formatExample returns an examples file that labels a list as the field "rows".
-func formatExample(list mdl.List, page, url, extension string) ([]byte, error) {
-	text := func(s string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: s} }
-	mapping := func(pairs ...*yaml.Node) *yaml.Node { return &yaml.Node{Kind: yaml.MappingNode, Content: pairs} }
-
-	rows := &yaml.Node{Kind: yaml.SequenceNode}
-	chosen := tellingRows(list)
-	for _, i := range chosen {
-		row := mapping()
-		for j, cell := range list.Rows[i] {
-			value := text(cell)
-			if cell == "" {
-				value = &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null", Value: "null"}
-			}
-			row.Content = append(row.Content, text(list.Columns[j]), value)
-		}
-		rows.Content = append(rows.Content, row)
-	}
-	if len(chosen) < len(list.Rows) {
-		rows.Content = append(rows.Content, text("..."))
-	}
-	example := mapping(text("page"), text(page))
-	if url != "" {
-		example.Content = append(example.Content, text("url"), text(url))
-	}
-	example.Content = append(example.Content, text("fields"), mapping(text("rows"), rows))
-	version := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!int", Value: "1"}
-	file := mapping(text("version"), version, text("examples"), &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{example}})
-
-	var out bytes.Buffer
-	if strings.EqualFold(extension, ".json") {
-		var plain any
-		encoder := json.NewEncoder(&out)
-		encoder.SetIndent("", "  ")
-		encoder.SetEscapeHTML(false)
-		err := errors.Join(file.Decode(&plain), encoder.Encode(&plain))
-		return out.Bytes(), err
-	}
-	encoder := yaml.NewEncoder(&out)
-	encoder.SetIndent(2)
-	err := errors.Join(encoder.Encode(file), encoder.Close())
-	return out.Bytes(), err
-}
-
-// tellingRows chooses the rows to label: the first few, the last, which shows how far the
-// list reaches, and one for each column that those leave empty.
-func tellingRows(list mdl.List) []int {
-	chosen := []int{len(list.Rows) - 1}
-	for i := range min(labelledRows, len(list.Rows)-1) {
-		chosen = append(chosen, i)
-	}
-	for j := range list.Columns {
-		if !slices.ContainsFunc(chosen, func(i int) bool { return list.Rows[i][j] != "" }) {
-			chosen = append(chosen, slices.IndexFunc(list.Rows, func(row []string) bool { return row[j] != "" }))
-		}
-	}
-	slices.Sort(chosen)
-	return chosen
 }

@@ -1,0 +1,170 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/collyheal/collyheal/models/mdl"
+	"github.com/collyheal/collyheal/robust"
+)
+
+const (
+	excerptField = "rows"
+	excerptRows  = 3
+)
+
+// An excerpt is the rows and columns of a discovered list that serve as its labels.
+type excerpt struct {
+	list          mdl.List
+	rows, columns []int
+	// found is how many rows the wrappers learnt from it give on the same page.
+	found int
+}
+
+// learnableExcerpt tries a few choices of rows, and returns the one from which most of the list
+// is learnt. Discovery goes by likeness, which a wrapper cannot always express.
+func learnableExcerpt(ctx context.Context, page robust.Page, list mdl.List) (excerpt, error) {
+	var best excerpt
+	var failure error
+	for _, rows := range [][]int{tellingRows(list), rowsFrom(list, 0), rowsFrom(list, (len(list.Rows)-1)/2)} {
+		e := excerpt{list: list, rows: rows}
+		for j := range list.Columns {
+			if hasValue(list, rows, j) {
+				e.columns = append(e.columns, j)
+			}
+		}
+		if err := e.try(ctx, page); err != nil {
+			failure = err
+		} else if best.rows == nil || e.coverage() > best.coverage() {
+			best = e
+		}
+		if best.rows != nil && best.caveats() == nil {
+			break
+		}
+	}
+	if best.rows == nil {
+		return best, failure
+	}
+	return best, ctx.Err()
+}
+
+func rowsFrom(list mdl.List, first int) (rows []int) {
+	for i := first; i < min(first+excerptRows, len(list.Rows)); i++ {
+		rows = append(rows, i)
+	}
+	return rows
+}
+
+// tellingRows returns the first few rows, the last, which shows how far the list reaches, and
+// one for each column that those leave empty.
+func tellingRows(list mdl.List) []int {
+	rows := append(rowsFrom(list, 0), len(list.Rows)-1)
+	for j := range list.Columns {
+		if !hasValue(list, rows, j) {
+			rows = append(rows, slices.IndexFunc(list.Rows, func(row []string) bool { return row[j] != "" }))
+		}
+	}
+	slices.Sort(rows)
+	return slices.Compact(rows)
+}
+
+func hasValue(list mdl.List, rows []int, column int) bool {
+	return slices.ContainsFunc(rows, func(i int) bool { return list.Rows[i][column] != "" })
+}
+
+func (e *excerpt) partial() bool { return len(e.rows) < len(e.list.Rows) }
+
+// try learns from the excerpt, giving up each column that cannot be learnt.
+func (e *excerpt) try(ctx context.Context, page robust.Page) error {
+	for {
+		label := robust.Label{Partial: e.partial()}
+		for _, i := range e.rows {
+			row := robust.Labels{}
+			for _, j := range e.columns {
+				row[e.list.Columns[j]] = robust.Label{Text: e.list.Rows[i][j]}
+			}
+			label.Rows = append(label.Rows, row)
+		}
+		example := robust.Example{Page: page, Name: "the page", Labels: robust.Labels{excerptField: label}}
+		set, err := robust.Learn(ctx, []robust.Example{example}, robust.LearnOptions{})
+		if err == nil {
+			e.found = len(set.Extract(page, robust.ExtractOptions{}).Fields[excerptField].Items)
+			return nil
+		}
+		fault, ok := errors.AsType[*robust.FieldError](err)
+		culprit := slices.IndexFunc(e.columns, func(j int) bool { return ok && fault.Field == excerptField+"/"+e.list.Columns[j] })
+		if culprit < 0 || len(e.columns) == 1 {
+			return err
+		}
+		e.columns = slices.Delete(e.columns, culprit, culprit+1)
+	}
+}
+
+// coverage is the number of columns, less for rows that go missing or turn up uninvited.
+func (e *excerpt) coverage() float64 {
+	return float64(len(e.columns)*min(e.found, len(e.list.Rows))) / float64(max(e.found, len(e.list.Rows)))
+}
+
+// caveats says how what will be extracted differs from the table that was shown.
+func (e *excerpt) caveats() (caveats []string) {
+	for j, name := range e.list.Columns {
+		if !slices.Contains(e.columns, j) {
+			caveats = append(caveats, fmt.Sprintf("The column %q is left out: no wrapper was found for it.", name))
+		}
+	}
+	if e.found != len(e.list.Rows) {
+		caveats = append(caveats, fmt.Sprintf("Wrappers learnt from these labels give %d rows, not %d: check what extract prints.",
+			e.found, len(e.list.Rows)))
+	}
+	return caveats
+}
+
+// format returns the excerpt as an examples file.
+func (e *excerpt) format(page, url, extension string) ([]byte, error) {
+	text := func(s string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: s} }
+	mapping := func(pairs ...*yaml.Node) *yaml.Node { return &yaml.Node{Kind: yaml.MappingNode, Content: pairs} }
+
+	rows := &yaml.Node{Kind: yaml.SequenceNode}
+	for _, i := range e.rows {
+		row := mapping()
+		for _, j := range e.columns {
+			value := text(e.list.Rows[i][j])
+			if value.Value == "" {
+				value = &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null", Value: "null"}
+			}
+			row.Content = append(row.Content, text(e.list.Columns[j]), value)
+		}
+		rows.Content = append(rows.Content, row)
+	}
+	if e.partial() {
+		rows.Content = append(rows.Content, text("..."))
+	}
+	example := mapping(text("page"), text(page))
+	if url != "" {
+		example.Content = append(example.Content, text("url"), text(url))
+	}
+	example.Content = append(example.Content, text("fields"), mapping(text(excerptField), rows))
+	version := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!int", Value: "1"}
+	file := mapping(text("version"), version, text("examples"), &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{example}})
+
+	var out bytes.Buffer
+	if strings.EqualFold(extension, ".json") {
+		var plain any
+		encoder := json.NewEncoder(&out)
+		encoder.SetIndent("", "  ")
+		encoder.SetEscapeHTML(false)
+		err := errors.Join(file.Decode(&plain), encoder.Encode(&plain))
+		return out.Bytes(), err
+	}
+	encoder := yaml.NewEncoder(&out)
+	encoder.SetIndent(2)
+	err := errors.Join(encoder.Encode(file), encoder.Close())
+	return out.Bytes(), err
+}
