@@ -43,7 +43,7 @@ type everything struct {
 	Items   []link  `selector:"li"`
 	Cards   []*link `selector:".card"`
 	Skipped int     `selector:"-"`
-	hidden  string  `selector:"a"`
+	_       string  `selector:"a"`
 }
 
 func exercise[E htmlElement[E]](e E, plain func(E) *colly.HTMLElement, depth int, note func(...any)) {
@@ -93,7 +93,7 @@ func TestCallbacksSeeWhatCollyShows(t *testing.T) {
 		plain.c.OnHTML(selector, func(e *colly.HTMLElement) {
 			exercise(e, func(e *colly.HTMLElement) *colly.HTMLElement { return e }, 1, noteWant)
 		})
-		ours.onHTML(pages, selector, func(e *collyext.HTMLElement) {
+		pages.OnHTML(selector, func(e *collyext.HTMLElement) {
 			exercise(e, func(e *collyext.HTMLElement) *colly.HTMLElement { return e.HTMLElement }, 1, noteGot)
 		})
 		// Plain callbacks keep their turn, and what they remove is gone for ours.
@@ -102,7 +102,7 @@ func TestCallbacksSeeWhatCollyShows(t *testing.T) {
 	}
 	for _, query := range queries {
 		plain.c.OnXML(query, func(e *colly.XMLElement) { exerciseXML(e, e, noteWant) })
-		ours.onXML(pages, query, func(e *collyext.XMLElement) { exerciseXML(e, e.XMLElement, noteGot) })
+		pages.OnXML(query, func(e *collyext.XMLElement) { exerciseXML(e, e.XMLElement, noteGot) })
 	}
 	for range 2 { // before and after learning
 		for _, c := range []*crawl{plain, ours} {

@@ -38,7 +38,7 @@ type Result struct {
 }
 
 // A Failure is an item that is not whole, or a selector that could not be healed.
-type Failure struct {
+type Failure struct { //nolint:errname // It is an event first, and an error for convenience.
 	Result
 	// Item holds what was found, in a struct of the item's type; for a bad row of a list
 	// within an item, of the row's type. It is nil for a selector.
@@ -132,8 +132,8 @@ func (h *Extension) OnAbsence(hook func(*Absence)) { h.onAbsence.add(hook) }
 // OnDoubt registers a hook for selectors that may be matching the wrong thing. A sample of pages is checked.
 func (h *Extension) OnDoubt(hook func(*Doubt)) { h.onDoubt.add(hook) }
 
-// OnError registers a hook for trouble in the background, such as a failed save or repair.
-// None of it ends the crawl.
+// OnError registers a hook for trouble in the background, such as a failed save or repair,
+// and for invalid selectors. None of it ends the crawl.
 func (h *Extension) OnError(hook func(error)) { h.onError.add(hook) }
 
 // Stats are the counts for one set since [New].

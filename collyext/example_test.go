@@ -85,13 +85,9 @@ func ExampleExtension_Pages() {
 	ctx, c := context.Background(), colly.NewCollector()
 	h := collyext.New(c, collyext.WithStore(heal.Memory()))
 	h.OnFallback(func(f *collyext.Fallback) { fmt.Println("healed", f.Field) })
-	err := h.Pages("film", collyext.Paths("/title/*")).OnHTML("div.film", func(e *collyext.HTMLElement) {
+	h.Pages("film", collyext.Paths("/title/*")).OnHTML("div.film", func(e *collyext.HTMLElement) {
 		fmt.Println(e.ChildText("h1"), e.ChildText("b.rating"))
 	})
-	if err != nil {
-		log.Print(err)
-		return
-	}
 
 	for _, id := range []string{"1", "2", "3"} {
 		_ = c.Visit(site.URL + "/title/" + id)

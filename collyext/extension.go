@@ -153,10 +153,11 @@ func (s *shared) runPending() bool {
 	return len(pending) > 0
 }
 
-// mistake logs an error in the user's program, and keeps it for Wait.
+// mistake reports an error in the user's program, and keeps it for Wait.
 func (s *shared) mistake(err error) {
 	s.logger.Error("collyheal: mistake in the crawler", "error", err)
 	s.mistakes.add(err)
+	s.later(func() { call(&s.onError, err) })
 }
 
 // named returns the tracker of the named set, or nil.

@@ -290,7 +290,8 @@ func TestANameServesOneSet(t *testing.T) {
 	c := newCrawl(t, newSite(t))
 	c.learnBooks()
 	_, err := collyext.Load[book](t.Context(), c.h, "book", nil)
-	if pagesErr := c.h.Pages("book", nil).OnHTML("h1", func(*collyext.HTMLElement) {}); err == nil || pagesErr == nil {
+	c.h.Pages("book", nil).OnHTML("h1", func(*collyext.HTMLElement) {})
+	if pagesErr := c.h.Wait(t.Context()); err == nil || pagesErr == nil {
 		t.Errorf("errors = %v, %v", err, pagesErr)
 	}
 }

@@ -18,11 +18,11 @@ type HTMLElement struct {
 }
 
 // OnHTML is the collector's OnHTML, and keeps its place in the order of the collector's callbacks.
-// An invalid selector is an error, which [Extension.Wait] returns too.
-func (p *Pages) OnHTML(selector string, callback func(*HTMLElement)) error {
-	s, err := p.outermost(adopt.Query{Text: selector})
-	if err != nil {
-		return err
+// An invalid selector is logged at once, and [Extension.Wait] returns the error.
+func (p *Pages) OnHTML(selector string, callback func(*HTMLElement)) {
+	s := p.outermost(adopt.Query{Text: selector})
+	if s == nil {
+		return
 	}
 	p.h.collector.OnHTML(oncePerPage, func(e *colly.HTMLElement) {
 		document := documentOf(e.DOM.Nodes[0])
@@ -33,7 +33,6 @@ func (p *Pages) OnHTML(selector string, callback func(*HTMLElement)) error {
 			return true
 		})
 	})
-	return nil
 }
 
 // A selection is goquery's, with where its elements came from.

@@ -14,9 +14,8 @@ import (
 // the elements that now stand in its place, if there are any and they are sure enough.
 type Pages struct {
 	h       *Extension
-	tracker *tracker
+	tracker *tracker // nil if the name was taken
 	scope   Scope
-	err     error // why there is no tracker
 }
 
 // Pages returns the pages of one kind, whose wrappers are stored under name. Its callbacks
@@ -32,27 +31,29 @@ func (h *Extension) Pages(name string, scope Scope) *Pages {
 		t = h.register(t)
 	}
 	if t.selectors == nil {
-		err := errNameTaken(name)
-		h.mistake(err)
-		return &Pages{h: h, err: err}
+		h.mistake(errNameTaken(name))
+		return &Pages{h: h}
 	}
 	return &Pages{h: h, tracker: t, scope: scope}
 }
 
-// outermost returns the selector of a callback, or nil if it cannot heal.
-func (p *Pages) outermost(q adopt.Query) (*adopt.Selector, error) {
-	if p.err != nil {
-		return nil, p.err
+// outermost returns the selector of a callback, or nil after a mistake.
+func (p *Pages) outermost(q adopt.Query) *adopt.Selector {
+	if p.tracker == nil {
+		return nil
 	}
 	s, first := p.tracker.selectors.Use(q)
 	if s.Err == nil {
-		return s, nil
+		return s
 	}
-	err := fmt.Errorf("collyheal: set %q: %w", p.tracker.name, invalid(s))
 	if first {
-		p.h.mistake(err)
+		p.tracker.mistype(s)
 	}
-	return nil, err
+	return nil
+}
+
+func (t *tracker) mistype(s *adopt.Selector) {
+	t.mistake(fmt.Errorf("collyheal: set %q: %w", t.name, invalid(s)))
 }
 
 func invalid(s *adopt.Selector) error {

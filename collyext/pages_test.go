@@ -19,24 +19,10 @@ import (
 	"github.com/collyheal/collyheal/robust/heal"
 )
 
-func (c *crawl) onHTML(p *collyext.Pages, selector string, callback func(*collyext.HTMLElement)) {
-	c.Helper()
-	if err := p.OnHTML(selector, callback); err != nil {
-		c.Fatal(err)
-	}
-}
-
-func (c *crawl) onXML(p *collyext.Pages, query string, callback func(*collyext.XMLElement)) {
-	c.Helper()
-	if err := p.OnXML(query, callback); err != nil {
-		c.Fatal(err)
-	}
-}
-
 // cards is a small existing crawler. It indexes a result, as such crawlers do.
-func (c *crawl) cards(card, price string) *[]string {
+func (c *crawl) cards(price string) *[]string {
 	lines := new([]string)
-	c.onHTML(c.h.Pages("shelf", collyext.Paths("/shelf/*")), card, func(e *collyext.HTMLElement) {
+	c.h.Pages("shelf", collyext.Paths("/shelf/*")).OnHTML("div.card", func(e *collyext.HTMLElement) {
 		collect(&c.mu, lines)(strings.Join([]string{e.ChildAttr("a.title", "href"), e.ChildTexts("span.author")[0], e.ChildText(price), e.ChildText("em.series")}, "|"))
 	})
 	return lines
@@ -55,7 +41,7 @@ func cardLines(firstShelf, lastShelf int) []string {
 func trained(t *testing.T, s *site) collyext.Option {
 	store := collyext.WithDir(t.TempDir())
 	c := newCrawl(t, s, store)
-	c.cards("div.card", "span.price")
+	c.cards("span.price")
 	c.visit("shelf", 1, shelves)
 	c.wantQuiet()
 	return store
@@ -67,7 +53,7 @@ func TestARunThatStartsAfterTheRedesign(t *testing.T) {
 	s := newSite(t)
 	c := newCrawl(t, s, trained(t, s))
 	c.c.Async = true
-	lines := c.cards("div.card", "span.price")
+	lines := c.cards("span.price")
 	s.replace(renamed...)
 	c.visit("shelf", 1, shelves)
 	same(t, slices.Sorted(slices.Values(cardLines(1, shelves))), slices.Sorted(slices.Values(*lines)))
@@ -99,7 +85,7 @@ func TestARunThatStartsAfterTheRedesign(t *testing.T) {
 func TestAStandInThatCannotBeServedIsWithheld(t *testing.T) {
 	s := newSite(t)
 	c := newCrawl(t, s, trained(t, s))
-	lines := c.cards("div.card", "span.price")
+	lines := c.cards("span.price")
 	s.replace(`class="card"`, `class="tile"`, `<span class="author">`+bookOf(2).Author+`</span>`, "")
 	c.visit("shelf", 1, 1)
 	same(t, slices.Delete(cardLines(1, 1), 1, 2), *lines)
@@ -111,7 +97,7 @@ func TestAStandInThatCannotBeServedIsWithheld(t *testing.T) {
 func TestWhatIsAbsentStaysAbsent(t *testing.T) {
 	c := newCrawl(t, newSite(t))
 	var got, want []string
-	c.onHTML(c.h.Pages("book", bookPages), "div.book", func(e *collyext.HTMLElement) { got = append(got, e.ChildText("em.series")) })
+	c.h.Pages("book", bookPages).OnHTML("div.book", func(e *collyext.HTMLElement) { got = append(got, e.ChildText("em.series")) })
 	c.visit("book", 1, 6)
 	c.visit("book", 7, 30)
 	for _, b := range booksOf(1, 30) {
@@ -125,7 +111,7 @@ func TestWhatIsAbsentStaysAbsent(t *testing.T) {
 func TestAnEditedSelectorStartsAfresh(t *testing.T) {
 	s := newSite(t)
 	c := newCrawl(t, s, trained(t, s))
-	lines := c.cards("div.card", "span.prize")
+	lines := c.cards("span.prize")
 	c.visit("shelf", 1, 1)
 	if len(*lines) != perShelf || strings.Contains(strings.Join(*lines, ""), "€") || len(c.fallbacks) > 0 {
 		t.Errorf("lines = %q, fallbacks = %v", *lines, c.fallbacks)
@@ -135,16 +121,13 @@ func TestAnEditedSelectorStartsAfresh(t *testing.T) {
 func TestInvalidSelectors(t *testing.T) {
 	c := newCrawl(t, newSite(t))
 	p := c.h.Pages("book", bookPages)
-	for _, err := range []error{p.OnHTML("div[", nil), p.OnXML("//div[", nil)} {
-		if !errors.Is(err, collyext.ErrInvalidSelector) {
-			t.Errorf("error = %v", err)
-		}
-	}
-	c.onHTML(p, "div.book", func(e *collyext.HTMLElement) { same(t, "", e.ChildText("span..price")) })
-	c.onXML(p, "//h1", func(e *collyext.XMLElement) { same(t, "", e.ChildText("./b[")) })
+	p.OnHTML("div[", nil)
+	p.OnXML("//div[", nil)
+	p.OnHTML("div.book", func(e *collyext.HTMLElement) { same(t, "", e.ChildText("span..price")) })
+	p.OnXML("//h1", func(e *collyext.XMLElement) { same(t, "", e.ChildText("./b[")) })
 	_ = c.c.Visit(c.site.URL + "/book/1")
 	err := c.h.Wait(t.Context())
-	if !errors.Is(err, collyext.ErrInvalidSelector) || strings.Count(err.Error(), "invalid selector") != 4 || len(c.failures) != 2 || len(c.fallbacks) > 0 {
+	if !errors.Is(err, collyext.ErrInvalidSelector) || strings.Count(err.Error(), "invalid selector") != 4 || len(c.errs) != 4 || len(c.failures) != 2 || len(c.fallbacks) > 0 {
 		t.Errorf("error = %v, failures = %v", err, c.failures)
 	}
 }
@@ -153,7 +136,7 @@ func TestDoubtIsReportedAndNotActedOn(t *testing.T) {
 	s := newSite(t)
 	store := trained(t, s)
 	c := newCrawl(t, s, store)
-	lines := c.cards("div.card", "span.price")
+	lines := c.cards("span.price")
 	price := regexp.MustCompile(`<span class="price">(.*?)</span>`)
 	s.change(func(page string) string {
 		return price.ReplaceAllString(page, `<span class="cost">$1</span> <span class="price">Log in for your discount</span>`)
@@ -170,7 +153,7 @@ func TestDoubtIsReportedAndNotActedOn(t *testing.T) {
 func TestStrictSelectors(t *testing.T) {
 	s := newSite(t)
 	c := newCrawl(t, s, trained(t, s), collyext.WithStrict())
-	lines := c.cards("div.card", "span.price")
+	lines := c.cards("span.price")
 	s.replace(renamed...)
 	c.visit("shelf", 1, 1)
 	if len(*lines) != 0 || len(c.failures) != 1 || !errors.Is(c.failures[0], collyext.ErrStrict) {
@@ -183,7 +166,7 @@ func TestErrorPagesAreNotHealed(t *testing.T) {
 	s.serve("/shelf/busy", http.StatusServiceUnavailable, "text/html", strings.NewReplacer(renamed...).Replace(shelfPage(1)))
 	c := newCrawl(t, s, trained(t, s))
 	c.c.ParseHTTPErrorResponse = true
-	lines := c.cards("div.card", "span.price")
+	lines := c.cards("span.price")
 	_ = c.c.Visit(s.URL + "/shelf/busy")
 	if c.wait(); len(*lines) != 0 || len(c.failures) != 1 || !errors.Is(c.failures[0], collyext.ErrRefused) {
 		t.Errorf("lines = %q, failures = %v", *lines, c.failures)
@@ -201,7 +184,7 @@ func (g gated) Futures(ctx context.Context, request change.Request) (change.Resp
 func TestPagesThatChangeBeforeLearningEndsAreListed(t *testing.T) {
 	model := gated{make(chan struct{})}
 	c := newCrawl(t, newSite(t), collyext.WithModel(model))
-	lines := c.cards("div.card", "span.price")
+	lines := c.cards("span.price")
 	c.h.OnHeal(func(e *collyext.Heal) {
 		for _, request := range e.Failed {
 			_ = request.Retry()
@@ -221,7 +204,7 @@ func TestPagesThatChangeBeforeLearningEndsAreListed(t *testing.T) {
 func TestSelectorsBuiltForOnePageAreNotLearnt(t *testing.T) {
 	s, store := newSite(t), heal.Memory()
 	c := newCrawl(t, s, collyext.WithStore(store))
-	c.onHTML(c.h.Pages("book", bookPages), "div.also", func(e *collyext.HTMLElement) {
+	c.h.Pages("book", bookPages).OnHTML("div.also", func(e *collyext.HTMLElement) {
 		href := e.ChildAttr("a", "href")
 		same(t, e.ChildText("a"), e.ChildText(fmt.Sprintf("a[href=%q]", href)))
 	})

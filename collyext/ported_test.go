@@ -14,7 +14,7 @@ type crawler func(*crawl) func() []string
 
 func tableCrawler(c *crawl) func() []string {
 	var lines []string
-	c.onHTML(c.h.Pages("stock", collyext.Paths("/stock/*")), "table#stock", func(table *collyext.HTMLElement) {
+	c.h.Pages("stock", collyext.Paths("/stock/*")).OnHTML("table#stock", func(table *collyext.HTMLElement) {
 		table.ForEach("tbody tr", func(i int, row *collyext.HTMLElement) {
 			lines = append(lines, fmt.Sprint(i, row.ChildText("td:nth-child(1)"), "|", row.ChildText("td:nth-child(3)")))
 		})
@@ -37,7 +37,7 @@ func paginatingCrawler(c *crawl) func() []string {
 		Next string `selector:"a.next" attr:"href"`
 	}
 	var lines []string
-	c.onHTML(c.h.Pages("shelf", collyext.Paths("/shelf/*")), "#main", func(e *collyext.HTMLElement) {
+	c.h.Pages("shelf", collyext.Paths("/shelf/*")).OnHTML("#main", func(e *collyext.HTMLElement) {
 		var page listing
 		if err := e.Unmarshal(&page); err != nil {
 			c.Error(err)
@@ -57,10 +57,10 @@ func paginatingCrawler(c *crawl) func() []string {
 func xpathCrawler(c *crawl) func() []string {
 	var lines []string
 	p := c.h.Pages("shelf", collyext.Paths("/shelf/*"))
-	c.onXML(p, "//div[@class='card']", func(e *collyext.XMLElement) {
+	p.OnXML("//div[@class='card']", func(e *collyext.XMLElement) {
 		lines = append(lines, fmt.Sprint(e.Index, e.ChildAttr(".//a[@class='title']", "href"), e.ChildText("./span[@class='price']/text()")))
 	})
-	c.onXML(p, "//a[@class='next']/@href", func(e *collyext.XMLElement) { lines = append(lines, e.Text) })
+	p.OnXML("//a[@class='next']/@href", func(e *collyext.XMLElement) { lines = append(lines, e.Text) })
 	return func() []string {
 		lines = nil
 		c.visit("shelf", 1, shelves)

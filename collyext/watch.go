@@ -48,7 +48,7 @@ type report struct {
 // watch returns nil for a page that is not to heal.
 func (p *Pages) watch(r *colly.Response, document *html.Node) *watch {
 	v, t := p.h.visitOf(r), p.tracker
-	if v == nil || t == nil || !p.scope.has(r) {
+	if v == nil || !p.scope.has(r) {
 		return nil
 	}
 	second := false
@@ -155,7 +155,7 @@ func (at spot) inner(q adopt.Query) *adopt.Selector {
 	s, first := at.selector.Use(q)
 	if s != nil && s.Err != nil {
 		if first {
-			at.watch.tracker.mistake(fmt.Errorf("collyheal: set %q: %w", at.watch.tracker.name, invalid(s)))
+			at.watch.tracker.mistype(s)
 		}
 		at.watch.mu.Lock()
 		defer at.watch.mu.Unlock()

@@ -19,11 +19,11 @@ type XMLElement struct {
 }
 
 // OnXML is the collector's OnXML, and keeps its place in the order of the collector's callbacks.
-// XML documents pass through unhealed. An invalid query is an error, which [Extension.Wait] returns too.
-func (p *Pages) OnXML(query string, callback func(*XMLElement)) error {
-	s, err := p.outermost(adopt.Query{Text: query, XPath: true})
-	if err != nil {
-		return err
+// XML documents pass through unhealed. An invalid query is logged at once, and [Extension.Wait] returns the error.
+func (p *Pages) OnXML(query string, callback func(*XMLElement)) {
+	s := p.outermost(adopt.Query{Text: query, XPath: true})
+	if s == nil {
+		return
 	}
 	p.h.collector.OnXML("/", func(whole *colly.XMLElement) {
 		r := whole.Response
@@ -48,7 +48,6 @@ func (p *Pages) OnXML(query string, callback func(*XMLElement)) error {
 			}
 		}
 	})
-	return nil
 }
 
 // find reports false for a query that is left to colly.

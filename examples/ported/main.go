@@ -85,7 +85,7 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir) //nolint:errcheck // It is in the temporary folder.
+	defer os.RemoveAll(dir)
 
 	for _, markup := range []shop.Markup{shop.Original, shop.Restyled} {
 		site.SetMarkup(markup)

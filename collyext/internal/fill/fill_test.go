@@ -227,8 +227,8 @@ func TestStructsThatCannotBeFilled(t *testing.T) {
 		`field "cinema": the struct wants a list of values, but the examples have one value`: struct {
 			A []string `heal:"cinema"`
 		}{},
-		`field "tiem": no example has a value for it (they have "cinema", "seats", "showings", "time")`: struct {
-			Time  string   `heal:"tiem"`
+		`field "hour": no example has a value for it (they have "cinema", "seats", "showings", "time")`: struct {
+			Time  string   `heal:"hour"`
 			Seats []string `heal:"seats"`
 		}{},
 	}

@@ -94,12 +94,10 @@ func BenchmarkCrawl(b *testing.B) {
 	byExample := func(b *testing.B, r *rival, h *collyext.Extension, site string) {
 		learn(b, h, site).OnItem(func(p product, _ *collyext.Result) { r.product = p })
 	}
-	ported := func(b *testing.B, r *rival, h *collyext.Extension, _ string) {
+	ported := func(_ *testing.B, r *rival, h *collyext.Extension, _ string) {
 		pages := h.Pages("product", collyext.Paths("/product/*"))
 		for selector, field := range r.bySelector() {
-			if err := pages.OnHTML(selector, func(e *collyext.HTMLElement) { *field = e.Text }); err != nil {
-				b.Fatal(err)
-			}
+			pages.OnHTML(selector, func(e *collyext.HTMLElement) { *field = e.Text })
 		}
 	}
 	// Every fourth product lacks a rating, and a step of 4 passes those by.

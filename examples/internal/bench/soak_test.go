@@ -93,14 +93,11 @@ func readBothWays(b *testing.B, h *collyext.Extension, site string) (right, wron
 	})
 	pages := h.Pages("selectors", nil)
 	for selector := range new(product).bySelector() {
-		err := pages.OnHTML(selector, func(e *collyext.HTMLElement) {
+		pages.OnHTML(selector, func(e *collyext.HTMLElement) {
 			if expected := want(e.Request); e.Text != *expected.bySelector()[selector] {
 				wrong.Add(1)
 			}
 		})
-		if err != nil {
-			b.Fatal(err)
-		}
 	}
 	h.OnHeal(func(e *collyext.Heal) {
 		for _, request := range e.Failed {
