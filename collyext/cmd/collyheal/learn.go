@@ -63,6 +63,7 @@ EXAMPLES is YAML or JSON. A page is relative to that file; with only a url, it i
 }
 
 func (l *learner) learn(ctx context.Context, examplesFile string, stderr io.Writer) error {
+	defer runtime.KeepAlive(ballast())
 	if sameFile(examplesFile, l.out) {
 		return fmt.Errorf("--out would overwrite the examples file %s", examplesFile)
 	}
@@ -200,3 +201,7 @@ func runnerUps(rest []report.Wrapper) string {
 	}
 	return strconv.Itoa(n)
 }
+
+// ballast spares a short run most of its garbage collections, for as long as it is kept alive.
+// Unlike a higher GOGC, it adds no more than its own size to a large heap.
+func ballast() []byte { return make([]byte, 32<<20) }

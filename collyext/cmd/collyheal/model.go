@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -108,7 +109,10 @@ func serveCommand() *cobra.Command {
 		Hidden:    true,
 		ValidArgs: slices.Collect(maps.Keys(builtIn)),
 		Args:      cobra.MatchAll(arguments, cobra.OnlyValidArgs),
-		Run:       func(_ *cobra.Command, args []string) { plugins.Serve(builtIn[args[0]].model()) },
+		Run: func(_ *cobra.Command, args []string) {
+			defer runtime.KeepAlive(ballast())
+			plugins.Serve(builtIn[args[0]].model())
+		},
 	}
 }
 
