@@ -117,6 +117,22 @@ func (f Feature) String() string {
 	return [...]string{"still ", "no longer ", "newly "}[f%3] + traitNames[f/3]
 }
 
+// Sign returns 1 for evidence that can only speak for a candidate, -1 for evidence that
+// can only speak against it, and 0 for the rest.
+func (f Feature) Sign() int {
+	switch f {
+	case votes, hookVotes, primaryVote, copiesVoting, like, looksFound, words, around, sameTag, samePath, samePlace,
+		sameBefore, sameAfter, sameHeading, labelled, named, namedAround, namedAbove, samePattern, sameStart,
+		remembered, rememberedWords, cellsFit, rowsFilled:
+		return 1
+	case votesAgainst, rivals, likeGap, otherLabel, depthGap, offsetGap, piecesGap, namedOther, otherAbove, shorter, longer,
+		lengthGap2, digitsGap, symbolsGap, capitalsGap, numericGap, countedGap, sentencesGap, urlGap, otherPattern, fewer, more,
+		uneven, repeats, knownPlace, knownPlaceIntact, knownText, knownTextSameItem, displaced, taken:
+		return -1
+	}
+	return 0
+}
+
 // Evidence holds a value for each feature, mostly from 0 to 1.
 type Evidence [Features]float32
 

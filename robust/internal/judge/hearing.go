@@ -42,6 +42,9 @@ type Candidate struct {
 	termSet map[string]bool
 }
 
+// Run reports whether the candidate's nodes start runs of siblings.
+func (c *Candidate) Run() bool { return c.spots[0].run }
+
 // shortlist is how many values get a full hearing, beside those that a wrapper selects.
 const shortlist = 20
 
@@ -252,10 +255,14 @@ func (j *judge) rule(h *Hearing) Outcome {
 	for _, c := range h.Candidates {
 		c.Evidence[taken] = float32(number(h.isTaken(c)))
 	}
-	if h.score(); j.Observe != nil {
-		j.Observe(h)
+	h.score()
+	o := Outcome{Status: Absent, Heard: h.Candidates, layout: h.layout, settled: h.near >= 0.6}
+	if j.Oracle != nil {
+		if c := j.Oracle(h); c != nil {
+			h.award(&o, c)
+		}
+		return o
 	}
-	o := Outcome{Heard: h.Candidates, layout: h.layout, settled: h.near >= 0.6}
 	rival := 0.0
 	if i := slices.IndexFunc(h.Candidates, func(c *Candidate) bool { return !alike(c, h.Candidates[0]) }); i >= 0 {
 		rival = h.Candidates[i].Confidence

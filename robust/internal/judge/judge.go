@@ -57,10 +57,11 @@ type Options struct {
 	PrimaryOnly   bool
 	Validate      func(path []string, text string) error
 	Given         map[string]Given
-	// Weights replaces the built-in ones, and Observe sees every hearing. Both are for fitting.
+
+	// The rest is for fitting. Weights replaces the built-in ones. Oracle decides every hearing
+	// instead of the scorer, and HearAll sends even a primary that passes its checks to one.
 	Weights *Weights
-	Observe func(*Hearing)
-	// HearAll sends even a primary that passes its checks to a hearing.
+	Oracle  func(*Hearing) *Candidate
 	HearAll bool
 }
 
@@ -83,7 +84,9 @@ type claim struct {
 // none of the site's, it returns only the reason.
 func (k *Knowledge) Extract(page *read.Page, opts Options) (outcomes []Outcome, refusal string) {
 	j := &judge{Page: NewPage(page), Knowledge: k, Options: opts}
-	if j.Weights == nil {
+	if j.Oracle != nil {
+		j.Weights = &Weights{}
+	} else if j.Weights == nil {
 		j.Weights = &fitted
 	}
 	outcomes = make([]Outcome, len(k.Fields))
