@@ -97,7 +97,7 @@ func printField(w io.Writer, f report.Field, revised bool) error {
 	if d := f.Decision; d != nil {
 		verdict := string(d.Status)
 		if d.Status.Found() {
-			verdict += fmt.Sprintf(", %s sure: %s", percent(d.Confidence), d.Value)
+			verdict += fmt.Sprintf(", %s sure: %s", report.Percent(d.Confidence), d.Value)
 		}
 		fmt.Fprintf(w, "  %s\n  %s\n", printable(verdict), printable(d.Why))
 	}
@@ -110,7 +110,7 @@ func printField(w io.Writer, f report.Field, revised bool) error {
 	}
 	if f.Decision != nil {
 		for _, c := range f.Decision.Candidates {
-			fmt.Fprintf(w, "  weighed %s: %s\n", printable(c.Value.String()), percent(c.Confidence))
+			fmt.Fprintf(w, "  weighed %s: %s\n", printable(c.Value.String()), report.Percent(c.Confidence))
 			if len(c.Evidence) > 0 {
 				fmt.Fprintln(w, "   ", printable(terms(c.Evidence)))
 			}
@@ -132,7 +132,7 @@ func wrapperRows(w report.Wrapper, revised bool) [][]string {
 	}
 	rows := [][]string{{"", role, "-", "-", "-", text}}
 	if w.Ranked() {
-		copy(rows[0][2:], []string{percent(w.Right), percent(w.Wrong), percent(w.Empty())})
+		copy(rows[0][2:], []string{report.Percent(w.Right), report.Percent(w.Wrong), report.Percent(w.Empty())})
 	}
 	var outcome string
 	switch {

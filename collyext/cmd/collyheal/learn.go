@@ -190,7 +190,7 @@ func robustness(w report.Wrapper) string {
 	if !w.Ranked() {
 		return "unranked"
 	}
-	return percent(w.Right)
+	return report.Percent(w.Right)
 }
 
 // runnerUps counts the wrappers up to the next layout's primary.

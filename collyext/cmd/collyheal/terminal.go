@@ -84,5 +84,3 @@ func counted(n int, noun string) string {
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
 }
-
-func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }

@@ -49,8 +49,10 @@ func (f *Field) decide(page *dom.Tree, values []robust.Value) {
 	}
 	if trace := weakest.Trace; trace != nil {
 		f.addTrials(page, trace.Trials)
-		for _, c := range trace.Candidates {
-			d.Candidates = append(d.Candidates, Candidate{selected(page, c.Nodes, c.Texts), c.Confidence, c.Evidence})
+		for i, c := range trace.Candidates {
+			if i < 2 || c.Confidence >= 0.05 { // the best, its closest rival, and any other with a chance
+				d.Candidates = append(d.Candidates, Candidate{selected(page, c.Nodes, c.Texts), c.Confidence, c.Evidence})
+			}
 		}
 	}
 	d.Why = f.why(weakest)
@@ -140,7 +142,7 @@ func (f *Field) why(v robust.Value) string {
 	case robust.Absent:
 		return "The page does not have this field." + sentence(v.Reason)
 	}
-	return "No value is sure enough." + sentence(v.Reason)
+	return "No value is given." + sentence(v.Reason)
 }
 
 // sentence makes a reason fit to follow another sentence.

@@ -3,7 +3,6 @@ package report
 import (
 	"bytes"
 	_ "embed"
-	"fmt"
 	"html/template"
 	"regexp"
 	"time"
@@ -24,7 +23,7 @@ const Signature = `<meta name="generator" content="collyheal explain">`
 func (r *Report) HTML() ([]byte, error) {
 	page, err := template.New("report").Funcs(template.FuncMap{
 		"styles":  func() template.CSS { return template.CSS(styles) },
-		"percent": func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) },
+		"percent": Percent,
 		"pieces":  pieces,
 		"when":    func(t time.Time) string { return t.UTC().Format("2 January 2006, 15:04 UTC") },
 	}).Parse(pageSource)

@@ -105,6 +105,14 @@ func (t Texts) String() string {
 	return text
 }
 
+// Percent writes a share. It never rounds up to certainty.
+func Percent(share float64) string {
+	if share < 1 {
+		share = min(share, 0.99)
+	}
+	return fmt.Sprintf("%.0f%%", 100*share)
+}
+
 func shorten(text string, width int) string {
 	for i := range text {
 		if width--; width < 0 {
