@@ -25,6 +25,3 @@ type Event struct {
 	// Err is the cause of [RepairFailed] and [StoreFailed].
 	Err error
 }
-
-// MaxFailed is the most pages that an [Event] lists.
-const MaxFailed = 10_000

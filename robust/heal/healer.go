@@ -88,7 +88,7 @@ func (h *Healer) Set() *robust.Set { return h.current.Load().set }
 
 // Extract is [robust.Set.Extract] with the set in use; without one, the result has no fields.
 // It notes what the page can teach, and never waits for the store, a fetch or learning.
-func (h *Healer) Extract(page robust.Page, opts robust.ExtractOptions, _ ...any) robust.Result {
+func (h *Healer) Extract(page robust.Page, opts robust.ExtractOptions) robust.Result {
 	set := h.Set()
 	if set == nil {
 		h.pollEvery(h.opts.Poll)

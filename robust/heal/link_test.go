@@ -35,23 +35,25 @@ func TestOthersPickUpARevisionAsPagesCome(t *testing.T) {
 }
 
 func TestOfTwoRepairsOneWins(t *testing.T) {
-	store := seeded(t, heal.Memory())
-	entered, release := make(chan struct{}), make(chan struct{})
-	enter := sync.OnceFunc(func() { close(entered) })
-	slow := start(t, store, learningWith(func(context.Context) error { enter(); <-release; return nil }))
-	slow.crawl(restyled, 10, 11)
-	slow.read(restyled, 12)
-	<-entered
-	quick := start(t, store, heal.Options{})
-	quick.crawl(restyled, 13, 13)
-	close(release)
-	slow.wait()
+	synctest.Test(t, func(t *testing.T) {
+		store := seeded(t, heal.Memory())
+		entered, release := make(chan struct{}), make(chan struct{})
+		enter := sync.OnceFunc(func() { close(entered) })
+		slow := start(t, store, learningWith(func(context.Context) error { enter(); <-release; return nil }))
+		slow.crawl(restyled, 10, 11)
+		slow.read(restyled, 12)
+		<-entered
+		quick := start(t, store, heal.Options{})
+		quick.crawl(restyled, 13, 13)
+		close(release)
+		slow.wait()
 
-	quick.expect(heal.Repaired)
-	slow.expect(heal.Updated)
-	if storedRevision(t, store) != 2 || string(slow.Set().Bytes()) != string(quick.Set().Bytes()) {
-		t.Error("the two are not on revision 2")
-	}
+		quick.expect(heal.Repaired)
+		slow.expect(heal.Updated)
+		if storedRevision(t, store) != 2 || string(slow.Set().Bytes()) != string(quick.Set().Bytes()) {
+			t.Error("the two are not on revision 2")
+		}
+	})
 }
 
 func TestRepairGoesOnWhileTheStoreFails(t *testing.T) {

@@ -38,7 +38,9 @@ type fetchBackoff struct {
 
 func (b fetchBackoff) due(streak int64) bool { return b.impatient(streak) || time.Now().After(b.until) }
 
-func (b fetchBackoff) impatient(streak int64) bool { return streak >= firstPatience<<min(b.rounds, 32) }
+func (b fetchBackoff) impatient(streak int64) bool {
+	return streak >= firstPatience<<min(max(b.rounds-1, 0), 32)
+}
 
 // doubled returns first, doubled n times but no further than limit.
 func doubled(first time.Duration, n int, limit time.Duration) time.Duration {

@@ -49,7 +49,7 @@ func TestFetchingBacksOff(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var fetches atomic.Int32
 		store := seeded(t, heal.Memory())
-		opts := heal.Options{Fetch: fetching(blocked.with("{shelf}", "7"), &fetches)}
+		opts := heal.Options{Fetch: fetching(blocked, &fetches)}
 		rounds := func(want int32) {
 			t.Helper()
 			if got := fetches.Swap(0) / 2; got != want {
@@ -64,8 +64,8 @@ func TestFetchingBacksOff(t *testing.T) {
 		c := start(t, store, opts)
 		c.crawl(blocked, 1, 1)
 		rounds(1)
-		c.crawl(blocked, 1, 200) // after 6, 12, 24, 48 and 96 more pages
-		rounds(5)
+		c.crawl(blocked, 1, 200) // after 3, 6, 12, 24, 48 and 96 more pages
+		rounds(6)
 		c.expect()
 	})
 }
@@ -78,8 +78,8 @@ func TestAStrayPageDoesNotPutOffARepair(t *testing.T) {
 	c.crawl(blocked, 10, 10)
 	c.expect()
 	site = rebuilt
-	c.crawl(rebuilt, 11, 16)
-	c.expect(heal.Repaired)
+	c.crawl(rebuilt, 11, 13)
+	c.expectPrimary(rebuilt)
 }
 
 func TestARedirectToTheListTeachesNothing(t *testing.T) {

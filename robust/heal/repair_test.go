@@ -155,40 +155,44 @@ func TestARolledBackFieldDoesNotHoldUpAnother(t *testing.T) {
 }
 
 func TestLearningIsOffTheCallersPath(t *testing.T) {
-	entered, release := make(chan struct{}), make(chan struct{})
-	enter := sync.OnceFunc(func() { close(entered) })
-	c := start(t, seeded(t, heal.Memory()), learningWith(func(context.Context) error { enter(); <-release; return nil }))
-	for n := 10; n <= 12; n++ {
-		c.read(restyled, n)
-	}
-	<-entered
-	for n := 13; n <= 60; n++ {
-		if v := c.read(restyled, n).Fields["shelf"]; !v.Status.Found() {
-			t.Errorf("while learning: %+v", v)
+	synctest.Test(t, func(t *testing.T) {
+		entered, release := make(chan struct{}), make(chan struct{})
+		enter := sync.OnceFunc(func() { close(entered) })
+		c := start(t, seeded(t, heal.Memory()), learningWith(func(context.Context) error { enter(); <-release; return nil }))
+		for n := 10; n <= 12; n++ {
+			c.read(restyled, n)
 		}
-	}
-	close(release)
-	c.wait()
-	c.expect(heal.Repaired)
+		<-entered
+		for n := 13; n <= 60; n++ {
+			if v := c.read(restyled, n).Fields["shelf"]; !v.Status.Found() {
+				t.Errorf("while learning: %+v", v)
+			}
+		}
+		close(release)
+		c.wait()
+		c.expect(heal.Repaired)
+	})
 }
 
 func TestWaitCancelsLearningAndLosesNoPages(t *testing.T) {
-	ctx, cancel := context.WithCancel(t.Context())
-	c := start(t, seeded(t, heal.Memory()), learningWith(func(learning context.Context) error {
-		if ctx.Err() == nil {
-			cancel()
-			<-learning.Done()
+	synctest.Test(t, func(t *testing.T) {
+		ctx, cancel := context.WithCancel(t.Context())
+		c := start(t, seeded(t, heal.Memory()), learningWith(func(learning context.Context) error {
+			if ctx.Err() == nil {
+				cancel()
+				<-learning.Done()
+			}
+			return learning.Err()
+		}))
+		c.crawl(restyled, 10, 11)
+		c.read(restyled, 12)
+		if err := c.Wait(ctx); !errors.Is(err, context.Canceled) {
+			t.Fatalf("got %v", err)
 		}
-		return learning.Err()
-	}))
-	c.crawl(restyled, 10, 11)
-	c.read(restyled, 12)
-	if err := c.Wait(ctx); !errors.Is(err, context.Canceled) {
-		t.Fatalf("got %v", err)
-	}
-	c.expect()
-	c.crawl(restyled, 13, 13)
-	c.expect(heal.Repaired)
+		c.expect()
+		c.crawl(restyled, 13, 13)
+		c.expect(heal.Repaired)
+	})
 }
 
 func TestABrokenModelIsReportedOnceAndRested(t *testing.T) {

@@ -48,8 +48,8 @@ const (
 	// rebuilt leaves no clue but the values themselves.
 	rebuilt layout = `<!doctype html><html><head><title>Libraries online</title></head><body><main><section class="x1">
 		<div class="x2">Borrowers also liked these</div><div class="x3">{title}</div></section>
-		<ul class="x4"><li class="x5">QQ-1000</li><li class="x6">{shelf}</li><li class="x7">RR-2000</li></ul></main></body></html>`
-	blocked layout = `<html><body><h1>One moment</h1><p>We are checking request <span>{shelf}</span></p></body></html>`
+		<ul class="x4"><li class="x5">Hardback</li><li class="x6">{shelf}</li><li class="x7">English</li></ul></main></body></html>`
+	blocked layout = `<html><body><h1>One moment</h1><p>We are checking request <span>7</span></p></body></html>`
 )
 
 var (
