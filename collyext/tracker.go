@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -150,7 +151,7 @@ func (t *tracker) logFallback(f *Fallback) {
 		return
 	}
 	attrs := []slog.Attr{
-		slog.String("field", f.Field), slog.String("status", string(f.Value.Status)), slog.Float64("confidence", f.Value.Confidence),
+		slog.String("field", f.Field), slog.String("status", string(f.Value.Status)), slog.Float64("confidence", math.Round(f.Value.Confidence*1000)/1000),
 		slog.String("wrapper", f.Value.Wrapper), slog.String("reason", f.Value.Reason), slog.String("url", addressOf(f.Response)),
 	}
 	if f.Replacement.CSS != "" {
