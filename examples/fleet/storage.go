@@ -24,8 +24,10 @@ func openCrawlStorage(address string) (crawlStorage, error) {
 	if err != nil {
 		return crawlStorage{}, err
 	}
-	// With no queue there is nothing to crawl, so a worker may as well sit out an outage.
-	opts.MaxRetries, opts.MaxRetryBackoff = 500, 200*time.Millisecond
+	// With no queue there is nothing to crawl, so a worker may as well sit out an outage: for
+	// a minute while Redis refuses connections, and about as long while it loads its data.
+	opts.DialerRetries, opts.DialerRetryTimeout = 600, 100*time.Millisecond
+	opts.MaxRetries, opts.MaxRetryBackoff = 60, time.Second
 	return crawlStorage{redis.NewClient(opts)}, nil
 }
 

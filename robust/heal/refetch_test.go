@@ -78,7 +78,7 @@ func TestAStrayPageDoesNotPutOffARepair(t *testing.T) {
 	c.crawl(blocked, 10, 10)
 	c.expect()
 	site = rebuilt
-	c.crawl(rebuilt, 11, 13)
+	c.crawl(blocked, 11, 13)
 	c.expectPrimary(rebuilt)
 }
 
