@@ -13,7 +13,7 @@ const (
 	fullWidth = 4
 	fullCell  = 80
 	// groupShare is how much of a list's text lies in inner lists when it only groups them.
-	groupShare = 0.8
+	groupShare = 0.6
 
 	// What is left of a list's interest if it is all links, is another list at the wrong grain,
 	// or is in a margin.

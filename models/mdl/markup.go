@@ -21,8 +21,8 @@ const (
 	newWordBits = 12
 )
 
-// A name is something that a wrapper can hold on to: a class token, the value of another
-// attribute, or a short text.
+// A name is something that a wrapper can hold on to: a class token, a link's first folder, the
+// value of another attribute, or a short text.
 type name struct {
 	attr  string // empty for a text
 	value string
@@ -159,6 +159,10 @@ func names(page *dom.Tree, n dom.Node) iter.Seq[name] {
 						return
 					}
 				}
+			case a.Key == "href":
+				if folder := firstFolder(a.Val); folder != "" && !yield(name{a.Key, folder}) {
+					return
+				}
 			case a.Key != "" && a.Val != "" && a.Key != "style" && !carriesContent(a.Key):
 				if !yield(name{a.Key, a.Val}) {
 					return
@@ -166,6 +170,17 @@ func names(page *dom.Tree, n dom.Node) iter.Seq[name] {
 			}
 		}
 	}
+}
+
+// firstFolder returns the part of a link that its like share: "title" of "https://films.example/title/1".
+func firstFolder(link string) string {
+	if _, rest, absolute := strings.Cut(link, "//"); absolute {
+		_, link, _ = strings.Cut(rest, "/")
+	}
+	if folder, rest, _ := strings.Cut(strings.TrimPrefix(link, "/"), "/"); rest != "" {
+		return folder
+	}
+	return ""
 }
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
@@ -194,7 +209,7 @@ func words(s string) iter.Seq[span] {
 // noise returns the bits of a word that no language predicts: its digits, and the jumps between
 // digits, capitals and small letters by which "x7Gq2" differs from "price" and "listPrice".
 func noise(word string) float64 {
-	const digitBits, jumpBits = 8, 12
+	const digitBits, jumpBits = 12, 20
 	var bits float64
 	var last rune
 	sinceCapital := math.MaxInt16

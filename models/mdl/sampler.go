@@ -20,9 +20,9 @@ const (
 	decorationRate = 0.2  // of a decorative tag being swapped, and again of its being unwrapped
 	wrapRate       = 0.04 // of an element getting a new parent
 	unwrapRate     = 0.03 // of a mere container going
-	siblingRate    = 0.08 // of an element getting a new one like it in front
+	siblingRate    = 0.12 // of an element getting a new one like it beside it
 	strayRate      = 0.04 // of a name or a tag turning up somewhere else too
-	recordRate     = 0.15 // of a run gaining a record, of its losing one, and of one moving
+	recordRate     = 0.2  // of a run gaining a record, of its losing one, and of one moving
 )
 
 // filler is the text of whatever a future adds.
@@ -89,7 +89,10 @@ func (s *sampler) relabel(sl *slot) {
 		return
 	}
 	rate := rateOf(tagRate, sl.bits)
-	if s.alphabet.drops(s.page, sl.nodes[0]) {
+	switch {
+	case singular(tag):
+		rate = standardRate
+	case s.alphabet.drops(s.page, sl.nodes[0]):
 		rate = decorationRate
 	}
 	for f := range s.draw(rate) {
@@ -100,19 +103,34 @@ func (s *sampler) relabel(sl *slot) {
 	}
 }
 
-// addSibling moves a slot's elements one place on. Records have their own way of doing so.
+// addSibling puts a nameless look-alike before or after each of a slot's elements. Records have
+// their own way of doing so.
 func (s *sampler) addSibling(sl *slot) {
-	tag := s.page.Tag(sl.nodes[0])
-	if s.roles[sl.nodes[0]].part > 0 || structural(tag) || tag == "title" {
+	first := sl.nodes[0]
+	tag := s.page.Tag(first)
+	if s.roles[first].part > 0 || structural(tag) || tag == "title" {
 		return
 	}
 	rate := siblingRate
-	if tag == "h1" || tag == "main" { // a page should have but one
+	if singular(tag) {
 		rate = standardRate
 	}
+	hasText := !opaque(s.page, first) && slices.ContainsFunc(slices.Collect(s.page.Children(first)), func(c dom.Node) bool {
+		return !blank(s.page.Data(c))
+	})
 	for f := range s.draw(rate) {
+		script, after := s.scripts[f], s.IntN(3) == 0
 		for _, n := range sl.nodes {
-			s.scripts[f].Insert(s.page.Tag(n), s.page.Parent(n), n, 0)
+			before := n
+			if after {
+				before = s.page.NextSibling(n)
+			}
+			sibling := script.Insert(s.page.Tag(n), s.page.Parent(n), before, 0)
+			if hasText {
+				script.InsertText(filler, sibling, dom.None)
+			} else if tag == "img" {
+				script.SetAttr(sibling, "src", filler)
+			}
 		}
 	}
 }
@@ -139,7 +157,7 @@ func (s *sampler) drop(sl *slot) {
 	first := sl.nodes[0]
 	edit, rate := (*change.Script).Delete, 0.0
 	switch tag := s.page.Tag(first); {
-	case structural(tag):
+	case structural(tag) || singular(tag):
 	case linkedData(s.page, first) || tag == "meta" || tag == "link":
 		edit, rate = (*change.Script).Remove, standardRate
 	case tag == "script": // its data has the shape of the site's code, and lasts no longer

@@ -3,6 +3,8 @@ package mdl
 import (
 	"slices"
 	"strconv"
+	"strings"
+	"unicode"
 
 	"github.com/collyheal/collyheal/robust/dom"
 )
@@ -10,9 +12,15 @@ import (
 // maxLabelDepth is how far a label's text may lie below the element that stands before the value.
 const maxLabelDepth = 4
 
+// maxStrays is how many times likelier to stray a name in many slots is than a name in one.
+const maxStrays = 4
+
 func (t *term) rate() float64 {
-	if t.standard() {
-		return standardRate
+	switch {
+	case t.standard(): // the core of a vocabulary, as "og:image", outlasts its refinements
+		return standardRate * float64(max(1, strings.Count(t.value, ":")+strings.Count(t.value, "_")))
+	case t.microdata():
+		return nameRate
 	}
 	return rateOf(nameRate, t.bits())
 }
@@ -25,6 +33,10 @@ func (s *sampler) rename(t *term) {
 	}
 	for f := range s.draw(t.rate()) {
 		switch dropped := t.attr != "class" && s.IntN(2) == 0; {
+		case t.attr == "href":
+			for _, n := range t.nodes {
+				s.scripts[f].SetAttr(n, t.attr, filler)
+			}
 		case dropped && len(t.nodes) == 1: // spares sending the value
 			s.scripts[f].DropAttr(t.nodes[0], t.attr)
 		case dropped:
@@ -37,6 +49,9 @@ func (s *sampler) rename(t *term) {
 
 // rewordLabel changes a short text where a wrapper could rely on its words.
 func (s *sampler) rewordLabel(t *term) {
+	if strings.ContainsFunc(t.value, unicode.IsDigit) || !strings.ContainsFunc(t.value, unicode.IsLetter) {
+		return
+	}
 	nodes := slices.DeleteFunc(slices.Clone(t.nodes), func(n dom.Node) bool { return !s.mayLabel(n) })
 	if len(nodes) == 0 {
 		return
@@ -49,10 +64,9 @@ func (s *sampler) rewordLabel(t *term) {
 }
 
 // mayLabel reports whether the text n is a heading of cells, or stands before something else.
-// The end of a record labels nothing: the next record follows it by chance.
 func (s *sampler) mayLabel(n dom.Node) bool {
 	for range maxLabelDepth {
-		if n == dom.Root || s.roles[n].last {
+		if n == dom.Root {
 			return false
 		}
 		if s.page.Tag(n) == "th" {
@@ -72,7 +86,7 @@ func (s *sampler) mayLabel(n dom.Node) bool {
 // what it adds to the term's rate, so "Price_amount__x7Gq2" mostly keeps its stem.
 func (s *sampler) reword(t *term) string {
 	fresh := "z" + strconv.FormatUint(s.Uint64N(1<<20), 36)
-	bits := s.Float64()*(nameRate/ratePerBit+t.bits()) - nameRate/ratePerBit
+	bits := s.Float64()*(nameRate/ratePerBit+t.bits()) - nameRate/ratePerBit - t.placeBits()
 	i := 0
 	for word := range words(t.value) {
 		if bits -= t.words[i]; bits < 0 || i == maxWords-1 {
@@ -95,12 +109,12 @@ func (s *sampler) containers() []dom.Node {
 }
 
 // stray uses a name again in another place, which is how a loose wrapper goes wrong. The code
-// that makes a short name last also makes it likely to be written again.
+// that makes a short name last also makes it likely to be written again, and so does wide use.
 func (s *sampler) stray(t *term, containers []dom.Node) {
 	if t.attr != "class" && t.attr != "itemprop" || len(containers) == 0 {
 		return
 	}
-	for f := range s.draw(strayRate * newWordBits / max(t.bits(), newWordBits)) {
+	for f := range s.draw(strayRate * float64(min(t.slots, maxStrays)) * newWordBits / max(t.bits()-t.placeBits(), newWordBits)) {
 		script := s.scripts[f]
 		n := script.Insert(s.page.Tag(t.nodes[0]), pick(s.lottery, containers), dom.None, 0)
 		script.SetAttr(n, t.attr, t.value)

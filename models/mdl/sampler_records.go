@@ -11,18 +11,25 @@ import (
 // columns and sections of a layout, which repeat by chance.
 const maxClonedNodes = 200
 
-// addRecord puts a new record in front of the others, where it shifts them all. It has what two
-// of them have in common: the names and the label that are particular to one do not come along.
+// addRecord puts a copy of a run's pattern at either end, where it shifts all the others. It has
+// what two records have in common: the names and the label of just one do not come along.
 func (s *sampler) addRecord(r *run) {
+	first, last := r.records[0], r.records[len(r.records)-1]
+	other := last
+	if other[0] == r.pattern[0] {
+		other = first
+	}
+	if max(s.size(r.pattern), s.size(other)) > maxClonedNodes {
+		return
+	}
+	shared := s.namesIn(other)
 	for f := range s.draw(recordRate) {
-		i := s.IntN(len(r.records))
-		model, other := r.records[i], r.records[(i+1)%len(r.records)]
-		if max(s.size(model), s.size(other)) > maxClonedNodes {
-			continue
+		before := first[0]
+		if s.IntN(3) == 0 {
+			before = s.page.NextSibling(last[len(last)-1])
 		}
-		shared := s.namesIn(other)
-		for _, n := range model {
-			clone := s.scripts[f].Clone(n, s.page.Parent(n), r.records[0][0])
+		for _, n := range r.pattern {
+			clone := s.scripts[f].Clone(n, s.page.Parent(n), before)
 			s.generalise(s.scripts[f], n, clone, shared)
 		}
 	}

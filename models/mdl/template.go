@@ -1,6 +1,7 @@
 package mdl
 
 import (
+	"math"
 	"slices"
 
 	"github.com/collyheal/collyheal/robust/dom"
@@ -9,11 +10,12 @@ import (
 // A template is what one page shows of the program that wrote it. A site changes that program,
 // not its output, so the units of change are the template's and not single nodes.
 type template struct {
-	page  *dom.Tree
-	slots []slot
-	terms []term
-	runs  []run
-	roles []role // by node
+	page   *dom.Tree
+	slots  []slot
+	terms  []term
+	runs   []run
+	roles  []role  // by node
+	slotOf []int32 // by element
 }
 
 // maxEditedRecords is how many records of a run a future changes. A wrapper that survives
@@ -23,7 +25,6 @@ const maxEditedRecords = 200
 // A role is what a node has to do with records.
 type role struct {
 	part  uint8 // which of a record's siblings it is, from 1; or 0
-	last  bool  // whether it is the last of them
 	inert bool  // whether it lies in a record past maxEditedRecords
 }
 
@@ -38,21 +39,32 @@ type term struct {
 	name
 	nodes []dom.Node
 	words [maxWords]float64 // the bits of each, on average
+	slots int               // how many use it
 }
 
-func (t *term) bits() (sum float64) {
+func (t *term) bits() float64 {
+	sum := t.placeBits()
 	for _, bits := range t.words {
 		sum += bits
 	}
 	return sum
 }
 
+// placeBits is the cost of saying where a class is used, by which one that styles many things
+// is dearer than one that names one thing.
+func (t *term) placeBits() float64 {
+	if t.attr != "class" {
+		return 0
+	}
+	return newWordBits * math.Log2(float64(t.slots))
+}
+
 func newTemplate(page *dom.Tree, m *markup, runs []run) *template {
-	t := &template{page: page, roles: make([]role, page.Len())}
+	t := &template{page: page, roles: make([]role, page.Len()), slotOf: make([]int32, page.Len())}
 	for _, r := range runs {
 		for i, rec := range r.records {
 			for j, n := range rec {
-				t.roles[n] = role{part: uint8(j + 1), last: j == len(rec)-1, inert: i >= maxEditedRecords}
+				t.roles[n] = role{part: uint8(j + 1), inert: i >= maxEditedRecords}
 			}
 		}
 	}
@@ -71,14 +83,13 @@ func (t *template) findSlots(m *markup) []slot {
 		tag, class string
 		ordinal    int // among the siblings of that tag and class; for a record's node, below 0
 	}
-	page := t.page
+	page, slotOf := t.page, t.slotOf
 	type tally struct {
 		parent dom.Node
 		count  int
 	}
 	var slots []slot
 	known, siblings := map[place]int32{}, map[place]tally{}
-	slotOf := make([]int32, page.Len())
 	slotOf[dom.Root] = -1
 	for n := range layout(page) {
 		if page.Kind(n) != dom.Element || t.roles[n].inert {
@@ -122,7 +133,7 @@ func tableOf(page *dom.Tree, n dom.Node) dom.Node {
 
 func (t *template) findTerms(m *markup) []term {
 	var terms []term
-	known := map[name]int{}
+	known, placed := map[name]int{}, map[[2]int32]bool{}
 	for _, u := range m.uses {
 		if t.roles[u.node].inert {
 			continue
@@ -134,6 +145,9 @@ func (t *template) findTerms(m *markup) []term {
 		}
 		found := &terms[i]
 		found.nodes = append(found.nodes, u.node)
+		if in := [2]int32{int32(i), t.slotOf[u.node]}; !placed[in] {
+			placed[in], found.slots = true, found.slots+1
+		}
 		for w, bits := range m.bits[u.at.from:u.at.to] {
 			found.words[w] += (bits - found.words[w]) / float64(len(found.nodes))
 		}
