@@ -85,7 +85,8 @@ func (s *shared) attach(c *colly.Collector) *Extension {
 	}
 	h := &Extension{shared: s, collector: c}
 	s.extensions.add(h)
-	c.OnResponse(h.begin)
+	c.OnRequestHeaders(h.begin)
+	c.OnResponse(h.answer)
 	c.OnError(h.abandon)
 	c.OnScraped(h.end)
 	if len(s.readers.all()) > 0 {

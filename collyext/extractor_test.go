@@ -357,3 +357,27 @@ func TestAConfidenceInPercentIsAMistake(t *testing.T) {
 		t.Error("no error")
 	}
 }
+
+func TestARedirectOutOfScopeIsAFailure(t *testing.T) {
+	s := newSite(t)
+	s.serve("/login", http.StatusOK, "text/html", layout("Log in", "<h1>Log in</h1>"))
+	for from, to := range map[string]string{"/book/a": "/login", "/book/b": "/login", "/book/c": "/book/7", "/book/d": "/book/7"} {
+		s.Handle(from, http.RedirectHandler(to, http.StatusFound))
+	}
+	c := newCrawl(t, s)
+	c.c.AllowURLRevisit = false
+	_, books := c.learnBooks()
+	for _, name := range []string{"a", "b", "c", "d"} {
+		_ = c.c.Visit(s.URL + "/book/" + name)
+	}
+	c.wait()
+	same(t, booksOf(7, 7), *books)
+	var failed []string
+	for _, f := range c.failures {
+		failed = append(failed, strings.ReplaceAll(f.Error(), s.URL, ""))
+	}
+	same(t, []string{
+		"book on /book/a: page refused: it redirects to /login, which is out of scope",
+		"book on /book/b: page refused: it redirects to /login, which is out of scope",
+	}, failed)
+}

@@ -213,3 +213,22 @@ func TestSelectorsBuiltForOnePageAreNotLearnt(t *testing.T) {
 		t.Errorf("error = %v, or the set follows the pages' data", err)
 	}
 }
+
+func TestWhatACallbackAsksForOnlyInSomeRowsWithholdsNothing(t *testing.T) {
+	c := newCrawl(t, newSite(t))
+	var got, want []string
+	c.h.Pages("shelf", nil).OnHTML("div.card", func(e *collyext.HTMLElement) {
+		series := ""
+		if strings.Contains(e.Text, "Tales") {
+			series = e.ChildTexts("em.series")[0]
+		}
+		got = append(got, series)
+	})
+	c.visit("shelf", 1, 3)
+	c.site.replace(renamed...)
+	c.visit("shelf", 4, 5)
+	for _, b := range booksOf(1, shelves*perShelf) {
+		want = append(want, b.series())
+	}
+	same(t, want, got)
+}

@@ -1,8 +1,11 @@
 package collyext
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"net/http"
+	"net/url"
 
 	"github.com/gocolly/colly/v2"
 	"golang.org/x/net/html"
@@ -15,10 +18,12 @@ import (
 // colly would gather the text of the whole page.
 const oncePerPage = ":root > :first-child"
 
-// A visit lasts from OnResponse to OnScraped, which colly calls on one goroutine.
+// A visit lasts from OnRequestHeaders to OnScraped or OnError, which colly calls on one goroutine.
 type visit struct {
-	read    bool // by the extractors
-	watches []*watch
+	requested *url.URL // before any redirect; nil for a response from the cache
+	answered  bool     // OnScraped will follow, even if OnError comes first
+	read      bool     // by the extractors
+	watches   []*watch
 }
 
 // A reader is an [Extractor] of any type.
@@ -29,10 +34,16 @@ type reader interface {
 	deliver(c *colly.Collector, r *colly.Response, page robust.Page, err error)
 }
 
-func (h *Extension) begin(r *colly.Response) { h.visits.Store(r.Request, new(visit)) }
+func (h *Extension) begin(r *colly.Request) { h.visits.Store(r, &visit{requested: r.URL}) }
+
+func (h *Extension) answer(r *colly.Response) { h.visitOf(r).answered = true }
 
 func (h *Extension) visitOf(r *colly.Response) *visit {
-	stored, _ := h.visits.Load(r.Request)
+	stored, ok := h.visits.Load(r.Request)
+	if !ok {
+		stored = new(visit)
+		h.visits.Store(r.Request, stored)
+	}
 	v, _ := stored.(*visit)
 	return v
 }
@@ -40,64 +51,76 @@ func (h *Extension) visitOf(r *colly.Response) *visit {
 // readItems is not called until there is an extractor, since the hook makes colly parse every page.
 func (h *Extension) readItems() {
 	h.hookItems.Do(func() {
-		h.collector.OnHTML(oncePerPage, func(e *colly.HTMLElement) {
-			if v := h.visitOf(e.Response); v != nil && !v.read {
-				v.read = true
-				h.read(e.Response, documentOf(e.DOM.Nodes[0]), nil)
-			}
-		})
+		h.collector.OnHTML(oncePerPage, func(e *colly.HTMLElement) { h.read(e.Response, documentOf(e.DOM.Nodes[0]), nil) })
 	})
 }
 
 func (h *Extension) end(r *colly.Response) {
-	if v := h.visitOf(r); v != nil {
-		h.visits.Delete(r.Request)
-		if !v.read {
-			h.read(r, nil, nil)
-		}
-		for _, w := range v.watches {
-			w.close()
-		}
+	h.read(r, nil, nil)
+	for _, w := range h.visitOf(r).watches {
+		w.close()
 	}
+	h.visits.Delete(r.Request)
 	h.responses.Add(1)
 	h.runPending()
 }
 
 // abandon reports a request that will not reach OnScraped.
 func (h *Extension) abandon(r *colly.Response, err error) {
-	h.responses.Add(1)
-	_, seen := errors.AsType[*colly.AlreadyVisitedError](err)
-	if seen || errors.Is(err, colly.ErrAbortedAfterHeaders) || errors.Is(err, colly.ErrAbortedBeforeRequest) || h.visitOf(r) != nil {
+	if h.visitOf(r).answered {
 		return
 	}
-	if status := statusError(r); status != nil {
-		err = status
+	defer h.visits.Delete(r.Request)
+	defer h.responses.Add(1)
+	if errors.Is(err, colly.ErrAbortedAfterHeaders) || errors.Is(err, colly.ErrAbortedBeforeRequest) {
+		return
 	}
 	response := *r
 	if response.Headers == nil {
 		response.Headers = &http.Header{} // for a scope that looks at them
 	}
-	h.read(&response, nil, err)
+	h.read(&response, nil, cmp.Or(statusError(r), err))
 }
 
-// read shows a response to the extractors whose scope it is in.
+// read shows a response, once, to the extractors whose scope it is in.
 func (h *Extension) read(r *colly.Response, root *html.Node, err error) {
-	if r.Request.Method == http.MethodHead {
+	v := h.visitOf(r)
+	if v.read || r.Request.Method == http.MethodHead {
 		return
 	}
+	v.read = true
+	arrived := r
+	repeat, repeated := errors.AsType[*colly.AlreadyVisitedError](err)
+	if repeated {
+		arrived = movedTo(r, repeat.Destination)
+	}
+
 	var page robust.Page
 	for _, x := range h.readers.all() {
-		if !x.listening() || !x.scope().has(r) {
-			continue
-		}
-		if page.Tree == nil && err == nil {
-			page, err = pageOf(r, root, h.collector.MaxBodySize)
-		}
-		// With no scope to say otherwise, a picture is just not one of the pages.
-		if x.scope() != nil || root != nil || !errors.Is(err, dom.ErrNotHTML) {
-			x.deliver(h.collector, r, page, err)
+		switch scope := x.scope(); {
+		case !x.listening():
+		case !scope.has(arrived):
+			// A redirect to the login page must not lose an item without a word.
+			if v.requested != nil && v.requested != arrived.Request.URL && scope.has(movedTo(r, v.requested)) {
+				x.deliver(h.collector, movedTo(r, v.requested), robust.Page{}, fmt.Errorf("it redirects to %s, which is out of scope", addressOf(arrived)))
+			}
+		case !repeated:
+			if page.Tree == nil && err == nil {
+				page, err = pageOf(r, root, h.collector.MaxBodySize)
+			}
+			// With no scope to say otherwise, a picture is just not one of the pages.
+			if scope != nil || root != nil || !errors.Is(err, dom.ErrNotHTML) {
+				x.deliver(h.collector, r, page, err)
+			}
 		}
 	}
+}
+
+// movedTo returns the response as if it had come from another address.
+func movedTo(r *colly.Response, address *url.URL) *colly.Response {
+	response, request := *r, *r.Request
+	response.Request, request.URL = &request, address
+	return &response
 }
 
 func documentOf(n *html.Node) *html.Node {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"unicode/utf8"
 
@@ -47,25 +46,26 @@ type report struct {
 
 // watch returns nil for a page that is not to heal.
 func (p *Pages) watch(r *colly.Response, document *html.Node) *watch {
-	v, t := p.h.visitOf(r), p.tracker
-	if v == nil || !p.scope.has(r) {
+	if !p.scope.has(r) {
 		return nil
 	}
-	second := false
+	v, t := p.h.visitOf(r), p.tracker
+	var first *watch
 	for _, w := range v.watches {
 		if w.tracker == t && w.document == document {
 			return w
+		} else if w.tracker == t {
+			first = w
 		}
-		second = second || w.tracker == t
 	}
-	w := &watch{tracker: t, response: r, document: document, limit: p.h.collector.MaxBodySize, second: second, usage: adopt.Usage{}}
+	w := &watch{tracker: t, response: r, document: document, limit: p.h.collector.MaxBodySize, second: first != nil, usage: adopt.Usage{}}
 	v.watches = append(v.watches, w)
 	t.fetcher.Store(p.h.collector)
 	t.selectors.Follow(t.healer.Set())
-	// Now the callbacks have changed nothing yet; and if they visit other pages, the end may be far off.
-	if second {
-		w.taught = v.watches[slices.IndexFunc(v.watches, func(w *watch) bool { return w.tracker == t })].taught
+	if w.second {
+		w.taught = first.taught
 	} else if t.selectors.takesSample() {
+		// Now the callbacks have changed nothing yet; and if they visit other pages, the end may be far off.
 		if page, err := asParsed(r, document, w.limit); err == nil {
 			w.teach(page)
 		}
@@ -182,23 +182,22 @@ func (at spot) find(s *adopt.Selector, scope *html.Node) ([]*html.Node, spot) {
 	}
 
 	use := w.usage.Of(s)
-	use.Asked++
 	status := robust.Absent
 	switch {
 	case len(nodes) > 0:
-		use.Matched++
+		use.Matched = true
 		w.outcomes.Note(s.Name, robust.Value{Status: robust.Primary})
 		return nodes, found
 	// A selector that matches in another row has not moved: this row lacks it.
-	case s.Learnt() && use.Matched == 0 && w.matchesNowhere(s):
+	case s.Learnt() && !use.Matched && w.matchesNowhere(s):
 		found.standIn = true
 		nodes, status = w.heal(s, scope)
 	default:
-		w.deferred = w.deferred || s.Studied() && use.Matched == 0 && w.matchesNowhere(s)
+		w.deferred = w.deferred || s.Studied() && !use.Matched && w.matchesNowhere(s)
 		w.outcomes.Note(s.Name, robust.Value{Status: robust.Absent})
 	}
 	if status == robust.Absent {
-		use.Empty++
+		use.Empty = true
 	}
 	return nodes, found
 }
@@ -211,7 +210,7 @@ func (at spot) shown() {
 		}
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		w.usage.Of(at.selector).Shown++
+		w.usage.Of(at.selector).Shown = true
 	}
 }
 

@@ -43,13 +43,13 @@ func TestNotesOfTheFirstFormat(t *testing.T) {
 
 	// Two workers each see a part of it.
 	store := heal.Memory()
-	for field, inner := range map[string]Use{"em": {Asked: 1, Empty: 1}, "xpath=.//a/@href": {Asked: 1, Matched: 1}} {
+	for field, inner := range map[string]Use{"em": {Empty: true}, "xpath=.//a/@href": {Matched: true}} {
 		worker := NewTree()
 		card := use(&worker.Selector, "div.card")
 		if field != "em" {
 			use(card, "em")
 		}
-		worker.Close(Usage{card: {Asked: 1, Matched: 1, Shown: 1}, use(card, field): &inner}, nil)
+		worker.Close(Usage{card: {Matched: true, Shown: true}, use(card, field): &inner}, nil)
 		if err := worker.SaveNotes(t.Context(), store, "shop"); err != nil {
 			t.Fatal(err)
 		}

@@ -23,7 +23,7 @@ func (t *Tree) Lesson(page *dom.Tree) (robust.Labels, map[*Selector]bool) {
 		return s.regular.Load() || s.Learnt() && !s.Outermost()
 	}}
 	labels := l.within(&t.Selector, dom.Root)
-	l.dropUnsure(&t.Selector, labels)
+	l.settleAbsences(&t.Selector, labels)
 	for s := range l.matched {
 		if !s.Learnt() && s.lessons.Load() < maxLessons {
 			s.lessons.Add(1)
@@ -60,14 +60,16 @@ func (l labeller) within(outer *Selector, scope dom.Node) robust.Labels {
 	return labels
 }
 
-func (l labeller) dropUnsure(outer *Selector, labels robust.Labels) {
+func (l labeller) settleAbsences(outer *Selector, labels robust.Labels) {
 	for field, label := range labels {
 		s := outer.children()[queryOf(field)]
 		if !l.matched[s] && (s.Learnt() || s.pages.Load() < 2) {
 			delete(labels, field)
+		} else if l.matched[s] && len(label.Nodes) == 0 {
+			s.tree.mark(&s.optional) // other rows have it, and the callback gets this row as it is
 		}
 		for _, row := range label.Rows {
-			l.dropUnsure(s, row)
+			l.settleAbsences(s, row)
 		}
 	}
 }

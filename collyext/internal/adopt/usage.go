@@ -5,15 +5,15 @@ import "sync/atomic"
 // A Usage is what callbacks did with their selectors on one page, outside of stand-ins.
 type Usage map[*Selector]*Use
 
-// A Use counts the calls with one selector.
+// A Use sums up the calls with one selector.
 type Use struct {
-	// Of the calls that Asked, some Matched, and some came back Empty because there was nothing.
-	Asked, Matched, Empty int
-	// Shown counts the matches that were handed to a callback, or to the fields of a struct.
-	Shown int
+	// Matched says that some call found something, and Empty that one found that there was nothing.
+	Matched, Empty bool
+	// Shown says that a match was handed to a callback, or to the fields of a struct.
+	Shown bool
 }
 
-// Of returns the counts of s.
+// Of returns the use of s.
 func (u Usage) Of(s *Selector) *Use {
 	if u[s] == nil {
 		u[s] = new(Use)
@@ -29,18 +29,18 @@ func (t *Tree) Close(usage Usage, taught map[*Selector]bool) (teach bool) {
 		if s.pages.Load() < 2 && s.pages.Add(1) >= 2 {
 			s.regular.Store(true)
 		}
-		if use.Empty > 0 {
+		if use.Empty {
 			t.mark(&s.optional)
 		}
-		if use.Matched == 0 {
+		if !use.Matched {
 			continue
 		}
-		if use.Shown > 0 {
+		if use.Shown {
 			t.mark(&s.observed)
 		}
 		for _, c := range s.children() {
-			// What a callback asks for only now and then, or no longer, it can do without.
-			if inner := usage[c]; use.Shown > 0 && (inner == nil || inner.Asked < use.Shown) {
+			// What a callback asks for only on some pages, or no longer, it can do without.
+			if use.Shown && usage[c] == nil {
 				t.mark(&c.optional)
 			}
 		}
