@@ -58,7 +58,7 @@ func (h *Healer) draft(ctx context.Context, base *robust.Set, samples []sample, 
 		}
 		next, faults := h.revise(ctx, base, examples, d.fields, reason(origins))
 		if next != nil && repairing {
-			faults = misreadings(next, examples)
+			faults = misreadings(base, next, examples, d.fields)
 		}
 		if next != nil && len(faults) == 0 {
 			faults = h.regressions(base, next, d.fields)
@@ -96,10 +96,7 @@ func (h *Healer) revise(ctx context.Context, base *robust.Set, examples []robust
 	}
 	next, err := base.Revise(learnt, reason, now())
 	if err != nil {
-		for _, field := range fields {
-			faults[field] = err
-		}
-		return nil, faults
+		return nil, blame(fields, err)
 	}
 	return next, nil
 }
@@ -122,16 +119,30 @@ func faultOf(field string, err error) error {
 }
 
 // misreadings finds the fields that the whole revised set, with its earlier layouts and all its
-// checks, does not read from the examples by a primary and as labelled.
-func misreadings(next *robust.Set, examples []robust.Example) map[string]error {
+// checks, does not read from the examples by a primary and as labelled. If the revision takes
+// a value from a field that it leaves alone, all of its fields are at fault.
+func misreadings(base, next *robust.Set, examples []robust.Example, fields []string) map[string]error {
 	faults := map[string]error{}
 	for _, e := range examples {
-		result := extract(next, e.Page, robust.ExtractOptions{})
+		after := extract(next, e.Page, robust.ExtractOptions{})
 		for field, label := range e.Labels {
-			if !readsAs(result.Fields[field], label) {
+			if !readsAs(after.Fields[field], label) {
 				faults[field] = errMisreads
 			}
 		}
+		for other, was := range extract(base, e.Page, robust.ExtractOptions{}).Fields {
+			if was.Status.Found() && !after.Fields[other].Status.Found() && !slices.Contains(fields, other) {
+				return blame(fields, fmt.Errorf("with the new wrappers, field %q would no longer be found", other))
+			}
+		}
+	}
+	return faults
+}
+
+func blame(fields []string, err error) map[string]error {
+	faults := map[string]error{}
+	for _, field := range fields {
+		faults[field] = err
 	}
 	return faults
 }
