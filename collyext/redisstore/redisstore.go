@@ -5,7 +5,7 @@ package redisstore
 
 import (
 	"context"
-	"crypto/sha1" //nolint:gosec // The one digest that Redis scripts have; it only tells versions apart.
+	"crypto/sha1"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -35,7 +35,7 @@ func (s *Store) Close() error { return s.close() }
 func (s *Store) Load(ctx context.Context, key heal.Key) ([]byte, error) {
 	doc, err := s.client.Get(ctx, redisKey(key)).Bytes()
 	if errors.Is(err, redis.Nil) {
-		err = errNoKey{}
+		err = noKeyError{}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("redis key %q: %w", redisKey(key), err)
@@ -43,7 +43,8 @@ func (s *Store) Load(ctx context.Context, key heal.Key) ([]byte, error) {
 	return doc, nil
 }
 
-// swap takes the digest of the old document, which spares sending it, and the next document.
+// swap takes the digest of the old document, which spares sending it (SHA-1 is the one
+// that scripts have), and the next document.
 var swap = redis.NewScript(`
 if redis.sha1hex(redis.call('GET', KEYS[1]) or '') ~= ARGV[1] then return 0 end
 if ARGV[2] == '' then redis.call('DEL', KEYS[1]) else redis.call('SET', KEYS[1], ARGV[2]) end
@@ -51,7 +52,7 @@ return 1`)
 
 // Swap implements [heal.Store].
 func (s *Store) Swap(ctx context.Context, key heal.Key, old, next []byte) error {
-	digest := sha1.Sum(old) //nolint:gosec // See the import.
+	digest := sha1.Sum(old)
 	swapped, err := swap.Run(ctx, s.client, []string{redisKey(key)}, hex.EncodeToString(digest[:]), next).Bool()
 	if err == nil && !swapped {
 		err = heal.ErrConflict
@@ -64,8 +65,8 @@ func (s *Store) Swap(ctx context.Context, key heal.Key, old, next []byte) error 
 
 func redisKey(key heal.Key) string { return "collyheal:" + key.Name + ":" + string(key.Part) }
 
-// errNoKey is [fs.ErrNotExist] in words that do not speak of a file.
-type errNoKey struct{}
+// noKeyError is [fs.ErrNotExist] in words that do not speak of a file.
+type noKeyError struct{}
 
-func (errNoKey) Error() string { return "no such key" }
-func (errNoKey) Unwrap() error { return fs.ErrNotExist }
+func (noKeyError) Error() string { return "no such key" }
+func (noKeyError) Unwrap() error { return fs.ErrNotExist }

@@ -81,13 +81,15 @@ func demonstrate(ctx context.Context, out io.Writer) (*tally, error) {
 		r := <-reports
 		t.add(r)
 		switch {
+		case r.Kind == revised:
+			fmt.Fprintf(out, "worker %d is at revision %d, %s\n", r.worker+1, r.Revision, r.Reason)
 		case len(t.resting) == workers:
 			dismiss()
 		case r.Kind == fetched && t.fetches == pages/2:
 			site.SetMarkup(shop.Rebuilt)
-			_, _ = fmt.Fprintf(out, "after %d pages: the shop is rebuilt\n", t.fetches)
+			fmt.Fprintf(out, "after %d pages: the shop is rebuilt\n", t.fetches)
 		case r.Kind == fetched && t.fetches == pages/2+20:
-			_, _ = fmt.Fprintf(out, "after %d pages: Redis is down for half a second\n", t.fetches)
+			fmt.Fprintf(out, "after %d pages: Redis is down for half a second\n", t.fetches)
 			server.kill()
 			time.Sleep(500 * time.Millisecond)
 			if err := server.start(ctx); err != nil {
@@ -151,7 +153,7 @@ func startWorkers(ctx context.Context, redisURL string) (_ <-chan workerReport, 
 	defer input.Close()
 	reports := make(chan workerReport, workers)
 	for worker := range workers {
-		process := exec.CommandContext(ctx, self) //nolint:gosec // This program.
+		process := exec.CommandContext(ctx, self)
 		process.Env = append(os.Environ(), workerVariable+"="+redisURL)
 		process.Stdin, process.Stderr = input, os.Stderr
 		output, err := process.StdoutPipe()

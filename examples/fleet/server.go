@@ -28,7 +28,7 @@ func newRedisServer(ctx context.Context) (*redisServer, error) {
 
 // start does not wait for the server to listen: its clients retry.
 func (s *redisServer) start(ctx context.Context) error {
-	process := exec.CommandContext(ctx, "redis-server", //nolint:gosec // Our own arguments.
+	process := exec.CommandContext(ctx, "redis-server",
 		"--bind", "127.0.0.1", "--port", s.port, "--dir", s.dir, "--appendonly", "yes")
 	if err := process.Start(); err != nil {
 		return fmt.Errorf("this example needs Redis to be installed: %w", err)

@@ -35,6 +35,7 @@ type report struct {
 	Path     string  `json:",omitzero"`
 	Product  product `json:",omitzero"`
 	Revision int     `json:",omitzero"`
+	Reason   string  `json:",omitzero"`
 }
 
 // The kinds of report.
@@ -42,6 +43,7 @@ const (
 	fetched   = "fetched"
 	delivered = "delivered"
 	failed    = "failed"
+	revised   = "revised"
 	idle      = "idle" // the queue is empty
 	finished  = "finished"
 )
@@ -82,6 +84,7 @@ func work(ctx context.Context, redisURL string, model change.Model) error {
 	})
 	h.OnFailure(func(f *collyext.Failure) { send(report{Kind: failed, Path: f.Response.Request.URL.Path}) })
 	h.OnHeal(func(e *collyext.Heal) { // for this worker's repair, and for any other's
+		send(report{Kind: revised, Revision: e.Revision.Number, Reason: e.Revision.Reason})
 		for _, request := range e.Failed {
 			_ = request.Retry() // OnFailure hears of it if it fails again
 		}

@@ -14,11 +14,8 @@ import (
 
 const learnTimeout = 5 * time.Minute
 
-var (
-	errLearning   = errors.New("learning failed")
-	errMisreads   = errors.New("the new wrappers do not read the gathered pages as agreed")
-	errRegression = errors.New("the new wrappers change what is read from pages that are read well")
-)
+// errLearning is a fault of the model or the machine, and not of the pages.
+var errLearning = errors.New("learning failed")
 
 // A draft is a revision that has been learnt and checked, but not saved.
 type draft struct {
@@ -39,34 +36,38 @@ func (h *Healer) draft(ctx context.Context, base *robust.Set, samples []sample, 
 			d.rejected[field] = errFlapping
 		}
 	}
-	pages := make([]robust.Page, len(samples))
+	all := make([]evidence, len(samples))
 	for i, s := range samples {
-		pages[i] = s.page()
+		all[i] = evidence{robust.Example{Page: s.page(), Labels: s.labels}, s.origin}
 	}
 	for {
+		for _, field := range d.fields {
+			if !slices.ContainsFunc(all, func(e evidence) bool { _, ok := e.Labels[field]; return ok }) {
+				d.rejected[field] = errScattered
+			}
+		}
 		d.fields = slices.DeleteFunc(d.fields, func(field string) bool { return d.rejected[field] != nil })
 		if len(d.fields) == 0 {
 			return d
 		}
-		var examples []robust.Example
-		origins := map[origin]int{}
-		for i, s := range samples {
-			if labels := only(s.labels, d.fields); len(labels) > 0 {
-				examples = append(examples, robust.Example{Page: pages[i], Labels: labels})
-				origins[s.origin]++
+		for i := range all {
+			all[i].Labels = only(all[i].Labels, d.fields)
+		}
+		all = slices.DeleteFunc(all, func(e evidence) bool { return len(e.Labels) == 0 })
+
+		next, faults := h.revise(ctx, base, all, d.fields)
+		if next != nil && repairing {
+			if faults = misreadings(base, next, all, d.fields); len(faults) == 0 && dropLoners(next, all) {
+				continue
 			}
 		}
-		next, faults := h.revise(ctx, base, examples, d.fields, reason(origins))
-		if next != nil && repairing {
-			faults = misreadings(base, next, examples, d.fields)
-		}
-		if next != nil && len(faults) == 0 {
-			faults = h.regressions(base, next, d.fields)
+		if len(faults) == 0 {
+			faults = regressions(base, next, h.recentWitnesses(), d.fields)
 		}
 		if len(faults) == 0 {
-			d.set, d.kind = next, Repaired
-			if origins[byTeaching] == len(examples) { // nothing was broken for the caller
-				d.kind = Learnt
+			d.set, d.kind = next, Learnt
+			if slices.ContainsFunc(all, func(e evidence) bool { return e.origin != byTeaching }) {
+				d.kind = Repaired // with taught pages alone, nothing was broken for the caller
 			}
 			return d
 		}
@@ -74,8 +75,18 @@ func (h *Healer) draft(ctx context.Context, base *robust.Set, samples []sample, 
 	}
 }
 
+// evidence is a sample made ready to learn from.
+type evidence struct {
+	robust.Example
+	origin origin
+}
+
 // revise returns either the revision or the faults of at least one of the fields.
-func (h *Healer) revise(ctx context.Context, base *robust.Set, examples []robust.Example, fields []string, reason string) (*robust.Set, map[string]error) {
+func (h *Healer) revise(ctx context.Context, base *robust.Set, all []evidence, fields []string) (*robust.Set, map[string]error) {
+	examples := make([]robust.Example, len(all))
+	for i, e := range all {
+		examples[i] = e.Example
+	}
 	var learnt *robust.Set
 	err := protect(func() (err error) { learnt, err = robust.Learn(ctx, examples, h.opts.Learn); return err })
 	var got pathTree
@@ -94,7 +105,7 @@ func (h *Healer) revise(ctx context.Context, base *robust.Set, examples []robust
 	if base == nil {
 		return learnt, nil
 	}
-	next, err := base.Revise(learnt, reason, now())
+	next, err := base.Revise(learnt, reason(all), now())
 	if err != nil {
 		return nil, blame(fields, err)
 	}
@@ -118,54 +129,11 @@ func faultOf(field string, err error) error {
 	return fmt.Errorf("%w: %w", errLearning, err)
 }
 
-// misreadings finds the fields that the whole revised set, with its earlier layouts and all its
-// checks, does not read from the examples by a primary and as labelled. If the revision takes
-// a value from a field that it leaves alone, all of its fields are at fault.
-func misreadings(base, next *robust.Set, examples []robust.Example, fields []string) map[string]error {
-	faults := map[string]error{}
-	for _, e := range examples {
-		after := extract(next, e.Page, robust.ExtractOptions{})
-		for field, label := range e.Labels {
-			if !readsAs(after.Fields[field], label) {
-				faults[field] = errMisreads
-			}
-		}
-		for other, was := range extract(base, e.Page, robust.ExtractOptions{}).Fields {
-			if was.Status.Found() && !after.Fields[other].Status.Found() && !slices.Contains(fields, other) {
-				return blame(fields, fmt.Errorf("with the new wrappers, field %q would no longer be found", other))
-			}
-		}
+func reason(all []evidence) string {
+	origins := map[origin]int{}
+	for _, e := range all {
+		origins[e.origin]++
 	}
-	return faults
-}
-
-func blame(fields []string, err error) map[string]error {
-	faults := map[string]error{}
-	for _, field := range fields {
-		faults[field] = err
-	}
-	return faults
-}
-
-// regressions finds the fields that were read well on a recent page and would be no longer.
-func (h *Healer) regressions(base, next *robust.Set, fields []string) map[string]error {
-	faults := map[string]error{}
-	for _, w := range h.recentWitnesses() {
-		if base == nil || time.Since(w.time) > testimonyLasts {
-			continue
-		}
-		page := w.page()
-		before, after := extract(base, page, robust.ExtractOptions{}), extract(next, page, robust.ExtractOptions{})
-		for _, field := range fields {
-			if was, known := before.Fields[field]; known && wellRead(was) && !covers(after.Fields[field].Label(), was.Label()) {
-				faults[field] = errRegression
-			}
-		}
-	}
-	return faults
-}
-
-func reason(origins map[origin]int) string {
 	var parts []string
 	for _, source := range []struct {
 		origin origin

@@ -62,7 +62,7 @@ func (s fileStore) Swap(ctx context.Context, key Key, old, next []byte) error {
 		}
 		mode = info.Mode().Perm()
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil { //nolint:gosec // The umask decides.
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
 	unlock, err := lock(ctx, path+".lock")
@@ -71,7 +71,7 @@ func (s fileStore) Swap(ctx context.Context, key Key, old, next []byte) error {
 	}
 	defer unlock()
 
-	current, err := readDocument(os.Open(path)) //nolint:gosec // The caller chose the path.
+	current, err := readDocument(os.Open(path))
 	switch {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
 		return err
@@ -111,7 +111,7 @@ func lock(ctx context.Context, path string) (unlock func(), err error) {
 func replaceFile(path string, data []byte, mode fs.FileMode) error {
 	draft := path + ".draft"
 	_ = os.Remove(draft)
-	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode) //nolint:gosec // The caller chose the path.
+	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
@@ -133,6 +133,6 @@ func readDocument(file fs.File, err error) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close() //nolint:errcheck // It was only read.
+	defer file.Close()
 	return io.ReadAll(io.LimitReader(file, maxDocumentBytes))
 }

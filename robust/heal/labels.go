@@ -112,7 +112,7 @@ type identity uint64
 func identify(tree *dom.Tree, labels robust.Labels) identity {
 	hash := fnv.New64a()
 	write := func(text string) { _, _ = hash.Write(append([]byte(text), 0)) }
-	for n := range dom.Node(tree.Len()) { //nolint:gosec // A tree's size fits its nodes' type.
+	for n := range dom.Node(tree.Len()) {
 		if tag := tree.Tag(n); tag == "title" || tag == "h1" {
 			write(tree.Text(n))
 		}

@@ -42,8 +42,11 @@ func (h *Healer) repair(ctx context.Context, fresh []sample) {
 		if d.set != nil && h.opts.Mode == ReportOnly {
 			h.propose(d)
 		}
-		// Pages that made a bad revision would make it again. Those that met a broken model may wait.
-		spent := slices.DeleteFunc(fields, func(field string) bool { return errors.Is(d.rejected[field], errLearning) })
+		// Pages that made a bad revision would make it again. The rest may wait for a mended
+		// model, or for more of their kind.
+		spent := slices.DeleteFunc(fields, func(field string) bool {
+			return errors.Is(d.rejected[field], errLearning) || errors.Is(d.rejected[field], errScattered)
+		})
 		h.editPool(ctx, base, func(p *pool) { p.forget(spent) })
 		return
 	}
@@ -87,10 +90,10 @@ func (h *Healer) settle(ctx context.Context, fields []string, rejected map[strin
 		case err == nil:
 			delete(h.setbacks, field)
 			continue
-		case s.count == 0:
-			news = append(news, naming(field, err))
-		default:
+		case s.count > 0:
 			s.until = time.Now().Add(doubled(firstRest, 2*(s.count-1), maxRest))
+		case !errors.Is(err, errScattered): // which only means that it is too early
+			news = append(news, naming(field, err))
 		}
 		s.count++
 		h.setbacks[field] = s

@@ -42,7 +42,7 @@ func newSample(page robust.Page, labels robust.Labels, why origin) sample {
 	tree := page.Tree
 	nodes := make([]node, tree.Len()-1)
 	for i := range nodes {
-		n := dom.Node(i + 1) //nolint:gosec // A tree's size fits its nodes' type.
+		n := dom.Node(i + 1)
 		attrs := make([]string, 0, 2*len(tree.Attrs(n)))
 		for _, a := range tree.Attrs(n) {
 			attrs = append(attrs, a.Key, a.Val)

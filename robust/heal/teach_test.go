@@ -22,8 +22,8 @@ func having(page robust.Page, attr, value string) (nodes []dom.Node) {
 }
 
 // teach offers a book's record, with a cell for each class.
-func (c *crawler) teach(l layout, n int, classes ...string) {
-	page, row := l.page(n), robust.Labels{}
+func (c *crawler) teach(n int, classes ...string) {
+	page, row := original.page(n), robust.Labels{}
 	for _, class := range classes {
 		row[class] = robust.Label{Nodes: having(page, "class", class)}
 	}
@@ -46,17 +46,17 @@ func TestTeachLearnsFromThreePagesAndGrows(t *testing.T) {
 		store := heal.Memory()
 		c := start(t, store, heal.Options{})
 		for _, n := range []int{1, 1, 1, 2} {
-			c.teach(original, n, "title")
+			c.teach(n, "title")
 		}
 		synctest.Wait()
 		c.expect()
 		for n := 3; n < 20; n++ {
-			c.teach(original, n, "title")
+			c.teach(n, "title")
 			synctest.Wait()
 		}
 		c.expect(heal.Learnt)
 
-		c.teach(original, 20, "title", "shelf")
+		c.teach(20, "title", "shelf")
 		time.Sleep(3 * time.Second)
 		c.expect(heal.Learnt)
 		start(t, store, heal.Options{}).expectCells(original, "title", "shelf")
@@ -66,7 +66,7 @@ func TestTeachLearnsFromThreePagesAndGrows(t *testing.T) {
 func TestWaitLearnsFromASinglePage(t *testing.T) {
 	store := heal.Memory()
 	c := start(t, store, heal.Options{Mode: heal.Off})
-	c.teach(original, 1, "shelf")
+	c.teach(1, "shelf")
 	c.wait()
 	c.expect(heal.Learnt)
 	start(t, store, heal.Options{}).expectCells(original, "shelf")
@@ -76,7 +76,7 @@ func TestTwoCrawlersTeachOneSet(t *testing.T) {
 	store := heal.Memory()
 	a, b := start(t, store, heal.Options{}), start(t, store, heal.Options{})
 	page := original.page(1)
-	a.teach(original, 1, "title")
+	a.teach(1, "title")
 	b.Teach(page, robust.Labels{"menu": {Nodes: having(page, "class", "menu")}})
 	a.wait()
 	b.wait()

@@ -103,7 +103,8 @@ func (h *Healer) addWitness(w witness) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	others := slices.DeleteFunc(slices.Clone(h.witnesses), func(old witness) bool { return w.url != "" && old.url == w.url })
-	h.witnesses = append(others[max(0, len(others)+1-maxWitnesses):], w)
+	others = append(others, w)
+	h.witnesses = others[max(0, len(others)-maxWitnesses):]
 }
 
 // recentWitnesses returns a slice that no one changes, oldest first.

@@ -3,6 +3,7 @@ package heal
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -98,7 +99,7 @@ func (h *Healer) attend(ctx context.Context, in inbox, taught []sample) {
 	if len(taught) > 0 {
 		h.study(ctx, taught)
 	}
-	samples := append(in.samples, h.audit(in.audits)...) //nolint:gocritic // The inbox is ours now.
+	samples := slices.Concat(in.samples, h.audit(in.audits))
 	if in.refetch && h.Set() == before {
 		samples = append(samples, h.refetch(ctx)...)
 	}

@@ -58,7 +58,7 @@ func (s *Server) Stop() {
 func (s *Server) Restart() {
 	s.t.Helper()
 	s.Stop()
-	process := exec.CommandContext(s.t.Context(), "redis-server", "--bind", "127.0.0.1", "--port", s.port, //nolint:gosec // Our own arguments.
+	process := exec.CommandContext(s.t.Context(), "redis-server", "--bind", "127.0.0.1", "--port", s.port,
 		"--requirepass", Password, "--save", "", "--dir", s.t.TempDir())
 	log, err := process.StdoutPipe()
 	if err == nil {

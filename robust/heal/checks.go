@@ -1,0 +1,87 @@
+package heal
+
+// This file holds what a revision must pass before it is saved.
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/collyheal/collyheal/robust"
+)
+
+var (
+	errMisreads   = errors.New("the new wrappers do not read the gathered pages as agreed")
+	errRegression = errors.New("the new wrappers change what is read from pages that are read well")
+	errScattered  = errors.New("no two of the gathered pages share a layout")
+)
+
+// misreadings finds the fields that the whole revised set, with its earlier layouts and all its
+// checks, does not read from the examples by a primary and as labelled. If the revision takes
+// a value from a field that it leaves alone, all of its fields are at fault.
+func misreadings(base, next *robust.Set, examples []evidence, fields []string) map[string]error {
+	faults := map[string]error{}
+	for _, e := range examples {
+		after := extract(next, e.Page, robust.ExtractOptions{})
+		for field, label := range e.Labels {
+			if !readsAs(after.Fields[field], label) {
+				faults[field] = errMisreads
+			}
+		}
+		for other, was := range extract(base, e.Page, robust.ExtractOptions{}).Fields {
+			if was.Status.Found() && !after.Fields[other].Status.Found() && !slices.Contains(fields, other) {
+				return blame(fields, fmt.Errorf("with the new wrappers, field %q would no longer be found", other))
+			}
+		}
+	}
+	return faults
+}
+
+func blame(fields []string, err error) map[string]error {
+	faults := map[string]error{}
+	for _, field := range fields {
+		faults[field] = err
+	}
+	return faults
+}
+
+// regressions finds the fields that were read well on a recent page and would be no longer.
+func regressions(base, next *robust.Set, witnesses []witness, fields []string) map[string]error {
+	faults := map[string]error{}
+	for _, w := range witnesses {
+		if base == nil || time.Since(w.time) > testimonyLasts {
+			continue
+		}
+		page := w.page()
+		before, after := extract(base, page, robust.ExtractOptions{}), extract(next, page, robust.ExtractOptions{})
+		for _, field := range fields {
+			if was, known := before.Fields[field]; known && wellRead(was) && !covers(after.Fields[field].Label(), was.Label()) {
+				faults[field] = errRegression
+			}
+		}
+	}
+	return faults
+}
+
+// dropLoners takes away the agreed labels whose page needed a layout all to itself, since one
+// page must not rewrite the set. It reports whether there were any.
+func dropLoners(next *robust.Set, examples []evidence) bool {
+	type layout struct{ field, primary string }
+	pages := map[layout][]evidence{}
+	for _, e := range examples {
+		result := extract(next, e.Page, robust.ExtractOptions{})
+		for field := range e.Labels {
+			l := layout{field, result.Fields[field].Wrapper}
+			pages[l] = append(pages[l], e)
+		}
+	}
+	dropped := false
+	for l, shared := range pages {
+		if len(shared) == 1 && shared[0].origin == byAgreement {
+			delete(shared[0].Labels, l.field)
+			dropped = true
+		}
+	}
+	return dropped
+}
