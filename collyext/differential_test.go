@@ -118,8 +118,8 @@ func TestCallbacksSeeWhatCollyShows(t *testing.T) {
 		}
 	}
 	same(t, len(want), len(got))
-	if len(ours.fallbacks)+len(ours.failures) > 0 || ours.h.Stats()["shelf"].Revision == 0 {
-		t.Errorf("fallbacks = %v, failures = %v, stats = %v", ours.fallbacks, ours.failures, ours.h.Stats())
+	if len(ours.fallbacks)+len(ours.failures)+len(ours.errs) > 0 || ours.h.Stats()["shelf"].Revision == 0 {
+		t.Errorf("fallbacks = %v, failures = %v, errors = %v", ours.fallbacks, ours.failures, ours.errs)
 	}
 }
 

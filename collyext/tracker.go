@@ -89,6 +89,10 @@ func (t *tracker) listLost(request *colly.Request, heals int64) bool {
 
 // announce runs on the healer's goroutine.
 func (t *tracker) announce(e heal.Event) {
+	if t.selectors != nil && unlearnable(e.Err) {
+		t.log.Info("collyheal: some selectors cannot be learnt, and work as in colly", "reason", e.Err)
+		return
+	}
 	if e.Err != nil {
 		t.trouble(string(e.Kind), e.Err)
 		return
@@ -115,6 +119,11 @@ func (t *tracker) announce(e heal.Event) {
 	if t.selectors != nil {
 		t.selectors.review()
 	}
+}
+
+// unlearnable reports whether learning failed for what was selected, such as every link on a page.
+func unlearnable(err error) bool {
+	return errors.Is(err, robust.ErrNoWrapper) || errors.Is(err, robust.ErrNotOnPage) || errors.Is(err, robust.ErrContradiction)
 }
 
 func (t *tracker) trouble(what string, err error) {
