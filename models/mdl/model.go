@@ -23,7 +23,7 @@ import (
 // Goroutines may share a Model.
 type Model struct{ settings settings }
 
-// New returns a model. The options decide what it takes for records and for decoration.
+// New returns a model. The options decide what it regards as records and as decoration.
 func New(options ...Option) *Model { return &Model{settings: newSettings(options)} }
 
 // Futures implements [change.Model]. It refuses a request with Params, as there is nothing to train.

@@ -20,8 +20,8 @@ const (
 	decorationRate = 0.2  // of a decorative tag being swapped, and again of its being unwrapped
 	wrapRate       = 0.04 // of an element getting a new parent
 	unwrapRate     = 0.03 // of a mere container going
-	siblingRate    = 0.12 // of an element getting a new one like it beside it
-	strayRate      = 0.04 // of a name or a tag turning up somewhere else too
+	siblingRate    = 0.12 // of an element getting a look-alike beside it
+	strayRate      = 0.04 // of a class or an itemprop turning up somewhere else too
 	recordRate     = 0.2  // of a run gaining a record, of its losing one, and of one moving
 )
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -12,6 +13,9 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/collyheal/collyheal/models/mdl"
+	"github.com/collyheal/collyheal/robust"
 )
 
 // timetable has a menu and a list whose cells YAML would take for other things than text.
@@ -133,5 +137,24 @@ func TestDiscoverRefuses(t *testing.T) {
 	}
 	if code, _, stderr := runDiscover(t, "", "page.html", "--out", "mine.yaml", "--force"); code != exitDone {
 		t.Errorf("--force: %s", stderr)
+	}
+}
+
+func TestExcerptHasOnlyWhatCanBeLearnt(t *testing.T) {
+	page, err := download{body: []byte(timetable)}.parse("timetable")
+	if err != nil {
+		t.Fatal(err)
+	}
+	list := mdl.List{Columns: []string{"ferry", "captain"}, Rows: [][]string{{"Petrel", "Ahab"}, {"Skua #2", "Nemo"}}}
+	if _, err := learnableExcerpt(t.Context(), page, mdl.List{Columns: list.Columns[1:], Rows: [][]string{{"Ahab"}, {"Nemo"}}}); !errors.Is(err, robust.ErrNotOnPage) {
+		t.Errorf("a list that is not on the page: got %v", err)
+	}
+	e := excerpt{list: list, rows: []int{0, 1}, columns: []int{0}, found: 7}
+	want := []string{
+		`The column "captain" is left out: no wrapper was found for it.`,
+		"Wrappers learnt from these labels give 7 rows, not 2: check what extract prints.",
+	}
+	if diff := cmp.Diff(want, e.caveats()); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
