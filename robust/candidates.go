@@ -146,8 +146,8 @@ func (l *learner) paths(ctx context.Context, kind Kind, c locate.Copy, instances
 	goal := enumerate.Goal{Seed: c.Seed, List: kind != Text, Taboo: taboo, Prefix: c.Prefix}
 	for i, in := range instances {
 		next := enumerate.Case{Page: l.pages[in.page].Index, Scope: in.scope, Targets: c.Targets[i]}
-		if kind == List {
-			next.Harmless = l.located[in.page].Blanks(l.toLocate(in), c.Reader, c.Targets[i])
+		if kind == List || kind == Text && len(next.Targets) == 0 {
+			next.Harmless = l.located[in.page].Blanks(in.scope, c.Reader, l.pages[instances[0].page].Tag(c.Seed))
 		}
 		goal.Cases = append(goal.Cases, next)
 	}
@@ -160,7 +160,11 @@ func (l *learner) paths(ctx context.Context, kind Kind, c locate.Copy, instances
 	if first := goal.Cases[0]; !first.Page.Contains(first.Scope.Node, c.Seed) {
 		return enumerate.InRun(ctx, goal, limits)
 	}
-	return enumerate.Minimal(ctx, goal, limits)
+	paths, complete := enumerate.Minimal(ctx, goal, limits)
+	if len(paths) == 0 && goal.List {
+		paths = enumerate.Union(ctx, goal, limits)
+	}
+	return paths, complete
 }
 
 // readsOnlyTargets reports whether, of all the scripts that a path selects, the first to answer the copy's reader is a target.

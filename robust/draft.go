@@ -33,6 +33,8 @@ type draft struct {
 	name    string
 	kind    Kind
 	layouts []*layoutDraft
+	// faults are those of the cells that were left out of an [Elements] field.
+	faults []error
 }
 
 // A layoutDraft is the instances that some wrappers serve together.
@@ -97,9 +99,6 @@ func (l *learner) draft(ctx context.Context, path []string, instances []instance
 	return d, nil
 }
 
-// checkedItems is how many of a long list's items are looked for one by one before the list as a whole is.
-const checkedItems = 3
-
 // find checks that an instance's label is on its page, and places its rows.
 func (l *learner) find(in *instance) error {
 	page, label := l.located[in.page], in.label
@@ -123,7 +122,7 @@ func (l *learner) find(in *instance) error {
 		return cmp.Or(l.missing(*in, label.size()*len(label.Rows[0])),
 			fmt.Errorf("%w: its texts are there, but not as rows in this order, each with its own cells", ErrNotOnPage))
 	default:
-		return l.missing(*in, checkedItems)
+		return l.missing(*in, 1) // a list's other items are looked for one by one only if the list is not found
 	}
 	return nil
 }
@@ -251,10 +250,14 @@ func (l *learner) draftCells(ctx context.Context, path []string, d *draft, layou
 			continue
 		}
 		cell, err := l.draft(ctx, append(slices.Clip(path), name), instances[name])
-		if err != nil {
+		switch {
+		case err == nil:
+			layout.cells, d.faults = append(layout.cells, cell), append(d.faults, cell.faults...)
+		case d.kind == Elements:
+			d.faults = append(d.faults, err)
+		default:
 			return err
 		}
-		layout.cells = append(layout.cells, cell)
 	}
 	return nil
 }

@@ -63,7 +63,7 @@ func Learn(ctx context.Context, examples []Example, opts LearnOptions) (*Set, er
 	}
 	f := file{Format: format, Revisions: []revision{{Number: 1, Reason: "learnt from examples"}}}
 	for _, d := range drafts {
-		f.Fields = append(f.Fields, l.finish(d, pages))
+		f.Fields, faults = append(f.Fields, l.finish(d, pages)), append(faults, d.faults...)
 	}
 	f.Templates = []*judge.Template{judge.NewTemplate(pages)}
 	f.Templates[0].Revision = 1

@@ -6,6 +6,7 @@ import (
 
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/expr"
+	"github.com/collyheal/collyheal/robust/internal/read"
 )
 
 // anchorReach is how many siblings back a label may stand.
@@ -39,6 +40,9 @@ func (g *gatherer) anchors(name string, bare *constraint) {
 	if heading, ok := g.label(g.heading()); ok {
 		named(expr.Column, heading)
 	}
+	if heading, ok := g.label(g.section()); ok {
+		named(expr.Under, heading)
+	}
 	lead := g.lead()
 	if label, ok := g.label(lead); ok {
 		named(expr.Labeled, label)
@@ -63,6 +67,16 @@ func (g *gatherer) isLabel(text string) bool {
 		return false
 	}
 	return strings.ContainsFunc(text, unicode.IsLetter) && printable(text) && !g.Taboo(text)
+}
+
+// section returns the heading under which a list's node stands among its siblings.
+func (g *gatherer) section() dom.Node {
+	for n := g.page.PrevSibling(g.node); n != dom.None && g.List; n = g.page.PrevSibling(n) {
+		if tag := g.page.Tag(n); read.IsHeading(tag) && tag != "h1" || tag == "dt" {
+			return n
+		}
+	}
+	return dom.None
 }
 
 // lead returns the node's first child that has text, if that stands before the seed.

@@ -34,10 +34,11 @@ const (
 
 // Bounds on what one node contributes.
 const (
-	maxTokens     = 6
-	maxAttrBytes  = 80
-	maxLabelBytes = 60
-	maxExclusions = 6
+	maxTokens      = 6
+	maxAttrBytes   = 80
+	maxLabelBytes  = 60
+	maxExclusions  = 6
+	maxConstraints = 28
 )
 
 // constraints returns, for the seed and each ancestor within the scope, what holds of it.
@@ -187,7 +188,7 @@ func (g *gatherer) lone() bool {
 
 // structure adds what tells a list's items from the odd ones among them.
 func (g *gatherer) structure(level int) {
-	if !g.List || level > 1 {
+	if !g.List || level > 1 || !slices.ContainsFunc(g.Cases, func(c Case) bool { return len(c.Targets) > 1 }) {
 		return
 	}
 	if tags := g.targetTags(); level == 0 && len(tags) > 1 {
@@ -205,16 +206,8 @@ func (g *gatherer) structure(level int) {
 	for c := range g.page.Children(g.node) {
 		note(expr.Holds, g.page.Tag(c), "")
 	}
-	first, odd := g.Cases[0], 0
-	for n := range g.page.Children(g.page.Parent(g.node)) {
-		i, _ := slices.BinarySearch(first.Targets, n)
-		holdsTarget := i < len(first.Targets) && first.Targets[i] < g.page.End(n)
-		if holdsTarget || g.page.Tag(n) != g.page.Tag(g.node) || has(first.Harmless, n) {
-			continue
-		}
-		if odd++; odd > maxExclusions {
-			break
-		}
+	odd := g.oddOnes(level)
+	for _, n := range odd {
 		class, _ := g.page.Attr(n, "class")
 		for _, token := range expr.Tokens(class) {
 			if printable(token) {
@@ -224,12 +217,33 @@ func (g *gatherer) structure(level int) {
 		for c := range g.page.Children(n) {
 			note(expr.NoChild, g.page.Tag(c), "")
 		}
+		if opening, _, labelled := strings.Cut(g.page.Normalized(n, 8*maxLabelBytes), ":"); labelled && level == 0 && g.isLabel(opening) {
+			g.test(expr.NotBegins, "", opening, oddCost)
+		}
 	}
-	for _, t := range tests[:min(len(tests), 2*maxExclusions)] {
-		if odd > 0 {
+	for _, t := range tests {
+		if len(odd) > 0 && len(g.found) < maxConstraints {
 			g.test(t.Op, t.Name, t.Value, oddCost)
 		}
 	}
+}
+
+// oddOnes returns a few nodes that stand like the node, in the list's part of the page, but hold no target.
+func (g *gatherer) oddOnes(level int) (odd []dom.Node) {
+	p, first := g.page, g.Cases[0]
+	within := p.Parent(g.node)
+	for !p.Contains(within, first.Targets[0]) || !p.Contains(within, first.Targets[len(first.Targets)-1]) {
+		within = p.Parent(within)
+	}
+	for n := within + 1; n < p.End(within) && len(odd) < maxExclusions; n++ {
+		if p.Tag(n) != p.Tag(g.node) || p.Tag(p.Parent(n)) != p.Tag(p.Parent(g.node)) || level == 0 && has(first.Harmless, n) {
+			continue
+		}
+		if i, _ := slices.BinarySearch(first.Targets, n); i == len(first.Targets) || first.Targets[i] >= p.End(n) {
+			odd = append(odd, n)
+		}
+	}
+	return odd
 }
 
 func (g *gatherer) targetTags() []string {

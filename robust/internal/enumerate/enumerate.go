@@ -64,7 +64,11 @@ func Minimal(ctx context.Context, goal Goal, limits Limits) (paths []expr.Path, 
 		}
 		return nil, true
 	}
-	s.consider(&state{steps: []step{{}}, wrong: 1 << 30}, nil)
+	start := &state{steps: []step{{}}}
+	if start.wrong, _ = s.evaluate(start); !s.precise(start) {
+		start.wrong = max(start.wrong, 1) // //* has no recall of a text node, but is where its search starts too
+	}
+	s.queue = queue{start}
 	for len(s.queue) > 0 && s.tries < limits.Tries && len(s.found) < limits.Wrappers && ctx.Err() == nil {
 		next, _ := heap.Pop(&s.queue).(*state)
 		if next.wrong == 0 {
@@ -197,10 +201,10 @@ func (s *search) consider(st, from *state) {
 	if st.wrong, recall = s.evaluate(st); !recall || st.rooted && st.wrong > 0 {
 		return
 	}
-	if from != nil && st.wrong == from.wrong {
+	if st.wrong == from.wrong {
 		st.priority += idlePenalty
 	}
-	if st.wrong > 0 && len(st.steps) == 1 && st.size > 0 {
+	if st.wrong > 0 && len(st.steps) == 1 {
 		s.tryFirst(st)
 	}
 	st.serial = s.tries

@@ -21,6 +21,12 @@ func (p Path) CSS() string {
 		}
 		b.WriteString(compound)
 	}
+	for _, other := range p.Or {
+		if other.CSS() == "" {
+			return ""
+		}
+		b.WriteString(", " + other.CSS())
+	}
 	return b.String()
 }
 

@@ -54,6 +54,11 @@ func (x *Index) Select(p Path, scope Scope) []dom.Node {
 	if p.First && len(nodes) > 1 {
 		return nodes[:1]
 	}
+	for _, other := range p.Or {
+		nodes = append(nodes, x.Select(other, scope)...)
+		slices.Sort(nodes)
+		nodes = slices.Compact(nodes)
+	}
 	return nodes
 }
 
@@ -167,8 +172,11 @@ func (x *Index) pass(t *Test, n dom.Node) bool {
 		return t.Op == NoChild
 	case Column:
 		return x.inColumn(n, Anchor{t.Name, t.Value})
-	case Begins:
-		return x.reads(n, t.Value, false)
+	case Under:
+		heading := x.nearestBefore(t.Name)[n]
+		return heading != dom.Root && x.reads(heading, t.Value, true)
+	case Begins, NotBegins:
+		return x.reads(n, t.Value, false) == (t.Op == Begins)
 	case OneOf:
 		return hasToken(t.Value, x.Tag(n))
 	}
@@ -247,6 +255,21 @@ func (x *Index) Normalized(n dom.Node, limit int) string {
 	return string(text)
 }
 
+// nearestBefore returns for each node the nearest sibling before it with the tag, or the root.
+func (x *Index) nearestBefore(tag string) []dom.Node {
+	return x.sections.Get(tag, func() []dom.Node {
+		nearest := make([]dom.Node, x.Len())
+		for n := range dom.Node(x.Len()) {
+			if before := x.PrevSibling(n); before != dom.None {
+				if nearest[n] = nearest[before]; x.Tag(before) == tag {
+					nearest[n] = before
+				}
+			}
+		}
+		return nearest
+	})
+}
+
 type columnKey struct {
 	table   dom.Node
 	heading Anchor
@@ -261,12 +284,7 @@ func (x *Index) inColumn(n dom.Node, heading Anchor) bool {
 		return false
 	}
 	key := columnKey{table, heading}
-	column, ok := x.columns.Load(key)
-	if !ok {
-		column = x.column(key)
-		x.columns.Store(key, column)
-	}
-	return column == x.ranks()[n].element.position
+	return x.columns.Get(key, func() int32 { return x.column(key) }) == x.ranks()[n].element.position
 }
 
 // column returns the heading's position in its row, or 0 unless the table has exactly one such.

@@ -11,6 +11,8 @@ type Path struct {
 	Relative bool
 	// First keeps only the first node of a one-step path.
 	First bool
+	// Or holds further paths, for a list whose items are of several kinds. They have no Or of their own.
+	Or []Path
 }
 
 // An Axis says where a step looks.
@@ -71,20 +73,30 @@ const (
 	NoChild // has none
 	Labeled // has a child Name whose text is Value
 	Column  // stands in the table column that a cell Name with the text Value heads
+	Under   // the nearest sibling Name before it has the text Value
 	Begins  // its text starts with Value
-	OneOf   // its tag is among the words of Value
+	NotBegins
+	OneOf // its tag is among the words of Value
 )
 
 // Positional reports whether any step relies on a position.
 func (p Path) Positional() bool {
-	return p.First || slices.ContainsFunc(p.Steps, func(s Step) bool { return s.Position != 0 })
+	return p.First || slices.ContainsFunc(p.allSteps(), func(s Step) bool { return s.Position != 0 })
+}
+
+func (p Path) allSteps() []Step {
+	steps := slices.Clip(p.Steps)
+	for _, other := range p.Or {
+		steps = append(steps, other.Steps...)
+	}
+	return steps
 }
 
 // Hooks returns what the path holds on to, beyond tags and positions. Paths that
 // share a hook break together.
 func (p Path) Hooks() []string {
 	var hooks []string
-	for _, s := range p.Steps {
+	for _, s := range p.allSteps() {
 		if s.After.Value != "" {
 			hooks = append(hooks, s.After.Value)
 		}
@@ -99,9 +111,9 @@ func (p Path) Hooks() []string {
 
 // Anchored reports whether the path relies on a label's text.
 func (p Path) Anchored() bool {
-	return slices.ContainsFunc(p.Steps, func(s Step) bool {
+	return slices.ContainsFunc(p.allSteps(), func(s Step) bool {
 		return s.After.Value != "" || slices.ContainsFunc(s.Tests, func(t Test) bool {
-			return t.Op == Labeled || t.Op == Column || t.Op == Begins
+			return t.Op == Labeled || t.Op == Column || t.Op == Under || t.Op == Begins
 		})
 	})
 }

@@ -20,7 +20,29 @@ type Index struct {
 	filters  []uint64
 	ranks    func() []rank
 	bySource func() map[*html.Node]dom.Node
-	columns  sync.Map // columnKey to int32
+	columns  Memo[columnKey, int32]
+	sections Memo[string, []dom.Node]
+}
+
+// A Memo keeps what is worked out about a page. Goroutines may share it.
+type Memo[K comparable, V any] struct {
+	mu     sync.Mutex
+	values map[K]V
+}
+
+// Get returns the value for a key, which it computes the first time.
+func (m *Memo[K, V]) Get(key K, compute func() V) V {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	value, ok := m.values[key]
+	if !ok {
+		if m.values == nil {
+			m.values = map[K]V{}
+		}
+		value = compute()
+		m.values[key] = value
+	}
+	return value
 }
 
 // A rank is a node's place among its siblings: those of its name, and all elements.

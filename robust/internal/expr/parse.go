@@ -7,21 +7,15 @@ import (
 
 // parsePath is the inverse of [Path.String]. It reports false for any other XPath.
 func parsePath(source string) (Path, bool) {
-	var p Path
 	in := scanner(source)
-	p.First = in.take("(")
-	p.Relative = in.take(".")
-	for in.take("/") {
-		p.Steps = append(p.Steps, in.step())
-	}
-	for i, s := range p.Steps {
-		if s.Axis == Sibling && (i > 0 || !p.Relative || s.After.Value != "" || s.Position < 0) ||
-			s.Name == TextNode && len(s.Tests) > 0 {
-			return Path{}, false
-		}
+	p, ok := in.path()
+	for ok && in.take(union) {
+		var other Path
+		other, ok = in.path()
+		p.Or, ok = append(p.Or, other), ok && !other.First
 	}
 	// Printing it again settles all that the scanner was lax about.
-	return p, p.String() == source && (!p.First || len(p.Steps) == 1)
+	return p, ok && p.String() == source
 }
 
 // A scanner is what is left to read.
@@ -31,6 +25,20 @@ func (in *scanner) take(text string) bool {
 	rest, ok := strings.CutPrefix(string(*in), text)
 	*in = scanner(rest)
 	return ok
+}
+
+func (in *scanner) path() (p Path, ok bool) {
+	p.First = in.take("(")
+	p.Relative = in.take(".")
+	for in.take("/") {
+		s := in.step()
+		if s.Axis == Sibling && (len(p.Steps) > 0 || !p.Relative || s.After.Value != "" || s.Position < 0) ||
+			s.Name == TextNode && len(s.Tests) > 0 {
+			return Path{}, false
+		}
+		p.Steps = append(p.Steps, s)
+	}
+	return p, !p.First || len(p.Steps) == 1
 }
 
 func (in *scanner) step() Step {

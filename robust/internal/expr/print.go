@@ -21,8 +21,10 @@ var forms = [...]string{
 	// The first predicate makes it select nothing, not the first column, once the heading is gone.
 	Column: "[count(ancestor::table[1]//%n[normalize-space()=%v])=1]" +
 		"[count(preceding-sibling::*)=count(ancestor::table[1]//%n[normalize-space()=%v]/preceding-sibling::*)]",
-	Begins: "[starts-with(normalize-space(),%v)]",
-	OneOf:  "[contains(%t,concat(' ',name(),' '))]",
+	Under:     "[preceding-sibling::%n[1][normalize-space()=%v]]",
+	NotBegins: "[not(starts-with(normalize-space(),%v))]",
+	Begins:    "[starts-with(normalize-space(),%v)]",
+	OneOf:     "[contains(%t,concat(' ',name(),' '))]",
 }
 
 const (
@@ -30,6 +32,7 @@ const (
 	afterForm   = "%n[normalize-space()=%v]/following-sibling::"
 	oddNameForm = "*[name()=%v]"
 	siblingAxis = "following-sibling::"
+	union       = " | "
 )
 
 var positionForms = [...]string{-Last: "[last()]", -NotFirst: "[position()>1]", -NotLast: "[position()<last()]"}
@@ -45,6 +48,9 @@ func (p Path) String() string {
 	}
 	if p.First {
 		return "(" + b.String() + ")[1]"
+	}
+	for _, other := range p.Or {
+		b.WriteString(union + other.String())
 	}
 	return b.String()
 }

@@ -104,9 +104,13 @@ func (j *judge) crossCheck(f *Field, o *Outcome) bool {
 	case len(items) == 0:
 		return o.settled
 	case sameTexts(items, o.Items):
-		o.Confidence, o.Corroborated = j.Weights.Corroborated, true
+		if o.Corroborated = witness.Copy != o.Wrapper.Copy || !witness.XPath.Positional() || !o.Wrapper.XPath.Positional(); o.Corroborated {
+			o.Confidence = j.Weights.Corroborated
+		}
 		o.settled = o.settled || witnessed && l.look(witness).Places.has(j.place(items[0].Node))
 		return true
+	case look != nil && look.Channel == Attribute, witnessed && !o.settled && l.look(witness).Channel == Attribute:
+		return false // no reader sees an address, so it has no more right than the metadata
 	case o.settled:
 		return !witnessed || !alone || !j.sound(f, l, witness, items) && len(items) <= len(o.Items)
 	case witnessed && alone && l.look(witness).Traits&(aside|hidden) == 0 && j.sound(f, l, witness, items):

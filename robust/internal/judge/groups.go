@@ -5,6 +5,7 @@ import (
 
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/expr"
+	"github.com/collyheal/collyheal/robust/internal/read"
 )
 
 // A group is like nodes, in document order, that may be the items of a list.
@@ -108,7 +109,7 @@ func (p *Page) appendSplits(groups []group, whole group) []group {
 // startsRuns reports whether a group's nodes are headings or terms with other siblings between them.
 func (p *Page) startsRuns(g group) bool {
 	tag := p.Tag(g[0])
-	return (tag == "dt" || isHeading(tag)) && p.Parent(g[0]) == p.Parent(g[1]) &&
+	return (tag == "dt" || read.IsHeading(tag)) && p.Parent(g[0]) == p.Parent(g[1]) &&
 		p.survey.nodes[p.End(g[0])].piece < p.survey.nodes[g[1]].piece
 }
 

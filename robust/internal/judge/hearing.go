@@ -45,6 +45,10 @@ type Candidate struct {
 // Run reports whether the candidate's nodes start runs of siblings.
 func (c *Candidate) Run() bool { return c.spots[0].run }
 
+// maxSearchedNodes is the size of the largest page that is searched for look-alikes.
+// It keeps a hearing to a second or two and some hundred megabytes.
+const maxSearchedNodes = 400_000
+
 // shortlist is how many values get a full hearing, beside those that a wrapper selects.
 const shortlist = 20
 
@@ -56,6 +60,7 @@ func (j *judge) hear(f *Field, path []string, rows []expr.Scope) *Hearing {
 	h.Form = h.form()
 	var spots []spot
 	switch {
+	case j.Len() > maxSearchedNodes:
 	case rows != nil:
 		spots = h.columns(h.layout, rows, f.single(h.layout))
 	case f.single(h.layout):
@@ -272,7 +277,7 @@ func (j *judge) rule(h *Hearing) Outcome {
 		h.award(&o, h.Candidates[0])
 	case h.objection != "":
 		o.Status, o.Reason = Failed, h.objection
-	case best < maxForAbsence && (h.near >= 0.6 && h.familiarity().known >= 0.5 || h.familiarity().known >= 0.85 && len(j.taken) > 0):
+	case best < maxForAbsence && !h.succeeded() && (h.near >= 0.6 && h.familiarity().known >= 0.5 || h.familiarity().known >= 0.85 && len(j.taken) > 0):
 		o.Status, o.Reason = Absent, "its surroundings are intact, and nothing like it stands there"
 	case best >= j.MinConfidence:
 		o.Status, o.Reason = Failed, "two different values are about as likely"
@@ -306,6 +311,25 @@ func (h *Hearing) award(o *Outcome, c *Candidate) {
 			o.Status, o.Reason, o.layout = Primary, "", l
 		}
 	}
+}
+
+// succeeded reports whether something new that could be the field stands about where it stood.
+func (h *Hearing) succeeded() bool {
+	looks := h.layout.Profile.Looks
+	return slices.ContainsFunc(h.Candidates, func(c *Candidate) bool {
+		sp, shape := c.spots[0], shapeOf(read.Texts(c.Items))
+		if !sp.channel.inPage() || h.knownPlace(h.survey.places[sp.sample()]) || c.Evidence[knownText] > 0 || c.Evidence[taken] > 0 ||
+			!h.layout.Profile.Shape.admits(&shape) {
+			return false
+		}
+		n := h.Parent(h.survey.nodes[sp.nodes[0]].top)
+		for n > dom.Root && !h.knownPlace(h.survey.places[n]) {
+			n = h.Parent(n)
+		}
+		return h.rows != nil || slices.ContainsFunc(looks, func(look Look) bool {
+			return look.Home.has(h.survey.places[n]) || !h.homeStands && look.Near.has(h.survey.places[n])
+		})
+	})
 }
 
 // isTaken reports whether another field has a node of the candidate's, though the two differed on the examples.

@@ -25,7 +25,7 @@ const (
 
 // label returns what stands before n or, for a link or another value in an attribute, in it.
 func (p *Page) label(n dom.Node, r read.Reader) label {
-	if r.Attr != "" {
+	if r.Attr != "" || p.isLink(n, r) {
 		if own := p.short(n); own != "" {
 			return label{text: own, marked: p.namesItself(n, own)}
 		}
@@ -50,6 +50,11 @@ func (p *Page) label(n dom.Node, r read.Reader) label {
 	return label{}
 }
 
+// isLink reports whether a value is where a link leads, or the link itself.
+func (p *Page) isLink(n dom.Node, r read.Reader) bool {
+	return r.Attr == "href" || r.Element && p.Tag(n) == "a"
+}
+
 func (p *Page) labelIn(n dom.Node, text string) label {
 	if len(text) > maxLabelBytes || !read.HasLetter(text) {
 		return label{}
@@ -58,7 +63,7 @@ func (p *Page) labelIn(n dom.Node, text string) label {
 	tag := p.Tag(n)
 	marked := tag == "th" || tag == "dt" || tag == "label" || tag == "b" || tag == "strong" ||
 		strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：") || strings.Contains(class, "label")
-	return label{text, marked, isHeading(tag) && tag != "h1"}
+	return label{text, marked, read.IsHeading(tag) && tag != "h1"}
 }
 
 // rowLabel returns the label of a table cell: the cell before it if that is marked as one, or else the row's first.

@@ -76,7 +76,7 @@ func (p *Page) surveyed() *survey {
 		}
 		s.places[n] = placeOf(f.signature, s.nodes[parent].signature, above)
 		text := s.Of(n)
-		if text != "" && len(text) == len(s.Of(parent)) && p.Tag(parent) != "body" && p.Tag(parent) != "head" {
+		if text != "" && len(text) == len(s.Of(parent)) && !isFrame(p.Tag(parent)) {
 			f.top = s.nodes[parent].top
 		}
 		if p.Kind(n) == dom.Text {
@@ -86,7 +86,7 @@ func (p *Page) surveyed() *survey {
 		f.inherited = p.inherit(f.inherited, n)
 		scratch = p.appendNodeWords(scratch[:0], n)
 		s.addElement(p, n, scratch)
-		if isHeading(p.Tag(n)) && text != "" {
+		if read.IsHeading(p.Tag(n)) && text != "" {
 			heading = n
 		}
 	}
@@ -181,9 +181,7 @@ func (s *survey) depth(n dom.Node) (depth, offset float64) {
 	return piece / float64(max(1, len(s.pieces))), offset
 }
 
-func isHeading(tag string) bool {
-	return len(tag) == 2 && tag[0] == 'h' && '1' <= tag[1] && tag[1] <= '6'
-}
+func isFrame(tag string) bool { return tag == "" || tag == "html" || tag == "head" || tag == "body" }
 
 // slugOf returns the part of an address that names its item: the last of its path, and its query.
 func slugOf(address string) string {

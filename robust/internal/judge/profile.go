@@ -90,6 +90,7 @@ func PublicURL(address string) string {
 func newLook(sightings []Sighting, number int, many bool, isValue func(string) bool) Look {
 	var look Look
 	var labels []label
+	isLink := false
 	var columns []string
 	for i, sighting := range sightings {
 		p := sighting.Page
@@ -104,7 +105,7 @@ func newLook(sightings []Sighting, number int, many bool, isValue func(string) b
 			sp := p.newSpot(r.Reader, r.Nodes)
 			sp.texts = sighting.Texts
 			if i == 0 && j == 0 {
-				look = p.describe(&sp)
+				look, isLink = p.describe(&sp), p.isLink(r.Nodes[0], r.Reader)
 			}
 			look.mark(p, &sp)
 			if j == 0 && sp.channel.inPage() {
@@ -121,7 +122,7 @@ func newLook(sightings []Sighting, number int, many bool, isValue func(string) b
 	first := labels[0]
 	constant := !slices.ContainsFunc(labels, func(l label) bool { return !sameLabel(first.text, l.text) })
 	evident := len(labels) > 1 || (first.marked || first.heading && many) && !read.HasDigit(first.text) && (!many || columns[0] == "")
-	if constant && evident && !isValue(first.text) {
+	if constant && evident && (isLink || !isValue(first.text)) {
 		look.Label = first.text
 	}
 	return look
@@ -156,7 +157,7 @@ func (p *Page) tellingTag(n dom.Node) string {
 	f := &p.survey.nodes[n]
 	best := p.Tag(f.bottom)
 	for at := f.bottom; at >= f.top; at = p.Parent(at) {
-		if tag := p.Tag(at); tag != "div" && tag != "span" && tag != "" && !isHeading(best) && best != "li" && best != "p" && best != "td" {
+		if tag := p.Tag(at); tag != "div" && tag != "span" && tag != "" && !read.IsHeading(best) && best != "li" && best != "p" && best != "td" {
 			best = tag
 		}
 	}

@@ -111,10 +111,15 @@ func (p *Page) singles(l *Layout) []spot {
 				continue
 			}
 			r, text := p.readAt(r, n)
+			if r.Element && p.channel(r, n) == Metadata {
+				continue
+			}
 			if text == "" || len(text) < shortest || len(text) > longest || r.URL && !isAddress(text) {
 				continue
 			}
-			self[n] = n
+			if self[n] = n; r.Element {
+				self[n] = p.standIn(n, l)
+			}
 			sp := p.newSpot(r, self[n:n+1])
 			if r != (read.Reader{}) {
 				sp.texts = []string{text}
@@ -127,6 +132,21 @@ func (p *Page) singles(l *Layout) []spot {
 		spots = append(spots, leaf)
 	}
 	return spots
+}
+
+// standIn chooses among the nested elements that have n's text: the one with
+// the field's tag, or else the outermost if it must hold cells.
+func (p *Page) standIn(n dom.Node, l *Layout) dom.Node {
+	top := p.survey.nodes[n].top
+	for at := n; at >= top && len(l.Profile.Looks) > 0; at = p.Parent(at) {
+		if p.Tag(at) == l.Profile.Looks[0].Tag {
+			return at
+		}
+	}
+	if len(l.Cells) > 0 {
+		return top
+	}
+	return n
 }
 
 // readAt reads a node of a surveyed page, looking past a placeholder to the address behind it.

@@ -20,6 +20,9 @@ func (j *judge) conflict(look *Look, r read.Reader, nodes []dom.Node) string {
 	if look.Traits&lazy == 0 && slices.ContainsFunc(nodes, func(n dom.Node) bool { return j.deferred(n, r) != "" }) {
 		return "it is a placeholder"
 	}
+	if r.Element && (look.Tag == "a" || look.Tag == "img") && !j.holdsTag(first, look.Tag) {
+		return "it is another kind of element"
+	}
 	// A node that its markup names keeps its meaning when its label is reworded.
 	if look.Traits&peered == 0 && look.Words != "" && look.Places.has(j.place(first)) {
 		return ""
@@ -39,10 +42,15 @@ func (j *judge) conflict(look *Look, r read.Reader, nodes []dom.Node) string {
 	if l.text == "" || sameLabel(l.text, look.Label) {
 		return ""
 	}
-	if look.Places.has(j.place(first)) && (look.Traits&peered != 0 || l.marked) || len(nodes) == 1 && (l.marked && look.Traits&peered != 0 || r.Attr == "href") {
+	if look.Places.has(j.place(first)) && (look.Traits&peered != 0 || l.marked) || len(nodes) == 1 && (l.marked && look.Traits&peered != 0 || j.isLink(first, r)) {
 		return fmt.Sprintf("it stands under the label %q", l.text)
 	}
 	return ""
+}
+
+// holdsTag reports whether n, its parent or its first child has the tag.
+func (p *Page) holdsTag(n dom.Node, tag string) bool {
+	return p.Tag(n) == tag || p.Tag(p.Parent(n)) == tag || p.End(n) > n+1 && p.Tag(n+1) == tag
 }
 
 // veto returns why a spot cannot be the field, or "".

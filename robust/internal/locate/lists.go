@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/expr"
 	"github.com/collyheal/collyheal/robust/internal/read"
 )
 
@@ -176,7 +177,7 @@ func (in Instance) follow(start spot, labels []label) (best run, ok bool) {
 			if !like(p, start.node, n) {
 				continue
 			}
-			if value := p.value(start.reader, n); labels[len(r.nodes)].is(value) {
+			if value := p.value(start.reader, n); labels[len(r.nodes)].is(value) && (in.belongs == nil || in.belongs(len(r.nodes), r.nodes[len(r.nodes)-1], n)) {
 				r.nodes, n = append(r.nodes, n), p.End(n)-1
 			} else if value != "" {
 				r.skipped++
@@ -185,6 +186,10 @@ func (in Instance) follow(start spot, labels []label) (best run, ok bool) {
 		if len(r.nodes) == len(labels) && (!ok || r.skipped < best.skipped) {
 			best, ok = r, true
 		}
+	}
+	if ok && best.loose >= sameTag-1 && start.reader == (read.Reader{}) {
+		p.align(best.nodes)
+		best.node = best.nodes[0]
 	}
 	return best, ok
 }
@@ -217,20 +222,33 @@ func (in Instance) listCut(start spot) (read.Cut, bool) {
 	return read.LearnCut(parts)
 }
 
-// Blanks returns the nodes that stand like a list's items but have no value, and so do no harm.
-func (p *Page) Blanks(in Instance, r read.Reader, items []dom.Node) (blanks []dom.Node) {
-	tags := map[string]bool{}
-	for _, n := range items {
-		tags[p.Tag(n)] = true
-	}
-	if len(items) == 0 || r.JSON != (read.Route{}) {
-		return nil
-	}
-	within := p.Parent(p.commonAncestor(items[0], items[len(items)-1]))
-	for n := max(within, in.Scope.Node); n < min(p.End(max(within, dom.Root)), in.Scope.End); n++ {
-		if tags[p.Tag(n)] && p.value(r, n) == "" {
+// Blanks returns the nodes of a tag in which r finds no value, and which a wrapper may therefore select.
+func (p *Page) Blanks(scope expr.Scope, r read.Reader, tag string) (blanks []dom.Node) {
+	for n := scope.Node; n < scope.End && r.JSON == (read.Route{}) && r.Cut == (read.Cut{}); n++ {
+		if _, has := p.Attr(n, r.Attr); p.Tag(n) == tag && (has || r.Attr == "") && p.value(r, n) == "" {
 			blanks = append(blanks, n)
 		}
 	}
 	return blanks
+}
+
+// align picks, among the nested elements that have an item's text, the one that stands as most other items do.
+func (p *Page) align(items []dom.Node) {
+	nested := func(n dom.Node) (chain []dom.Node) {
+		for d := p.outermost(n); d < p.End(p.outermost(n)); d++ {
+			if p.spans[d] == p.spans[n] && p.Kind(d) == p.Kind(n) {
+				chain = append(chain, d)
+			}
+		}
+		return chain
+	}
+	counts := map[int32]int{}
+	for _, n := range items {
+		for _, d := range nested(n) {
+			counts[p.paths[d]]++
+		}
+	}
+	for i, n := range items {
+		items[i] = slices.MaxFunc(nested(n), func(a, b dom.Node) int { return counts[p.paths[a]] - counts[p.paths[b]] })
+	}
 }

@@ -106,6 +106,9 @@ type Instance struct {
 	// Texts holds the one value or the list's items, and is empty where the field is absent.
 	Texts   []string
 	Partial bool
+
+	// belongs, if set, says whether n may be item i, given the item before it.
+	belongs func(i int, before, n dom.Node) bool
 }
 
 // A Copy is one of the places where the examples show a field.

@@ -25,8 +25,18 @@ type Table struct {
 // record's other cells. Where that takes in other items too, rows are runs of siblings.
 func Rows(in Instance, records [][]string) (Table, bool) {
 	var tables []Table
-	for _, column := range keyColumns(records) {
-		in.Texts = column
+	// Where rows are left out, an unlabelled one may have the same key as a labelled one.
+	in.belongs = func(i int, before, n dom.Node) bool {
+		for !in.Page.Contains(in.Page.Parent(n), before) {
+			n = in.Page.Parent(n)
+		}
+		return in.Page.shows(Table{Labelled: []expr.Scope{in.Page.vicinity(n)}}, records[i:i+1])
+	}
+	columns := keyColumns(records)
+	for i, column := range slices.Concat(columns[:1], columns) {
+		if in.Texts = column; i > 0 || !in.Partial {
+			in.belongs = nil
+		}
 		runs := in.runs()
 		slices.SortStableFunc(runs, func(a, b run) int {
 			return cmp.Compare(in.Page.doubt(a.spot, label{text: "item"}, nil), in.Page.doubt(b.spot, label{text: "item"}, nil))
@@ -48,6 +58,18 @@ func Rows(in Instance, records [][]string) (Table, bool) {
 	}
 	t := tables[max(0, slices.IndexFunc(tables, func(t Table) bool { return !t.Run }))]
 	return in.completeRows(t), true
+}
+
+// vicinity returns n with the siblings that could be in one run with it.
+func (p *Page) vicinity(n dom.Node) expr.Scope {
+	scope := p.Scope(n)
+	for before := p.PrevSibling(n); before != dom.None && p.Tag(before) != p.Tag(n); before = p.PrevSibling(before) {
+		scope.Node = before
+	}
+	for after := p.NextSibling(n); after != dom.None && p.Tag(after) != p.Tag(n); after = p.NextSibling(after) {
+		scope.End = p.End(after)
+	}
+	return scope
 }
 
 // keyColumns returns the columns without gaps, the most distinctive first. If every

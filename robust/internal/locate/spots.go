@@ -77,7 +77,7 @@ func (p *Page) wholes(scope expr.Scope, l label, isURL bool) (found []spot) {
 
 func routes(script dom.Node, leaves []read.Leaf, l label, isURL bool) (found []spot) {
 	for _, leaf := range leaves {
-		if l.is(read.Fold(leaf.Texts[0])) {
+		if slices.ContainsFunc(leaf.Texts, func(text string) bool { return l.is(read.Fold(text)) }) {
 			found = append(found, spot{node: script, reader: read.Reader{JSON: leaf.Route, URL: isURL}})
 		}
 	}

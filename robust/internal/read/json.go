@@ -20,6 +20,8 @@ type Route struct {
 	Type string `json:"type,omitempty"`
 	// Keys are joined by slashes and escaped as in a JSON pointer.
 	Keys string `json:"keys"`
+	// Headed takes the names of a list's sections and items too, as sub-headings.
+	Headed bool `json:"headed,omitempty"`
 }
 
 func (r Route) String() string { return strings.TrimPrefix(r.Type+"/"+r.Keys, "/") }
@@ -51,11 +53,10 @@ type object struct {
 }
 
 func (p *Page) script(n dom.Node) *script {
-	if cached, ok := p.scripts.Load(n); ok {
-		if s, ok := cached.(*script); ok {
-			return s
-		}
-	}
+	return p.scripts.Get(n, func() *script { return p.parseScript(n) })
+}
+
+func (p *Page) parseScript(n dom.Node) *script {
 	s := &script{}
 	if p.End(n) > n+1 {
 		source := p.Data(n + 1)
@@ -67,7 +68,6 @@ func (p *Page) script(n dom.Node) *script {
 		s.linked = true
 		s.collect(s.top, 0, 0)
 	}
-	p.scripts.Store(n, s)
 	return s
 }
 
@@ -129,7 +129,7 @@ func kindOf(schemaType string) string {
 }
 
 func (s *script) follow(r Route, wantURL bool) []string {
-	w := walker{script: s, wantURL: wantURL}
+	w := walker{script: s, wantURL: wantURL, headed: r.Headed}
 	keys := strings.Split(r.Keys, "/")
 	for i := range keys {
 		keys[i] = unescapeKey.Replace(keys[i])
@@ -147,8 +147,8 @@ func (s *script) follow(r Route, wantURL bool) []string {
 
 type walker struct {
 	*script
-	wantURL bool
-	texts   []string
+	wantURL, headed bool
+	texts           []string
 }
 
 var (
@@ -184,9 +184,15 @@ func (w *walker) enter(v gjson.Result, keys []string, depth int) {
 	if w.linked {
 		v = w.deref(v)
 		if list := member(v, "itemListElement"); list.Exists() && (len(keys) == 0 || keys[0] == "text") {
+			if w.headed {
+				w.walk(member(v, "name"), nil, depth)
+			}
 			w.walk(list, keys, depth)
 			return
 		}
+	}
+	if w.headed && slices.Equal(keys, []string{"text"}) && hasHeading(v) {
+		w.walk(member(v, "name"), nil, depth)
 	}
 	if len(keys) > 0 {
 		w.walk(member(v, keys[0]), keys[1:], depth)
@@ -198,6 +204,12 @@ func (w *walker) enter(v gjson.Result, keys []string, depth int) {
 			return
 		}
 	}
+}
+
+// hasHeading reports whether an item has a name that is not just the start of its text.
+func hasHeading(item gjson.Result) bool {
+	name, text := strings.TrimRight(member(item, "name").Str, ".…"), member(item, "text").Str
+	return name != "" && text != "" && !strings.HasPrefix(text, name)
 }
 
 // maxReference is the size above which an object is no mere reference to another.
@@ -262,13 +274,20 @@ func (p *Page) Leaves(n dom.Node) []Leaf {
 	for _, o := range l.objects {
 		l.list(o.Result, Route{Type: kindOf(o.types[0])}, 0)
 	}
+	for _, r := range l.sectioned {
+		r.Keys, r.Headed = r.Keys+"/text", true
+		if texts := l.follow(r, false); len(texts) > 0 {
+			l.leaves = append(l.leaves, Leaf{r, texts})
+		}
+	}
 	return l.leaves
 }
 
 type lister struct {
 	*script
-	at     map[Route]int
-	leaves []Leaf
+	at        map[Route]int
+	leaves    []Leaf
+	sectioned []Route // those that lead to lists with sub-headings
 }
 
 // maxLinkedKeys is as far as a route leads in JSON-LD, where references may run in circles.
@@ -286,7 +305,11 @@ func (l *lister) list(v gjson.Result, r Route, depth int) {
 		if !strings.Contains(r.Keys, "/") {
 			v = l.deref(v)
 		}
-		if list := member(v, "itemListElement"); list.Exists() {
+		list := member(v, "itemListElement")
+		if (list.Exists() || hasHeading(v)) && !slices.Contains(l.sectioned, r) {
+			l.sectioned = append(l.sectioned, r)
+		}
+		if list.Exists() {
 			v = list
 		}
 	}

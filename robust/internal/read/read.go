@@ -16,7 +16,7 @@ type Page struct {
 	*expr.Index
 	URL     string
 	base    func() *url.URL
-	scripts sync.Map // dom.Node to *script
+	scripts expr.Memo[dom.Node, *script]
 }
 
 // NewPage indexes a tree that came from address, which may be empty.
@@ -106,8 +106,8 @@ type Item struct {
 	Text string
 }
 
-// Read returns the values of the nodes. A node that has none is passed over,
-// and a script may have many.
+// Read returns the values of the nodes. A node that has none is passed over. A script
+// may have many, and only the first script that has any counts, since pages repeat theirs.
 func (r Reader) Read(p *Page, nodes []dom.Node) []Item {
 	items := make([]Item, 0, len(nodes))
 	for _, n := range nodes {
@@ -121,6 +121,9 @@ func (r Reader) Read(p *Page, nodes []dom.Node) []Item {
 			if text = r.Finish(p, text); text != "" {
 				items = append(items, Item{n, text})
 			}
+		}
+		if len(items) > 0 {
+			break
 		}
 	}
 	return items

@@ -40,3 +40,8 @@ func (p *Page) Region(n dom.Node) (aside, settled bool) {
 	}
 	return false, false
 }
+
+// IsHeading reports whether a tag is one of h1 to h6.
+func IsHeading(tag string) bool {
+	return len(tag) == 2 && tag[0] == 'h' && '1' <= tag[1] && tag[1] <= '6'
+}

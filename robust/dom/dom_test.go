@@ -1,0 +1,118 @@
+package dom_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"golang.org/x/net/html"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/japanese"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/collyheal/collyheal/robust/dom"
+)
+
+func ExampleParse() {
+	page, err := dom.Parse([]byte("<address>Quay 4<br>Bergen&nbsp;\n <script>map()</script></address>"), "")
+	if err != nil {
+		panic(err)
+	}
+	for n := range dom.Node(page.Len()) {
+		if page.Tag(n) == "address" {
+			fmt.Printf("%q in %s\n", page.Text(n), page.Tag(page.Parent(n)))
+		}
+	}
+	// Output: "Quay 4 Bergen" in body
+}
+
+func TestPagesAsPeopleSaveThem(t *testing.T) {
+	encode := func(e encoding.Encoding, s string) string {
+		out, err := e.NewEncoder().String(s)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return out
+	}
+	for _, c := range []struct{ name, body, contentType, want string }{
+		{"byte-order mark", "\ufeff<head><link></head><p>Smørrebrød", "", "Smørrebrød"},
+		{"UTF-16", encode(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "<p>Smørrebrød"), "", "Smørrebrød"},
+		{"charset in meta", encode(japanese.EUCJP, `<meta charset="euc-jp"><p>時刻表`), "", "時刻表"},
+		{"charset in header", encode(charmap.Windows1251, "<p>Расписание"), "text/html; charset=windows-1251", "Расписание"},
+		{"already decoded", `<meta charset="windows-1251"><p>Расписание`, "text/html; charset=windows-1251", "Расписание"},
+		{"late UTF-8", "<p>" + strings.Repeat(" ", 2000) + "Smørrebrød", "", "Smørrebrød"},
+		{"CRLF and upper case", "<P>two\r\nlines</P>\r\n", "", "two lines"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			undecoded, err := html.Parse(strings.NewReader(c.body))
+			if err != nil {
+				t.Fatal(err)
+			}
+			parsed, err1 := dom.Parse([]byte(c.body), c.contentType)
+			reused, err2 := dom.Reuse(undecoded, []byte(c.body), c.contentType)
+			if err := errors.Join(err1, err2); err != nil {
+				t.Fatal(err)
+			}
+			if a, b := parsed.Text(dom.Root), reused.Text(dom.Root); a != c.want || b != c.want {
+				t.Errorf("Parse gives %q and Reuse %q, want %q", a, b, c.want)
+			}
+		})
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	for name, c := range map[string]struct {
+		body []byte
+		want error
+	}{
+		"empty":    {[]byte(" \n"), dom.ErrNotHTML},
+		"picture":  {[]byte("\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR"), dom.ErrNotHTML},
+		"bytes":    {bytes.Repeat([]byte("a"), dom.MaxBytes+1), dom.ErrTooLarge},
+		"tags":     {bytes.Repeat([]byte("<p>"), dom.MaxTags+1), dom.ErrTooLarge},
+		"too deep": {bytes.Repeat([]byte("<div>"), 100_000), dom.ErrTooLarge},
+	} {
+		if _, err := dom.Parse(c.body, ""); !errors.Is(err, c.want) {
+			t.Errorf("%s: got %v, want %v", name, err, c.want)
+		}
+	}
+}
+
+func TestClosed(t *testing.T) {
+	for body, want := range map[string]bool{"<p>a</BODY><!-- cached -->": true, "<p>a</html>\n": true, "<p>a</p><a hr": false} {
+		if page, err := dom.Parse([]byte(body), ""); err != nil || page.Closed() != want {
+			t.Errorf("%q: want closed %v (error %v)", body, want, err)
+		}
+	}
+}
+
+// FuzzTree checks the flat tree against the parser's own, and Texts against Text.
+func FuzzTree(f *testing.F) {
+	f.Add("<ul><li>a <b>b</b><!-- c --><li>\u00a0<p>d</p>e<script>f</script></ul><table><td>g<td>h")
+	f.Add("<svg><title>a</title></svg><template><i>b</i></template> c\u2003d")
+	f.Fuzz(func(t *testing.T, source string) {
+		page, err := dom.Parse([]byte(source), "")
+		if err != nil {
+			return
+		}
+		texts := page.Texts()
+		for n := dom.Node(1); int(n) < page.Len(); n++ {
+			parent := page.Parent(n)
+			if page.Source(n).Parent != page.Source(parent) || !page.Contains(parent, n) {
+				t.Fatalf("node %d has the wrong parent", n)
+			}
+			if next := page.NextSibling(n); next != dom.None && page.PrevSibling(next) != n {
+				t.Fatalf("node %d is not before its next sibling", n)
+			}
+		}
+		for n := dom.Node(0); int(n) < page.Len(); n++ {
+			if page.Unseen(n) {
+				n = page.End(n) - 1
+			} else if got, want := texts.Of(n), page.Text(n); got != want || got != strings.Join(strings.Fields(got), " ") {
+				t.Fatalf("node %d: Texts has %q and Text %q", n, got, want)
+			}
+		}
+	})
+}

@@ -1,0 +1,101 @@
+package read
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/collyheal/collyheal/robust/dom"
+)
+
+func parse(t *testing.T, source, address string) *Page {
+	t.Helper()
+	tree, err := dom.Parse([]byte(source), "")
+	if err != nil {
+		t.Skip(err) // only a fuzzer's input fails
+	}
+	return NewPage(tree, address)
+}
+
+func linked(json string) string { return `<script type="application/ld+json">` + json + `</script>` }
+
+func TestRoutes(t *testing.T) {
+	author, steps := Route{Type: "Article", Keys: "author/name"}, Route{Type: "HowTo", Keys: "step/text"}
+	sections := `{"@type":"HowTo","step":[{"name":"Frame","itemListElement":[{"text":"Saw"},{"name":"Glue…","text":"Glue it"}]},{"name":"Last","text":"Paint"}]}`
+	for _, c := range []struct {
+		name, json string
+		route      Route
+		want       string
+	}{
+		{"object", `{"@type":"Article","author":{"name":"Desk"}}`, author, "Desk"},
+		{"string for an object", `{"@type":"NewsArticle","author":"Desk"}`, author, "Desk"},
+		{"object for a string", `{"@type":"Article","author":[{"name":"Desk"}]}`, Route{Type: "Article", Keys: "author"}, "Desk"},
+		{"reference", `{"@graph":[{"@type":["Article"],"author":{"@id":"#d"}},{"@type":"Person","@id":"#d","name":"Desk"}]}`, author, "Desk"},
+		{"related item", `{"@type":"Book","citation":{"@type":"Article","author":"Desk"}}`, author, ""},
+		{"markup and line break", "{\"@type\":\"Article\",\"author\":\"<b>R&amp;D</b>\n desk\"}", author, "R&D desk"},
+		{"number as written", `{"a/b":{"*":1.50}}`, Route{Keys: "a~1b/*"}, "1.50"},
+		{"sections", sections, steps, "Saw|Glue it|Paint"},
+		{"sections with headings", sections, Route{Type: "HowTo", Keys: "step/text", Headed: true}, "Frame|Saw|Glue it|Last|Paint"},
+	} {
+		p := parse(t, linked(c.json), "")
+		if got := strings.Join(Texts(Reader{JSON: c.route}.Read(p, p.Select(LinkedData, p.Scope(dom.Root)))), "|"); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+		}
+	}
+}
+
+// FuzzScripts checks that any script can be listed and read, and yields no empty value.
+func FuzzScripts(f *testing.F) {
+	f.Add(`window.state = {"item":{"sizes":[1,2],"x":null}};`)
+	f.Add(`[{"a":{"b":"c"}},{"a":[{"b":true}]}]`)
+	f.Add(strings.Repeat(`{"a":`, 5000))
+	f.Fuzz(func(t *testing.T, source string) {
+		p := parse(t, "<script>"+source+"</script>"+linked(source), "")
+		for n := range dom.Node(p.Len()) {
+			if p.Tag(n) != "script" {
+				continue
+			}
+			for _, leaf := range p.Leaves(n) {
+				texts := Texts(Reader{JSON: leaf.Route}.Read(p, []dom.Node{n}))
+				if slices.ContainsFunc(append(texts, leaf.Texts...), func(s string) bool { return s == "" }) {
+					t.Fatalf("%v has an empty text", leaf.Route)
+				}
+			}
+		}
+	})
+}
+
+func TestCuts(t *testing.T) {
+	for _, c := range []struct {
+		parts      []Part
+		text, want string
+	}{
+		{[]Part{{"Platform ", "4", " (north)"}}, "Platform 11b (south)", "11b"},
+		{[]Part{{"", "Ferries", " - Harbour News"}}, "Tides - a guide - Harbour News", "Tides - a guide"},
+		{[]Part{{"3 seats from ", "Oslo", ""}}, "12 seats from Bodø", "Bodø"},
+		{[]Part{{"", "Oslo", ", Oslo, Norway"}, {"", "Lund", ", Skåne, Sweden"}}, "Turku, Varsinais-Suomi, Finland", "Turku"},
+		{[]Part{{"Platform ", "4", ""}}, "Cancelled", ""},
+	} {
+		if cut, ok := LearnCut(c.parts); !ok || cut.Apply(c.text) != c.want {
+			t.Errorf("%+v cuts %q from %q, want %q", cut, cut.Apply(c.text), c.text, c.want)
+		}
+	}
+}
+
+func TestResolve(t *testing.T) {
+	p := parse(t, `<base href="/img/">`, "https://ferries.test/a/b")
+	for ref, want := range map[string]string{
+		"x.png": "https://ferries.test/img/x.png", "//cdn.test/x": "https://cdn.test/x", "https://a.test/ä b": "https://a.test/ä b",
+		"#": "", "data:image/gif;base64,AA": "", "javascript:void(0)": "",
+	} {
+		if got := p.Resolve(ref); got != want {
+			t.Errorf("%q resolves to %q, want %q", ref, got, want)
+		}
+	}
+}
+
+func TestFold(t *testing.T) {
+	if a, b := Fold("“Ca\u00adfe\u0301”\u00a0– it’s"), Fold(`"Café" - it's`); a != b {
+		t.Errorf("%q differs from %q", a, b)
+	}
+}

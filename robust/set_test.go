@@ -1,0 +1,192 @@
+package robust_test
+
+import (
+	"bytes"
+	"errors"
+	"flag"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/collyheal/collyheal/robust"
+)
+
+var (
+	writeGolden = flag.Bool("write-golden", false, "write the golden file of a new format; never that of a released one")
+	noon        = time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
+)
+
+func restyled(class, title, text string) shown {
+	return shown{book(title, `<u class="`+class+`">`+text+`</u>`), robust.Labels{"fee": {Text: text}}}
+}
+
+func revise(t *testing.T, set *robust.Set, pages ...shown) *robust.Set {
+	t.Helper()
+	next, err := set.Revise(learn(t, restless{}, pages...), "restyled", noon)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return next
+}
+
+// everything has each kind of field and reader.
+func everything(title, fee string, entries ...string) string {
+	return site(`<h1 class="book">`+title+`</h1><div class="loan">`+fee+`<button>Reserve</button></div><img class="cover" src="/c/`+title+`.png">`+
+		`<p>Due: Monday (final)</p><ul class="topics"><li>Sea</li><li>Air</li></ul><section>`+each(shelfRow, entries...)+`</section>`,
+		`<script type="application/ld+json">{"@type":"Book","name":"`+title+`","isbn":"978-1"}</script>`)
+}
+
+// The file must open, mean the same and be written the same in every later release.
+func TestGoldenFormat1(t *testing.T) {
+	const name = "testdata/format1.json"
+	if *writeGolden {
+		set := learn(t, restless{}, shown{everything("Knots", fee("£12"), "Atlas £3", "Birds £14"), robust.Labels{
+			"title": text("Knots"), "fee": text("£12"), "cover": text("https://library.test/c/Knots.png"), "due": text("Monday"),
+			"isbn": text("978-1"), "topics": items("Sea", "Air"), "shelf": rows("title=Atlas fee=£3", "title=Birds fee=£14")}})
+		set, err := revise(t, revise(t, set, restyled("sum", "Maps", "£9")), restyled("bad", "Maps", "£9")).Rollback(0, noon)
+		if err := errors.Join(err, os.WriteFile(name, set.WithSource("golden").Bytes(), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	file, err := os.ReadFile(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	asOnWindows := append([]byte("\ufeff"), bytes.ReplaceAll(file, []byte("\n"), []byte("\r\n"))...)
+	set, err := robust.Parse(asOnWindows)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !bytes.Equal(set.Bytes(), file) {
+		t.Error("it is written differently")
+	}
+	result := set.Extract(parse(everything("Tides", fee("£8"), newBooks...), "https://library.test/b/7"), robust.ExtractOptions{Trace: true})
+	for name, want := range map[string]string{"title": "Tides", "fee": "£8", "cover": "https://library.test/c/Tides.png", "due": "Monday",
+		"isbn": "978-1", "topics": "[Sea,Air]", "shelf": shelfRead} {
+		// No hearing is needed only while the stored marks still mean the same.
+		if got := result.Fields[name]; render(got) != want || got.Status != robust.Primary || len(got.Trace.Candidates) > 0 {
+			t.Errorf("%s: got %s (%s, %d candidates), want %s", name, render(got), got.Status, len(got.Trace.Candidates), want)
+		}
+	}
+	if _, err := set.Revise(learn(t, nil, restyled("bad", "Stars", "£2")), "again", noon); !errors.Is(err, robust.ErrRolledBack) {
+		t.Errorf("its rollback is forgotten: %v", err)
+	}
+}
+
+func TestBadFiles(t *testing.T) {
+	good := string(learn(t, nil, books...).Bytes())
+	edit := func(old, replacement string) string { return strings.Replace(good, old, replacement, 1) }
+	for says, file := range map[string]string{
+		"empty or cut off": good[:len(good)/2],
+		"line 2":           edit(`"format": 1`, `"format" 1`),
+		"lacks its format": "{}",
+		"more follows":     good + good,
+		`unknown field`:    edit(`"xpath"`, `"xpaht"`),
+		"invalid XPath":    edit(`"xpath": "`, `"xpath": "]`),
+		"unknown kind":     edit(`"kind": "text"`, `"kind": "txt"`),
+		"there twice":      edit(`"name": "title"`, `"name": "fee"`),
+		"depth":            `{"fields":` + strings.Repeat("[", 100_000),
+	} {
+		if _, err := robust.Parse([]byte(file)); !errors.Is(err, robust.ErrDamaged) || !strings.Contains(err.Error(), says) {
+			t.Errorf("got %v, want a damaged file that says %q", err, says)
+		}
+	}
+	if _, err := robust.Parse([]byte(`{"novelty": true, "format": 2}`)); !errors.Is(err, robust.ErrNewerFormat) {
+		t.Errorf("got %v for a newer file", err)
+	}
+}
+
+func TestWrapperAddedByHand(t *testing.T) {
+	file := strings.Replace(string(learn(t, nil, books...).Bytes()), `"wrappers": [`, `"wrappers": [{"xpath": "//button[.=\"Reserve\"]/@data-fee"},`, 1)
+	set, err := robust.Parse([]byte(file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	page := parse(strings.Replace(book("Maps", ""), "<button", `<button data-fee="£9"`, 1), "")
+	if got := set.Extract(page, robust.ExtractOptions{}).Fields["fee"]; got.Text != "£9" || got.Status != robust.Primary {
+		t.Errorf("got %+v", got)
+	}
+}
+
+// FuzzParse checks that whatever opens can be used and written back.
+func FuzzParse(f *testing.F) {
+	f.Add(learn(f, restless{}, books...).Bytes())
+	f.Add(learn(f, restless{}, shelf).Bytes())
+	pages := []robust.Page{parse(shelf.html, ""), parse(book("Maps", "<u>£9</u>"), "https://library.test/b/example0")}
+	f.Fuzz(func(t *testing.T, file []byte) {
+		set, err := robust.Parse(file)
+		if err != nil {
+			return
+		}
+		for _, page := range pages {
+			set.Extract(page, robust.ExtractOptions{Trace: true})
+			set.Recall(page)
+		}
+		if again, err := robust.Parse(set.Bytes()); err != nil || !bytes.Equal(again.Bytes(), set.Bytes()) {
+			t.Fatalf("it does not survive being written: %v", err)
+		}
+	})
+}
+
+func TestRevisions(t *testing.T) {
+	first := learn(t, restless{}, books...)
+	before, page := first.Bytes(), restyled("sum", "Maps", "£9")
+	second := revise(t, first, page)
+	for _, html := range []string{page.html, books[0].html} {
+		if got := second.Extract(parse(html, ""), robust.ExtractOptions{}).Fields["fee"]; got.Status != robust.Primary {
+			t.Errorf("one of two layouts is %s", got.Status)
+		}
+	}
+	if changes := second.Revisions()[1].Changes; len(changes) != 1 || changes[0].Field != "fee" || changes[0].Before == changes[0].After {
+		t.Errorf("the changes are %+v", changes)
+	}
+	if _, err := second.Revise(learn(t, restless{}, page), "again", noon); !errors.Is(err, robust.ErrNothingNew) {
+		t.Errorf("got %v for the same repair", err)
+	}
+	third, err := second.Rollback(0, noon)
+	if err != nil || third.Revision() != 3 || !third.Revisions()[1].RolledBack || len(third.Fields()[0].Layouts) != 1 {
+		t.Fatalf("after a rollback (error %v): %+v", err, third.Revisions())
+	}
+	if _, err := third.Rollback(0, noon); err == nil {
+		t.Error("the examples' own revision was rolled back")
+	}
+	if !bytes.Equal(first.Bytes(), before) {
+		t.Error("the first set changed")
+	}
+}
+
+func TestHistoryIsBounded(t *testing.T) {
+	set := learn(t, nil, books...)
+	for i := range 40 {
+		set = revise(t, set, restyled(strings.Repeat("x", i+1), "Maps", "£9"))
+	}
+	layouts := set.Fields()[0].Layouts
+	if set.Revision() != 41 || len(set.Revisions()) > 32 || len(layouts) > 5 || layouts[len(layouts)-1].Revision != 1 {
+		t.Errorf("revision %d keeps %d revisions and the layouts %+v", set.Revision(), len(set.Revisions()), layouts)
+	}
+}
+
+func TestRecall(t *testing.T) {
+	set := learn(t, nil, books...)
+	for html, want := range map[string][]string{
+		"<h2>Tide Tables</h2><p>£4</p>":                      {"fee", "title"},
+		"<h2>Tide Tables</h2><p><del>£4</del></p>":           {"title"},
+		"<h2>Tide Tables</h2><p><i>£4</i> now <b>£3</b></p>": {"title"},
+		"<h2>Another book</h2><p>£4</p>":                     nil,
+	} {
+		if got := slices.Sorted(maps.Keys(set.Recall(parse(site(html), set.URLs()[0])))); !slices.Equal(got, want) {
+			t.Errorf("%s: recalled %v, want %v", html, got, want)
+		}
+	}
+}
+
+func TestCredentialsAreNotStored(t *testing.T) {
+	example := robust.Example{Page: parse(books[0].html, "https://reader:secret@library.test/b/1"), Labels: books[0].labels}
+	set, err := robust.Learn(t.Context(), []robust.Example{example}, robust.LearnOptions{})
+	if err != nil || bytes.Contains(set.Bytes(), []byte("secret")) {
+		t.Errorf("error %v, or the password is in the file", err)
+	}
+}
