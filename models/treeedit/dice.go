@@ -50,6 +50,11 @@ func newDice(count int, shares [severities]float64, seed uint64) []dice {
 	return all
 }
 
+// beats reports whether the event with the key happens, at the given odds.
+func (d *dice) beats(key uint64, odds float32) bool {
+	return odds > 0 && d.roll(key)*(1+odds) < odds
+}
+
 // roll returns a number in (0, 1).
 func (d *dice) roll(key uint64) float32 {
 	h := mix(key ^ d.salt)

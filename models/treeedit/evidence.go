@@ -59,7 +59,6 @@ func (ev *evidence) add(site string, r *revision) {
 	var key []byte
 	for s, traits := range r.old.subjects() {
 		o := r.outcome(s)
-		ev.counts.addSubject(s, &o)
 		ids, key = ids[:0], append(key[:0], byte(s.kind))
 		for _, t := range traits {
 			if storable(t) {
@@ -85,7 +84,7 @@ func (ev *evidence) add(site string, r *revision) {
 			}
 		}
 	}
-	ev.counts.addTags(r)
+	ev.counts.add(r)
 	ev.pairs = append(ev.pairs, pairEvidence{site, r.skeleton(), min(1, fullWeight/float64(len(outcomes)+1))})
 }
 

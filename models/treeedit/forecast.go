@@ -33,6 +33,8 @@ type exposed struct {
 	risk
 	// family is the key for losing the subject, which it shares with its like.
 	family uint64
+	// itemsOwn marks a hook such as "post-213", where no second page shows that all items share it.
+	itemsOwn bool
 }
 
 // maxLogit keeps odds finite as a float32, whatever a file's weights are.
@@ -45,7 +47,8 @@ func oddsOf(logOdds float64) float32 {
 // checkEvery is how many subjects may pass between two looks at the context.
 const checkEvery = 4096
 
-func (m *Model) forecast(ctx context.Context, page *dom.Tree, number int) (*forecast, error) {
+func (m *Model) forecast(ctx context.Context, pages []*dom.Tree, number int) (*forecast, error) {
+	page := pages[number]
 	f := &forecast{
 		outline: newOutline(page), model: m, nodes: make([]risk, page.Len()),
 		common: map[string]bool{}, insert: newWheel(m.tags.Ins, ""), swap: map[string]wheel{},
@@ -64,10 +67,10 @@ func (m *Model) forecast(ctx context.Context, page *dom.Tree, number int) (*fore
 			tags[page.Tag(n)]++
 		case aTag, aClass, anAttr:
 			r.key = keyOf(s.name, s.value, f.facts[n].name)
-			f.hooks = append(f.hooks, exposed{s, r, familyKey(s, r.key)})
+			f.hooks = append(f.hooks, exposed{s, r, familyKey(s, r.key), len(pages) == 1 && s.kind != aTag && lookOf(s.value) == "serial"})
 		default:
 			r.key = keyOf(s.name, s.value)
-			f.scripts = append(f.scripts, exposed{s, r, r.key})
+			f.scripts = append(f.scripts, exposed{subject: s, risk: r})
 		}
 	}
 	for tag, n := range tags {

@@ -15,8 +15,9 @@ import (
 type future struct {
 	*forecast
 	*change.Script
-	dice    *dice
-	factors [events]float32 // what the severity does to the odds
+	dice        *dice
+	factors     [events]float32 // what the severity does to the odds
+	mildRemoval float32         // the factor for removal at the second severity
 	// rng makes the choices that follow from an event, such as a new node's tag.
 	rng *rand.Rand
 	// room is how many more nodes may be created, which keeps any model within the host's limit.
@@ -31,6 +32,7 @@ func (f *forecast) sample(d *dice, rng *rand.Rand) change.Future {
 	for e := range events {
 		w.factors[e] = oddsOf(f.model.rates.bases[e][d.severity])
 	}
+	w.mildRemoval = oddsOf(f.model.rates.bases[removed][1])
 	w.editNodes()
 	for i := range f.hooks {
 		w.editHook(&f.hooks[i])
@@ -44,8 +46,7 @@ func (f *forecast) sample(d *dice, rng *rand.Rand) change.Future {
 func (w *future) happens(e event, r *risk) bool { return w.happensTo(r.key, e, r) }
 
 func (w *future) happensTo(key uint64, e event, r *risk) bool {
-	odds := r.odds[e] * w.factors[e]
-	return odds > 0 && w.dice.roll(key+uint64(e))*(1+odds) < odds
+	return w.dice.beats(key+uint64(e), r.odds[e]*w.factors[e])
 }
 
 // novel returns a value that no page is likely to have, and that this future has not used.
@@ -58,7 +59,7 @@ func (w *future) novel() string {
 func (w *future) editNodes() {
 	for n := dom.Root; int(n) < w.Len(); n++ {
 		switch r := &w.nodes[n]; {
-		case w.happens(removed, r):
+		case w.removes(n):
 			for end := w.End(n); n < end; n++ {
 				w.gone[n] = true
 			}
@@ -71,7 +72,21 @@ func (w *future) editNodes() {
 	}
 }
 
+// removes decides on a block. A rebuilt site drops most of them, but a future in which the value is
+// gone says nothing of its wrappers. So in the body, blocks go as in a moderate revision at most.
+func (w *future) removes(n dom.Node) bool {
+	r, factor := &w.nodes[n], w.factors[removed]
+	if w.facts[n].zone != "head" {
+		factor = min(factor, w.mildRemoval)
+	}
+	return w.dice.beats(r.key+uint64(removed), r.odds[removed]*factor)
+}
+
 func (w *future) stays(n dom.Node) bool { return !w.gone[n] }
+
+// otherItem is the key for whether a future shows another item, as half of them do. Pairs of one
+// item cannot teach that, yet it is what a wrapper will mostly meet.
+const otherItem = 0
 
 func (w *future) editHook(h *exposed) {
 	if !slices.ContainsFunc(h.nodes, w.stays) {
@@ -80,6 +95,10 @@ func (w *future) editHook(h *exposed) {
 	lost := attrLost
 	if h.kind == aClass {
 		lost = classLost
+	}
+	if h.itemsOwn && w.dice.beats(otherItem, 1) {
+		w.replace(h, stemOf(h.value)+w.novel())
+		return
 	}
 	if !w.happensTo(h.family, lost, &h.risk) {
 		if w.happens(echoed, &h.risk) {

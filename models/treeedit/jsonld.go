@@ -13,10 +13,10 @@ type object struct {
 	keys []key
 }
 
-// A key is one of an object's, with all that it holds.
+// A key is one of an object's, or of an object within it.
 type key struct {
-	name  string
-	at    int // where the name starts in the script
+	name  string // the path to it, joined by slashes
+	at    int    // where its last name starts in the script
 	value gjson.Result
 }
 
@@ -25,10 +25,10 @@ const maxJSONDepth = 12
 
 // objectsIn reads JSON-LD leniently: that of real pages is often not quite JSON.
 func objectsIn(source string) []object {
-	return appendObjects(nil, gjson.Parse(source), source, 0)
+	return appendObjects(nil, gjson.Parse(source), 0)
 }
 
-func appendObjects(objects []object, value gjson.Result, source string, depth int) []object {
+func appendObjects(objects []object, value gjson.Result, depth int) []object {
 	if value.Type != gjson.JSON || depth > maxJSONDepth {
 		return objects
 	}
@@ -42,18 +42,38 @@ func appendObjects(objects []object, value gjson.Result, source string, depth in
 			}
 		case name.Str == "" || name.Str == "@graph" || name.Str == "mainEntity":
 			inner = append(inner, member)
-		case name.Str[0] != '@' && name.Index+1 < len(source):
-			o.keys = append(o.keys, key{name.Str, name.Index + 1, member})
+		default:
+			o.keys = appendKeys(o.keys, "", name, member)
 		}
 		return true
 	})
-	if o.kind != "" && o.at < len(source) {
+	if o.kind != "" {
 		objects = append(objects, o)
 	}
 	for _, member := range inner {
-		objects = appendObjects(objects, member, source, depth+1)
+		objects = appendObjects(objects, member, depth+1)
 	}
 	return objects
+}
+
+// maxKeyDepth is the most objects within an object that are looked into.
+const maxKeyDepth = 2
+
+// appendKeys leaves out the inner keys that only give an object's text or address: a site
+// that writes that in the object's place has lost nothing.
+func appendKeys(keys []key, path string, name, value gjson.Result) []key {
+	standsIn := path != "" && (name.Str == "name" || name.Str == "text" || name.Str == "url")
+	if name.Str == "" || name.Str[0] == '@' || standsIn {
+		return keys
+	}
+	keys = append(keys, key{path + name.Str, name.Index + 1, value})
+	if value.IsObject() && strings.Count(path, "/") < maxKeyDepth {
+		value.ForEach(func(inner, member gjson.Result) bool {
+			keys = appendKeys(keys, path+name.Str+"/", inner, member)
+			return true
+		})
+	}
+	return keys
 }
 
 // kindOf joins the schema.org types between which sites switch freely.

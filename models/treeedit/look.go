@@ -27,11 +27,13 @@ func lookOf(value string) string {
 		return "punctuated"
 	}
 	look := "words"
-	for _, piece := range pieces(value) {
+	for start, piece := range pieces(value) {
 		switch {
-		case isGenerated(piece):
+		case isBuildHash(piece) && (start > 0 || piece == value):
 			return "generated"
-		case isSerial(piece):
+		case isGenerated(piece):
+			look = "coded"
+		case look != "coded" && isSerial(piece):
 			look = "serial"
 		case look == "words" && strings.ContainsAny(piece, digits):
 			look = "sized" // as "col-6" and "h2" are
@@ -74,29 +76,50 @@ func isSerial(piece string) bool {
 	return len(piece)-len(strings.TrimRight(piece, digits)) >= 3
 }
 
+// maxHash is the length of a build's longest hash. A longer piece with odd capitals is words.
+const maxHash = 8
+
+// isBuildHash tells what a bundler makes anew with each build from the keys of a
+// database and from sizes such as "300x250", which last.
+func isBuildHash(piece string) bool {
+	return len(piece) <= maxHash && isGenerated(piece) && strings.Trim(piece, digits+"abcdefx") != ""
+}
+
 // isGenerated reports whether a piece looks like a hash: it has digits among its
-// letters, more capitals than words would have, or no vowel.
+// letters, a capital that starts no word, or no vowel.
 func isGenerated(piece string) bool {
 	letters := strings.TrimRight(piece, digits)
 	if len(piece) < 5 || letters == "" {
 		return false
 	}
-	capitals := 0
-	for i := range len(letters) {
-		if isUpper(letters[i]) {
-			capitals++
-		}
+	jumbled := false
+	for i := 1; i < len(letters) && len(piece) <= maxHash && letters != strings.ToUpper(letters); i++ {
+		jumbled = jumbled || isUpper(letters[i]) && (i+2 >= len(letters) || isUpper(letters[i+1]) || isUpper(letters[i+2]))
 	}
-	jumbled := capitals >= 2 && capitals < len(letters) && 3*capitals >= len(letters)
 	return jumbled || strings.ContainsAny(letters, digits) || len(letters) >= 4 && !strings.ContainsAny(letters, "aeiouyAEIOUY")
 }
 
-// stemOf returns the start of a value that may outlast its end: "Price_amount__" of
-// "Price_amount__x7Gq2", or an address up to its last slash. It is "" if there is none.
+func hasHash(class string) bool {
+	for token := range strings.FieldsSeq(class) {
+		if lookOf(token) == "generated" {
+			return true
+		}
+	}
+	return false
+}
+
+// stemOf returns the part of a value that may outlast the rest: "Price_amount__" of
+// "Price_amount__x7Gq2", or an address's first folder. It is "" if there is none.
 func stemOf(value string) string {
 	if isAddress(value) {
 		path, _, _ := strings.Cut(value, "?")
-		return path[:strings.LastIndexByte(path, '/')+1]
+		if _, rest, absolute := strings.Cut(path, "//"); absolute {
+			path = rest[max(strings.IndexByte(rest, '/'), 0):]
+		}
+		if parts := strings.SplitN(path, "/", 3); len(parts) == 3 {
+			return "/" + parts[1] + "/"
+		}
+		return ""
 	}
 	last := 0
 	for start, piece := range pieces(value[:min(len(value), maxName)]) {

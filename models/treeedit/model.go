@@ -58,8 +58,8 @@ func (m *Model) Futures(ctx context.Context, req change.Request) (change.Respons
 	}
 	dice := newDice(req.Count, m.rates.samplingShares(), req.Seed)
 	futures := make([][]change.Future, len(req.Pages))
-	for p, page := range req.Pages {
-		f, err := m.forecast(ctx, page, p)
+	for p := range req.Pages {
+		f, err := m.forecast(ctx, req.Pages, p)
 		if err != nil {
 			return change.Response{}, err
 		}

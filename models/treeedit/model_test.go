@@ -236,6 +236,17 @@ func TestAnEchoMakesAHookAmbiguous(t *testing.T) {
 	}
 }
 
+func TestAnItemsOwnNumberGoesWithTheItem(t *testing.T) {
+	calm, page := uniform(impossible, nil), parse(t, shopPage(1))
+	if kept := share(outcomes(t, calm, page, 100, 0), hasAttr("id", "item-20417")); math.Abs(kept-0.5) > 0.03 {
+		t.Errorf("on a lone page it lasted in %.2f, want half", kept)
+	}
+	response, err := calm.Futures(t.Context(), change.Request{Pages: []*dom.Tree{page, page}, Count: 10})
+	if err != nil || len(slices.Concat(response.Futures[0]...)) > 0 {
+		t.Errorf("with two pages, which show what items share, got %v and %v", response.Futures[0], err)
+	}
+}
+
 func TestLargeScriptsAreNotCopiedIntoFutures(t *testing.T) {
 	objects := strings.Repeat(`{"@type": "Event", "name": "Concert"},`, 5000)
 	page := parse(t, `<html><script type="application/ld+json">[`+objects+`{}]</script>`)
@@ -253,6 +264,10 @@ func TestLooks(t *testing.T) {
 		{"Price_amount__x7Gq2", "generated", "Price_amount__", "price amount"},
 		{"css-1x8dk2", "generated", "css-", "css"},
 		{"sc-bdVaJa", "generated", "sc-", "sc"},
+		{"Hero_wrapper__keVy7", "generated", "Hero_wrapper__", "hero wrapper"},
+		{"block-42d39809", "coded", "block-", "block"},
+		{"mainNav", "words", "", "main nav"},
+		{"https://films.example/title/1/cast", "address", "/title/", "films example title cast"},
 		{"post-213", "serial", "post-", "post"},
 		{"col-6", "sized", "col-", "col"},
 		{"md:flex", "punctuated", "md:", "md flex"},

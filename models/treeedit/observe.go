@@ -1,6 +1,7 @@
 package treeedit
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -19,6 +20,10 @@ type revision struct {
 	twins   map[dom.Node]bool // the old rows that got one, and see isTwin
 	isTwin  map[dom.Node]bool // the new blocks that are those twins
 	bearers map[hook][]dom.Node
+	// vouched marks the old nodes that hold a text which stayed. Any other node with text was
+	// matched by its attributes, and would make them look more lasting than they are.
+	vouched []bool
+	says    map[string]bool // the new page's texts, metadata and JSON-LD values
 	paths   map[string]bool // in the new page's data
 }
 
@@ -53,7 +58,7 @@ func newRevision(older, newer *dom.Tree) *revision {
 	r := &revision{
 		old: newOutline(older), new: newOutline(newer),
 		gaps: map[gap]insertions{}, twins: map[dom.Node]bool{}, isTwin: map[dom.Node]bool{},
-		bearers: map[hook][]dom.Node{}, paths: map[string]bool{},
+		bearers: map[hook][]dom.Node{}, paths: map[string]bool{}, says: map[string]bool{},
 	}
 	r.before, r.after = align.Pages(older, newer, func(page *dom.Tree, n dom.Node) string {
 		if page == older {
@@ -65,6 +70,12 @@ func newRevision(older, newer *dom.Tree) *revision {
 		if u := r.after.Match[v]; u != dom.None {
 			r.findInsertions(v, &gap{insertedIn, u})
 		}
+		r.says[strings.TrimSpace(r.new.Data(v))], r.says[contentOf(newer, v)] = true, true
+		for _, object := range r.new.objects[v] {
+			for _, k := range object.keys {
+				r.says[k.value.Str] = true
+			}
+		}
 		for h := range r.new.hooksOf(v) {
 			r.bearers[h] = append(r.bearers[h], v)
 		}
@@ -72,7 +83,18 @@ func newRevision(older, newer *dom.Tree) *revision {
 			addPaths(r.paths, gjson.Parse(dataIn(r.new.source(v))), "", 0)
 		}
 	}
+	r.vouched = make([]bool, older.Len())
+	for u := dom.Node(older.Len() - 1); u > dom.Root; u-- {
+		if v := r.before.Match[u]; v != dom.None && older.Kind(u) == dom.Text {
+			r.vouched[u] = r.sameWords(u, v)
+		}
+		r.vouched[older.Parent(u)] = r.vouched[older.Parent(u)] || r.vouched[u]
+	}
 	return r
+}
+
+func (r *revision) sameWords(u, v dom.Node) bool {
+	return !r.old.facts[u].blank && slices.Equal(strings.Fields(r.old.Data(u)), strings.Fields(r.new.Data(v)))
 }
 
 // findInsertions credits each new node below parent to the gap that is open when it ends.
@@ -125,7 +147,7 @@ func (r *revision) outcome(s subject) (o outcome) {
 	case aTag, aClass, anAttr:
 		r.observeHook(&o, s)
 	default:
-		if r.before.Match[n] != dom.None {
+		if r.before.Match[n] != dom.None || r.old.facts[n].linked {
 			r.observeScript(&o, s)
 		}
 	}
@@ -144,6 +166,9 @@ func (r *revision) observeElement(o *outcome, u dom.Node) {
 	}
 	if o[removed].add(fate == align.Block); fate == align.Block {
 		return
+	}
+	if v != dom.None {
+		o[diverged].add(r.diverges(contentOf(r.old.Tree, u), contentOf(r.new.Tree, v)))
 	}
 	o[twinned].add(r.twins[u])
 	if o[deleted].add(fate == align.Level); fate == align.Level {
@@ -175,11 +200,22 @@ func (r *revision) observeText(o *outcome, u dom.Node) {
 	case v == dom.None:
 		o[reworded].add(true)
 	default:
-		o[reworded].add(!slices.Equal(strings.Fields(r.old.Data(u)), strings.Fields(r.new.Data(v))))
+		o[reworded].add(!r.sameWords(u, v))
 		if fate == align.Kept {
 			r.observeGap(o, gap{insertedAfter, u})
 		}
 	}
+}
+
+// diverges reports whether one copy of a value changed while another stayed. If all changed, the
+// value did, and that is no fault of a wrapper.
+func (r *revision) diverges(before, after string) bool {
+	return before != "" && before != after && r.says[before]
+}
+
+func contentOf(page *dom.Tree, n dom.Node) string {
+	content, _ := page.Attr(n, "content")
+	return strings.TrimSpace(content)
 }
 
 func classesOf(page *dom.Tree, n dom.Node) []string {
@@ -190,10 +226,10 @@ func classesOf(page *dom.Tree, n dom.Node) []string {
 func (r *revision) observeHook(o *outcome, s subject) {
 	var heirs []dom.Node // the counterparts that still have the hook
 	stem := stemOf(s.value)
-	hasStem := func(value string) bool { return strings.HasPrefix(value, stem) }
+	hasStem := func(value string) bool { return strings.Contains(value, stem) }
 	for _, u := range s.nodes {
 		v := r.before.Match[u]
-		if v == dom.None {
+		if v == dom.None || r.old.facts[u].text > 0 && !r.vouched[u] {
 			continue
 		}
 		var kept bool
@@ -231,26 +267,22 @@ func (r *revision) observeHook(o *outcome, s subject) {
 // the part of the page that its heirs span.
 func (r *revision) echoes(h hook, heirs []dom.Node) bool {
 	home := around(r.new.Tree, slices.Min(heirs), slices.Max(heirs))
-	if h.name == "content" {
-		return false
-	}
 	return slices.ContainsFunc(r.bearers[h], func(v dom.Node) bool {
-		return !r.new.Contains(home, v) && r.says(v) != r.says(heirs[0])
+		return !r.new.Contains(home, v) && r.valueOf(v) != r.valueOf(heirs[0])
 	})
 }
 
-func (r *revision) says(v dom.Node) string {
-	content, _ := r.new.Attr(v, "content")
+func (r *revision) valueOf(v dom.Node) string {
 	src, _ := r.new.Attr(v, "src")
-	return content + src + r.new.Text(v)
+	return contentOf(r.new.Tree, v) + src + r.new.Text(v)
 }
 
 func (r *revision) observeScript(o *outcome, s subject) {
 	if s.kind == someData {
 		paths := map[string]bool{}
 		addPaths(paths, gjson.Parse(dataIn(r.old.source(s.nodes[0]))), "", 0)
-		for path := range paths {
-			o[dataLost].add(!r.paths[path])
+		for route := range paths {
+			o[dataLost].add(!r.paths[route])
 		}
 		o[dataLost] = o[dataLost].once()
 		return
@@ -262,10 +294,25 @@ func (r *revision) observeScript(o *outcome, s subject) {
 			o[typeEchoed].add(len(heirs) > len(r.old.objectsOf(s.name)))
 		}
 	case len(heirs) > 0:
-		o[keyLost].add(!slices.ContainsFunc(heirs, func(heir object) bool {
-			return slices.ContainsFunc(heir.keys, func(k key) bool { return k.name == s.value })
+		if outer := path.Dir(s.value); outer != "." && len(valuesOf(heirs, outer)) == 0 {
+			return
+		}
+		before := valuesOf(r.old.objectsOf(s.name), s.value)
+		o[keyLost].add(!slices.ContainsFunc(valuesOf(heirs, s.value), func(after gjson.Result) bool {
+			return after.Type != gjson.String || slices.ContainsFunc(before, func(b gjson.Result) bool { return !r.diverges(b.Str, after.Str) })
 		}))
 	}
+}
+
+func valuesOf(objects []object, name string) (values []gjson.Result) {
+	for _, object := range objects {
+		for _, k := range object.keys {
+			if k.name == name {
+				values = append(values, k.value)
+			}
+		}
+	}
+	return values
 }
 
 // objectsOf returns the page's JSON-LD objects of a kind, in no order.

@@ -17,6 +17,7 @@ const (
 	insertedIn                 // a node is inserted at its start
 	insertedAfter              // a node is inserted after it, and perhaps around it
 	insertedAlike              // given a new block after it: the block has its tag
+	diverged                   // a <meta> says something else, though the page still says what it said
 
 	// To a text.
 	reworded
@@ -32,14 +33,14 @@ const (
 	dataLost // data other than JSON-LD is no longer where it was
 	typeLost
 	typeEchoed
-	keyLost
+	keyLost // or, as a <meta> may, it diverges
 
 	events
 )
 
 var eventNames = [events]string{
 	"removed", "lifted", "shifted", "twinned", "deleted", "relabelled", "class added",
-	"inserted in", "inserted after", "inserted alike", "reworded",
+	"inserted in", "inserted after", "inserted alike", "diverged", "reworded",
 	"class lost", "attribute lost", "attribute dropped", "stem kept", "echoed",
 	"data lost", "type lost", "type echoed", "key lost",
 }

@@ -123,7 +123,7 @@ func (g *regression) columns(e event, weights []float64) []column {
 	}
 	var columns []column
 	for severity, trials := range bySeverity {
-		columns = append(columns, column{&g.fitted.bases[e][severity], g.start.bases[e][severity], trials, pullInTrials})
+		columns = append(columns, column{&g.fitted.bases[e][severity], g.start.bases[e][severity], trials, g.pull(e, trials, weights)})
 	}
 	for id, trials := range byTrait {
 		if len(trials) == 0 || !g.mayLearn(g.traits[id]) {
@@ -136,13 +136,13 @@ func (g *regression) columns(e event, weights []float64) []column {
 		if w := g.start.weights[t]; w != nil {
 			start = w[e]
 		}
-		columns = append(columns, column{&g.fitted.weights[t][e], start, trials, pullInTrials + pullInPairs*g.trialsPerPair(e, trials, weights)})
+		columns = append(columns, column{&g.fitted.weights[t][e], start, trials, g.pull(e, trials, weights)})
 	}
 	return columns
 }
 
-// trialsPerPair returns the weight of some trials in the average pair that has any.
-func (g *regression) trialsPerPair(e event, trials []int32, weights []float64) float64 {
+// pull grows with the weight of a column's trials in the average pair that has any.
+func (g *regression) pull(e event, trials []int32, weights []float64) float64 {
 	var total, pairs float64
 	last := int32(-1)
 	for _, i := range trials {
@@ -151,5 +151,8 @@ func (g *regression) trialsPerPair(e event, trials []int32, weights []float64) f
 			pairs, last = pairs+g.pairs[pair].weight, pair
 		}
 	}
-	return total / pairs
+	if pairs == 0 {
+		return pullInTrials
+	}
+	return pullInTrials + pullInPairs*total/pairs
 }

@@ -16,8 +16,7 @@ type Report struct {
 	Inserted []Volatility
 	// Deleted counts the elements of each tag in the older pages, and those that went.
 	Deleted []Volatility
-	// Attributes counts the distinct values of each attribute on elements that stayed, and
-	// those that changed or went from most of them. The values of "class" are its tokens.
+	// Attributes counts each attribute on the elements that stayed, and where it changed or went.
 	Attributes []Volatility
 }
 
@@ -41,15 +40,15 @@ type volatilities map[string]*Volatility
 
 func newCounts() counts { return counts{volatilities{}, volatilities{}, volatilities{}} }
 
-func (c counts) addTags(r *revision) {
+func (c counts) add(r *revision) {
 	c.deleted.addElements(r.old.Tree, r.before.Match)
 	c.inserted.addElements(r.new.Tree, r.after.Match)
-}
-
-func (c counts) addSubject(s subject, o *outcome) {
-	for _, lost := range []tally{o[classLost], o[attrLost]} {
-		if lost.trials > 0 {
-			c.attributes.add(s.name, 2*lost.hits >= lost.trials)
+	for u, v := range r.before.Match {
+		for _, a := range r.old.Attrs(dom.Node(u)) {
+			if v != dom.None {
+				value, has := r.new.Attr(v, a.Key)
+				c.attributes.add(a.Key, !has || value != a.Val)
+			}
 		}
 	}
 }

@@ -54,6 +54,11 @@ func (w *future) take(n, next dom.Node) {
 		w.Remove(n)
 		return
 	}
+	if w.happens(diverged, r) && w.spend(1) {
+		w.supplant(n)
+		w.here().trees++
+		return
+	}
 	if w.happens(twinned, r) && w.spend(int(w.End(n)-n)) {
 		w.Clone(n, w.here().node, n)
 		w.here().trees++
@@ -73,6 +78,18 @@ func (w *future) take(n, next dom.Node) {
 		w.here().trees++
 		w.gap(insertedAfter, n, next)
 	}
+}
+
+// supplant puts a stranger of the same name in the place of a <meta>.
+func (w *future) supplant(n dom.Node) {
+	stranger := w.Insert(w.Tag(n), w.here().node, n, 0)
+	for _, a := range w.Attrs(n) {
+		if a.Key != "" && a.Val == w.facts[n].name {
+			w.SetAttr(stranger, a.Key, a.Val)
+		}
+	}
+	w.fill(stranger, w.Tag(n))
+	w.Remove(n)
 }
 
 // move reports whether n has left its place: for one beside an ancestor, or further along.

@@ -3,6 +3,7 @@ package treeedit
 import (
 	"iter"
 	"math/bits"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,7 +36,7 @@ const (
 )
 
 var eventsOf = [...][]event{
-	anElement: {removed, lifted, shifted, twinned, deleted, relabelled, classAdded, insertedIn, insertedAfter, insertedAlike},
+	anElement: {removed, lifted, shifted, twinned, deleted, relabelled, classAdded, insertedIn, insertedAfter, insertedAlike, diverged},
 	aText:     {reworded, insertedAfter},
 	aTag:      {echoed},
 	aClass:    {classLost, stemKept, echoed},
@@ -169,7 +170,9 @@ func (o *outline) scriptSubjects(yield func(subject) bool) {
 func (o *outline) admits(s subject, e event) bool {
 	n := s.nodes[0]
 	switch f := &o.facts[n]; e {
-	case removed, shifted:
+	case removed: // JSON-LD goes by its types, wherever its script stands
+		return !o.isFrame(n) && !f.linked
+	case shifted:
 		return !o.isFrame(n)
 	case lifted:
 		return !o.isFrame(n) && !o.isFrame(o.Parent(n))
@@ -186,6 +189,9 @@ func (o *outline) admits(s subject, e event) bool {
 		return !o.isSealed(n) && o.Tag(n) != "html"
 	case insertedAfter, insertedAlike:
 		return !o.isFrame(n) && !o.isSealed(o.Parent(n))
+	case diverged:
+		_, has := o.Attr(n, "content")
+		return has && f.name != ""
 	case reworded:
 		return f.text <= maxLabel || o.Tag(o.Parent(n)) == "title"
 	case stemKept:
@@ -215,7 +221,8 @@ func (o *outline) appendTraits(traits []trait, s subject) []trait {
 	case aType:
 		return append(traits, trait{"type", s.name})
 	case aKey:
-		return append(traits, trait{"type", s.name}, trait{"key", s.value}, trait{"path", s.name + "/" + s.value})
+		return append(traits, trait{"type", s.name}, trait{"key", path.Base(s.value)}, trait{"path", s.name + "/" + s.value},
+			trait{"depth", strconv.Itoa(strings.Count(s.value, "/"))})
 	default:
 		return o.appendHookTraits(traits, s)
 	}
@@ -233,8 +240,8 @@ func (o *outline) appendElementTraits(traits []trait, n dom.Node) []trait {
 		so   bool
 	}{
 		{"a row", f.row}, {"an only child", o.facts[parent].kids == 1}, {"around one child", f.kids == 1},
-		{"around text", f.ownText}, {"amid text", o.facts[parent].ownText}, {"around the h1", f.headline}, {"around JSON-LD", f.linked},
-		{"classed", class != ""}, {"identified", id != ""}, {"an itemprop", itemprop},
+		{"around text", f.ownText}, {"amid text", o.facts[parent].ownText}, {"around the h1", f.headline},
+		{"classed", class != ""}, {"hashed", hasHash(class)}, {"identified", id != ""}, {"an itemprop", itemprop},
 	} {
 		if is.so {
 			traits = append(traits, trait{"is", is.what})

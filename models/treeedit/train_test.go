@@ -89,6 +89,34 @@ func TestTrainRecoversTheRatesThatMadeThePairs(t *testing.T) {
 	}
 }
 
+func TestWhatHappensToMetadata(t *testing.T) {
+	const page = `<html><meta property="og:title" content="Kettle"><script type="application/ld+json">
+		{"@type": "Product", "name": "Kettle", "offers": {"price": 9, "url": "/buy"}}</script><h1>Kettle</h1>`
+	for _, c := range []struct{ old, new, want string }{
+		{"Kettle", "Pan", ""},
+		{`content="Kettle"`, `content="Kettle | Shop"`, "diverged"},
+		{`"name": "Kettle"`, `"name": "Shop"`, "key lost name"},
+		{`"price"`, `"lowPrice"`, "key lost offers/price"},
+		{`"offers"`, `"offer"`, "key lost offers"},
+		{`"url"`, `"link"`, ""},
+		{"Product", "Thing", "type lost"},
+		{"<h1>", `<script type="application/ld+json">[{"@type": "Product"}]</script><h1>`, "type echoed"},
+	} {
+		r := newRevision(parse(t, page), parse(t, strings.ReplaceAll(page, c.old, c.new)))
+		var got []string
+		for s := range r.old.subjects() {
+			for _, e := range []event{diverged, typeLost, typeEchoed, keyLost} {
+				if r.outcome(s)[e].hits > 0 {
+					got = append(got, strings.TrimSpace(eventNames[e]+" "+s.value))
+				}
+			}
+		}
+		if strings.Join(got, ", ") != c.want {
+			t.Errorf("%s to %s: got %q, want %q", c.old, c.new, got, c.want)
+		}
+	}
+}
+
 func TestTrainTellsSeveritiesApart(t *testing.T) {
 	page := parse(t, shopPage(10))
 	rebuilt := strings.NewReplacer(`class="`, `class="new`, "<ul", "<div><div><ol", "</ul>", "</ol></div></div>", "span", "i",
@@ -100,8 +128,8 @@ func TestTrainTellsSeveritiesApart(t *testing.T) {
 		}
 	}
 	m, _ := train(t, TrainOptions{}, pairs...)
-	if slight, total := m.rates.shares[0], m.rates.shares[severities-1]; math.Abs(slight-0.75) > 0.05 || math.Abs(total-0.25) > 0.05 {
-		t.Errorf("the shares are %v, want three quarters slight and a quarter rebuilt", m.rates.shares)
+	if slight, severe := m.rates.shares[0], m.rates.shares[2]+m.rates.shares[3]; math.Abs(slight-0.75) > 0.05 || math.Abs(severe-0.25) > 0.05 {
+		t.Errorf("the shares are %v, want three quarters slight and a quarter severe", m.rates.shares)
 	}
 }
 

@@ -41,6 +41,7 @@ func untrainedRates() rates {
 		twinned:       {0.01, 0.02, 0.03, 0.03},
 		classAdded:    {0.005, 0.03, 0.1, 0.3},
 		insertedAlike: {0.4, 0.4, 0.4, 0.4},
+		diverged:      {0.005, 0.02, 0.05, 0.1},
 		reworded:      {0.01, 0.04, 0.1, 0.2},
 		classLost:     {0.01, 0.08, 0.35, 0.85},
 		attrLost:      {0.02, 0.1, 0.3, 0.7},
@@ -61,13 +62,14 @@ func untrainedRates() rates {
 	}
 	for _, e := range []event{classLost, attrLost} {
 		r.set(trait{"look", "generated"}, e, 2.5)
+		r.set(trait{"look", "coded"}, e, 1.5)
 		r.set(trait{"look", "serial"}, e, 1.5)
 		r.set(trait{"look", "sized"}, e, 0.5)
 	}
 	for name, weight := range map[string]float64{"property": -4, "name": -3, "type": -3, "rel": -2, "content": -1.5, "itemprop": -1.5, "id": -0.5} {
 		r.set(trait{"attribute", name}, attrLost, weight)
 	}
-	for _, t := range []trait{{"share of text", "64+"}, {"share of text", "256+"}, {"is", "around the h1"}, {"is", "around JSON-LD"}} {
+	for _, t := range []trait{{"share of text", "64+"}, {"share of text", "256+"}, {"is", "around the h1"}} {
 		r.set(t, removed, -2)
 	}
 	r.set(trait{"tag", "h1"}, relabelled, -1.5)

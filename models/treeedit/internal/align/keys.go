@@ -113,6 +113,8 @@ func (m matcher) matchNames() {
 			return
 		case "html", "head", "body", "title", "main":
 			yield(tag)
+		case "h1", "h2", "h3": // a headline's words also stand in breadcrumbs and buttons
+			yield(tag + " " + s.texts.Of(n))
 		}
 		if s.names[n] != "" {
 			yield(tag + " " + s.names[n])
