@@ -64,22 +64,30 @@ func regressions(base, next *robust.Set, witnesses []witness, fields []string) m
 	return faults
 }
 
-// dropLoners takes away the agreed labels whose page needed a layout all to itself, since one
-// page must not rewrite the set. It reports whether there were any.
-func dropLoners(next *robust.Set, examples []evidence) bool {
+// dropLoners takes away the labels whose page needed a layout all to itself, since one page must
+// not rewrite the set, and reports whether there were any. A recalled value may stay if its layout
+// reads another value from another of the pages: that tells a field from a menu entry of the same words.
+func dropLoners(next *robust.Set, examples []evidence, pages []robust.Page) (dropped bool) {
+	results := map[robust.Page]robust.Result{}
+	for _, page := range pages {
+		results[page] = extract(next, page, robust.ExtractOptions{})
+	}
 	type layout struct{ field, primary string }
-	pages := map[layout][]evidence{}
+	users := map[layout][]evidence{}
 	for _, e := range examples {
-		result := extract(next, e.Page, robust.ExtractOptions{})
 		for field := range e.Labels {
-			l := layout{field, result.Fields[field].Wrapper}
-			pages[l] = append(pages[l], e)
+			l := layout{field, results[e.Page].Fields[field].Wrapper}
+			users[l] = append(users[l], e)
 		}
 	}
-	dropped := false
-	for l, shared := range pages {
-		if len(shared) == 1 && shared[0].origin == byAgreement {
-			delete(shared[0].Labels, l.field)
+	for l, all := range users {
+		e := all[0]
+		bearsOut := func(page robust.Page) bool {
+			v := results[page].Fields[l.field]
+			return v.Status == robust.Primary && v.Wrapper == l.primary && !covers(v.Label(), e.Labels[l.field])
+		}
+		if len(all) == 1 && e.origin != byTeaching && (e.origin != byRecall || !slices.ContainsFunc(pages, bearsOut)) {
+			delete(e.Labels, l.field)
 			dropped = true
 		}
 	}

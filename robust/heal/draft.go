@@ -36,9 +36,10 @@ func (h *Healer) draft(ctx context.Context, base *robust.Set, samples []sample, 
 			d.rejected[field] = errFlapping
 		}
 	}
-	all := make([]evidence, len(samples))
+	all, pages := make([]evidence, len(samples)), make([]robust.Page, len(samples))
 	for i, s := range samples {
-		all[i] = evidence{robust.Example{Page: s.page(), Labels: s.labels}, s.origin}
+		pages[i] = s.page()
+		all[i] = evidence{robust.Example{Page: pages[i], Labels: s.labels}, s.origin}
 	}
 	for {
 		for _, field := range d.fields {
@@ -57,7 +58,7 @@ func (h *Healer) draft(ctx context.Context, base *robust.Set, samples []sample, 
 
 		next, faults := h.revise(ctx, base, all, d.fields)
 		if next != nil && repairing {
-			if faults = misreadings(base, next, all, d.fields); len(faults) == 0 && dropLoners(next, all) {
+			if faults = misreadings(base, next, all, d.fields); len(faults) == 0 && dropLoners(next, all, pages) {
 				continue
 			}
 		}

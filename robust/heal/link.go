@@ -145,7 +145,7 @@ func (h *Healer) publish(set *robust.Set, kind EventKind) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.current.Store(next)
-	h.fetching, h.inbox.refetch = fetchBackoff{}, false
+	h.fetching, h.inbox.lost = fetchBackoff{}, nil
 	h.endStreak()
 	h.wanted.Store(maxWitnesses)
 	if kind == Updated || kind == silently {

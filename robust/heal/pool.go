@@ -78,6 +78,11 @@ func (p *pool) review(set *robust.Set) {
 	holder := map[fieldOfItem]int{}
 	for i := range p.samples {
 		s := &p.samples[i]
+		again := func(later sample) bool { return later.origin == byRecall && later.url == s.url }
+		if s.origin == byRecall && slices.ContainsFunc(p.samples[i+1:], again) {
+			s.labels = nil // however the page has changed, it is the same known values once more
+			continue
+		}
 		page, labels := s.page(), s.labels
 		result := extract(set, page, robust.ExtractOptions{})
 		s.labels = robust.Labels{}
@@ -131,18 +136,16 @@ func (p *pool) trim() {
 	p.samples = kept
 }
 
-// ripe returns the fields for which there are pages enough. Values that were known beforehand
-// weigh more than agreed ones: with them two pages do, and one if the set had no more to begin with.
-func (p *pool) ripe(set *robust.Set) []string {
-	pages, recalled := map[string]int{}, map[string]bool{}
+// ripe returns the fields that are worth learning: those with a quorum of pages, or a recalled value.
+func (p *pool) ripe() []string {
+	weight := map[string]int{}
 	for _, s := range p.samples {
 		for field := range s.labels {
-			pages[field]++
-			recalled[field] = recalled[field] || s.origin == byRecall
+			if weight[field]++; s.origin == byRecall {
+				weight[field] = quorum
+			}
 		}
 	}
-	maps.DeleteFunc(pages, func(field string, n int) bool {
-		return n < quorum && (!recalled[field] || n < 2 && len(set.URLs()) != 1)
-	})
-	return slices.Sorted(maps.Keys(pages))
+	maps.DeleteFunc(weight, func(_ string, n int) bool { return n < quorum })
+	return slices.Sorted(maps.Keys(weight))
 }

@@ -48,7 +48,8 @@ func doubled(first time.Duration, n int, limit time.Duration) time.Duration {
 }
 
 // refetch does one round of fetching known pages, if it is this healer's turn.
-func (h *Healer) refetch(ctx context.Context) []sample {
+// It also returns the pages that were lost in the meantime, for which the round has done as well.
+func (h *Healer) refetch(ctx context.Context) (samples, lost []sample) {
 	set := h.Set()
 	known := h.knownPages(set)
 	h.mu.Lock()
@@ -67,7 +68,6 @@ func (h *Healer) refetch(ctx context.Context) []sample {
 			}
 		}).claim.Until
 	}
-	var samples []sample
 	var err error
 	if ours {
 		samples, err = h.revisit(ctx, set, known)
@@ -83,8 +83,10 @@ func (h *Healer) refetch(ctx context.Context) []sample {
 		h.fetching.rounds++
 		h.endStreak()
 	}
-	h.inbox.refetch = h.fetching.impatient(h.streak.Load())
-	return samples
+	if !h.fetching.impatient(h.streak.Load()) {
+		lost, h.inbox.lost = h.inbox.lost, nil
+	}
+	return samples, lost
 }
 
 // A knownPage is an address whose values are known: to the set itself, if labels is nil.

@@ -3,6 +3,7 @@ package heal_test
 import (
 	"context"
 	"errors"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -43,6 +44,30 @@ func TestPagesReadLatelyServeWhenTheExamplesAreGone(t *testing.T) {
 	c.crawl(rebuilt, 16, 16)
 	c.expect(heal.Repaired)
 	c.expectPrimary(rebuilt)
+}
+
+func TestOneKnownPageNeedsASecondToBearItOut(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		visits := 0
+		c := start(t, seeded(t, heal.Memory()), heal.Options{Fetch: func(_ context.Context, url string) (robust.Page, error) {
+			if url != bookPath+"1" {
+				return robust.Page{}, errors.New("404")
+			}
+			visits++
+			return rebuilt.with("online", strings.Repeat("!", visits)).page(1), nil
+		}})
+		nothingAgreed := robust.ExtractOptions{MinConfidence: 1}
+		for _, books := range [][]int{{1, 1, 1, 1}, {10, 11, 12, 13, 14, 15}} {
+			c.expect()
+			for _, n := range books {
+				c.Extract(rebuilt.page(n), nothingAgreed)
+				c.wait()
+			}
+			time.Sleep(time.Minute)
+		}
+		c.expect(heal.Repaired)
+		c.expectPrimary(rebuilt)
+	})
 }
 
 func TestFetchingBacksOff(t *testing.T) {

@@ -14,9 +14,11 @@ import (
 const maxRaces = 4
 
 // repair gathers the samples, and revises the fields for which there are now enough.
+// The pages on which a field was lost are not gathered, but may bear out what is learnt.
+//
 // No lock or lease is held meanwhile, so a process may die at any point: of several that learn
 // at once the first to save wins, and the others find that its revision reads their pages.
-func (h *Healer) repair(ctx context.Context, fresh []sample) {
+func (h *Healer) repair(ctx context.Context, fresh, lost []sample) {
 	for i, s := range fresh {
 		fresh[i] = s.scrubbed()
 	}
@@ -27,13 +29,13 @@ func (h *Healer) repair(ctx context.Context, fresh []sample) {
 			p.review(base)
 		})
 		h.mu.Lock()
-		fields := slices.DeleteFunc(p.ripe(base), func(field string) bool { return !h.repairs(field) })
+		fields := slices.DeleteFunc(p.ripe(), func(field string) bool { return !h.repairs(field) })
 		h.mu.Unlock()
 		if len(fields) == 0 {
 			return
 		}
 
-		d := h.draft(ctx, base, p.samples, fields, true)
+		d := h.draft(ctx, base, slices.Concat(p.samples, lost), fields, true)
 		if d.set != nil && h.opts.Mode == Repair && !h.commit(ctx, base, d.set, d.kind) {
 			h.catchUp(ctx)
 			continue

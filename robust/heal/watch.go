@@ -15,11 +15,11 @@ type inbox struct {
 	poll    bool
 	samples []sample // to be gathered
 	audits  []sample // taught pages, to be compared with what the set reads
-	refetch bool
+	lost    []sample // unlabelled pages that call for a round of fetching
 }
 
 func (in inbox) empty() bool {
-	return !in.poll && !in.refetch && len(in.samples)+len(in.audits) == 0
+	return !in.poll && len(in.samples)+len(in.audits)+len(in.lost) == 0
 }
 
 // noteTrouble passes on a page on which some field was not read by its primary.
@@ -38,8 +38,8 @@ func (h *Healer) noteTrouble(set *robust.Set, page robust.Page, result robust.Re
 	}
 	if !lost {
 		h.endStreak()
-	} else if h.opts.Fetch != nil && h.Set() == set && h.fetching.due(h.streak.Add(1)) {
-		h.inbox.refetch = true
+	} else if h.opts.Fetch != nil && h.Set() == set && h.fetching.due(h.streak.Add(1)) && len(h.inbox.lost) < quorum {
+		h.inbox.lost = append(h.inbox.lost, newSample(page, nil, ""))
 		h.wake()
 	}
 	full := len(h.inbox.samples) >= maxGathered

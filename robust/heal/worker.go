@@ -100,11 +100,12 @@ func (h *Healer) attend(ctx context.Context, in inbox, taught []sample) {
 		h.study(ctx, taught)
 	}
 	samples := slices.Concat(in.samples, h.audit(in.audits))
-	if in.refetch && h.Set() == before {
-		samples = append(samples, h.refetch(ctx)...)
+	if len(in.lost) > 0 && h.Set() == before {
+		recalled, lost := h.refetch(ctx)
+		samples, in.lost = append(samples, recalled...), append(in.lost, lost...)
 	}
 	if len(samples) > 0 {
-		h.repair(ctx, samples)
+		h.repair(ctx, samples, in.lost)
 	}
 }
 
