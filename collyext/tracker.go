@@ -123,7 +123,8 @@ func (t *tracker) announce(e heal.Event) {
 
 // unlearnable reports whether learning failed for what was selected, such as every link on a page.
 func unlearnable(err error) bool {
-	return errors.Is(err, robust.ErrNoWrapper) || errors.Is(err, robust.ErrNotOnPage) || errors.Is(err, robust.ErrContradiction)
+	causes := []error{robust.ErrNoWrapper, robust.ErrNotOnPage, robust.ErrContradiction, robust.ErrNothingNew}
+	return slices.ContainsFunc(causes, func(cause error) bool { return errors.Is(err, cause) })
 }
 
 func (t *tracker) trouble(what string, err error) {
