@@ -32,7 +32,7 @@ func (l *learner) enumerate(ctx context.Context, kind Kind, instances []instance
 	limits := enumerate.Limits{Size: wrapperSize, Tries: max(fewestTries, fieldTries/max(2, len(copies))),
 		Wrappers: max(fewestPaths, fieldWrappers/max(2, len(copies)))}
 	var places []locate.Place
-	taboo := l.taboo(instances)
+	taboo := l.taboo(kind, instances)
 	type key struct {
 		path   string
 		reader read.Reader
@@ -108,28 +108,35 @@ func (l *learner) landmarks(in instance) (nodes []dom.Node) {
 	return nodes
 }
 
-// taboo returns a test for texts and names that are made of the labelled values.
-func (l *learner) taboo(instances []instance) func(string) bool {
+// taboo returns a test for texts and names that are made of the labelled values. It is
+// needed for a lone instance only: among several, what is peculiar to one has no recall.
+func (l *learner) taboo(kind Kind, instances []instance) func(string) bool {
 	const (
 		telling = 5  // a shorter value is in many a name by chance
 		enough  = 20 // of a list's items
 	)
+	if len(instances) > 1 && instances[1].label.kind() != "" {
+		return func(string) bool { return false }
+	}
 	var own []string
-	for _, in := range instances {
-		for text := range in.label.texts(l.pages[in.page].Tree) {
-			if len(own) == enough {
-				break
-			}
-			own = append(own, plain(text))
+	for text := range instances[0].label.texts(l.pages[instances[0].page].Tree) {
+		if own = append(own, plain(text)); len(own) == enough {
+			break
 		}
 	}
 	return func(text string) bool {
 		whole, last := plain(text), plain(text[strings.LastIndexAny(text, "-_")+1:])
-		return whole != "" && (l.values[whole] || slices.ContainsFunc(own, func(value string) bool {
+		if whole == "" || kind == Elements && len(whole) <= controlName {
+			return false
+		}
+		return l.values[whole] || slices.ContainsFunc(own, func(value string) bool {
 			return len(value) >= telling && strings.Contains(whole, value) || len(value) > 1 && value == last
-		}))
+		})
 	}
 }
+
+// controlName is the length up to which an element's text may be its lasting name, as in <a class="next">Next</a>.
+const controlName = 8
 
 // plain returns a text's letters and digits in lower case, as an id or class would be made of them.
 func plain(text string) string {

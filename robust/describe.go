@@ -25,7 +25,7 @@ func Describe(page *dom.Tree, scopes, nodes []dom.Node) (Selector, bool) {
 	index, sorted := expr.NewIndex(page), slices.Compact(slices.Sorted(slices.Values(nodes)))
 	values := map[string]bool{}
 	for text := range (Label{Nodes: sorted}).texts(page) {
-		values[plain(text)] = true
+		values[plain(text)] = len(plain(text)) > controlName
 	}
 	goal := enumerate.Goal{List: true, Taboo: func(text string) bool { return values[plain(text)] }}
 	for _, scope := range scopes {

@@ -192,6 +192,9 @@ func (l *learner) diagnose(ctx context.Context, kind Kind, in instance, absent [
 			}
 		}
 	}
+	if kind == Elements {
+		return fmt.Errorf("%w: nothing in the markup selects just these elements", ErrNoWrapper)
+	}
 	if err := l.missing(in, in.label.size()); err != nil {
 		return err
 	}

@@ -147,6 +147,9 @@ func (g *gatherer) attributes() {
 			if folder := firstFolder(a.Val); folder != "" && !g.Taboo(folder) {
 				g.test(expr.Infix, a.Key, folder, partCost)
 			}
+			if g.List {
+				g.test(expr.Has, a.Key, "", oddCost)
+			}
 		default:
 			g.attribute(a.Key, a.Val)
 		}

@@ -121,14 +121,14 @@ func (s *sheet) primaries(cell *Field, path []string) (column []Outcome, holds b
 		return column, true
 	}
 	profile, shape := &cell.Layouts[0].Profile, shapeOf(texts)
-	fits := cell.Kind != Text && cell.Kind != List || profile.Shape.admits(&shape)
+	fits := len(cell.Layouts[0].Cells) > 0 || profile.Shape.admits(&shape)
 	return column, !s.HearAll && filled > 0 && fits && 2*atHome >= filled && (2*filled >= len(s.rows) || profile.Optional || atHome == filled)
 }
 
 // inRow runs one wrapper in one row. It returns no status unless it finds a value or an invalid one.
 func (s *sheet) inRow(cell *Field, path []string, l *Layout, w *Wrapper, row expr.Scope) Outcome {
 	items, look := w.Run(s.Page.Page, row), l.look(w)
-	if look != nil && !s.PrimaryOnly && cell.Kind == Text {
+	if look != nil && !s.PrimaryOnly && len(l.Cells) == 0 {
 		items = slices.DeleteFunc(items, func(item read.Item) bool { return s.conflict(look, w.Reader, []dom.Node{item.Node}) != "" })
 	}
 	alone := len(items) > 0
@@ -152,19 +152,19 @@ func (s *sheet) inRow(cell *Field, path []string, l *Layout, w *Wrapper, row exp
 		return Outcome{Status: Failed, Reason: notValid(items[0].Text, err)}
 	}
 	o.settled = look == nil || look.Places.has(s.place(items[0].Node)) || look.Column != "" && s.column(items[0].Node) != ""
-	if w.XPath.Positional() && look != nil && look.Column == "" && look.Label == "" && s.shifted(l, look, items[0]) {
+	if w.XPath.Positional() && look != nil && look.Column == "" && look.Label == "" && len(l.Cells) == 0 && s.shifted(cell, l, look, items[0]) {
 		return Outcome{}
 	}
 	return o
 }
 
 // shifted reports whether a cell that is known by its position only seems to be its neighbour.
-func (s *sheet) shifted(l *Layout, look *Look, item read.Item) bool {
+func (s *sheet) shifted(cell *Field, l *Layout, look *Look, item read.Item) bool {
 	if table, _ := s.columnOf(item.Node); table != nil {
 		return false
 	}
 	shape := shapeOf([]string{item.Text})
-	return !l.Profile.Shape.admits(&shape) || !look.Places.has(s.place(item.Node)) && s.knownPlace(s.place(item.Node))
+	return !l.Profile.Shape.admits(&shape) || !look.Places.has(s.place(item.Node)) && s.templatesOf(cell).knownPlace(s.place(item.Node))
 }
 
 // spread hands a column that was heard out to its rows.
@@ -241,7 +241,9 @@ func (s *sheet) standIn(cell *Field, path []string, row expr.Scope, usual map[Ma
 		shape := shapeOf([]string{item.Text})
 		return l.Profile.Shape.admits(&shape) && (!l.Profile.Shape.isNumber() || l.Profile.Shape.sharesPattern(&shape)) && !s.claimed(item.Node)
 	}
-	isNew := func(n dom.Node) bool { return !usual[signature(s.Page.Page, n).mark()] && !s.knownPlace(s.place(n)) }
+	isNew := func(n dom.Node) bool {
+		return !usual[signature(s.Page.Page, n).mark()] && !s.templatesOf(cell).knownPlace(s.place(n))
+	}
 	for i := range l.Wrappers[1:] {
 		w := &l.Wrappers[i+1]
 		o := s.inRow(cell, path, l, w, row)

@@ -42,7 +42,7 @@ func (j *judge) sound(f *Field, l *Layout, w *Wrapper, items []read.Item) bool {
 	if look == nil { // the user's own word
 		return true
 	}
-	if shape := shapeOf(read.Texts(items)); !w.Reader.Element && !l.Profile.Shape.admits(&shape) {
+	if shape := shapeOf(read.Texts(items)); len(l.Cells) == 0 && !l.Profile.Shape.admits(&shape) {
 		return false
 	}
 	if look.Channel == Data {
@@ -57,7 +57,7 @@ func (j *judge) sound(f *Field, l *Layout, w *Wrapper, items []read.Item) bool {
 			strays++
 		}
 	}
-	return strays == 0 && !j.slidIn(l, look, items[0])
+	return strays == 0 && !j.slidIn(f, l, look, items[0])
 }
 
 func (j *judge) labelled(look *Look, r read.Reader, n dom.Node) bool {
@@ -65,13 +65,13 @@ func (j *judge) labelled(look *Look, r read.Reader, n dom.Node) bool {
 }
 
 // slidIn reports whether a text that was one of the field's like neighbours now stands in its place.
-func (j *judge) slidIn(l *Layout, look *Look, item read.Item) bool {
+func (j *judge) slidIn(f *Field, l *Layout, look *Look, item read.Item) bool {
 	if look.Traits&peered == 0 || look.Label != "" || look.Column != "" || l.Profile.Values.has(textMark(item.Text)) || l.Profile.Shape.Count > 0 {
 		return false
 	}
 	for n := item.Node; n < j.End(item.Node); n++ {
 		if text := read.Collapse(j.Data(n)); text != "" {
-			return len(text) > minKnownText && j.knownText(textMark(text))
+			return len(text) > minKnownText && j.templatesOf(f).knownText(textMark(text))
 		}
 	}
 	return false
@@ -79,10 +79,6 @@ func (j *judge) slidIn(l *Layout, look *Look, item read.Item) bool {
 
 // minKnownText is the length up to which a text may well turn up in another role.
 const minKnownText = 8
-
-func (j *judge) knownText(m Mark) bool {
-	return slices.ContainsFunc(j.Templates, func(t *Template) bool { return t.Texts.has(m) })
-}
 
 // crossCheck asks an independent runner-up, and reports whether the outcome may stand.
 // Where the page and its metadata disagree, what a reader sees wins.

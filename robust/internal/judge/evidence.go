@@ -161,7 +161,7 @@ func (h *Hearing) weigh() {
 	}
 	h.None.set(none, 1)
 	h.None.set(noneNear, h.near)
-	h.None.set(noneKnown, h.familiarity().known)
+	h.None.set(noneKnown, h.familiar.known)
 	h.None.set(noneOptional, number(h.layout.Profile.Optional))
 	h.None.set(noneNoVotes, number(ballot.cast == 0))
 	h.None.set(noneLooks, math.Log(float64(max(1, len(h.layout.Profile.Looks)))))
@@ -386,7 +386,7 @@ func (h *Hearing) memory() map[string]bool {
 		return nil
 	}
 	for _, seen := range profile.Seen {
-		if h.URL != "" && slugOf(seen.URL) == slugOf(h.URL) || len(profile.Seen) == 1 && h.familiarity().sameItem {
+		if h.URL != "" && slugOf(seen.URL) == slugOf(h.URL) || len(profile.Seen) == 1 && h.familiar.sameItem {
 			return termSet(seen.Texts...)
 		}
 	}
@@ -416,12 +416,14 @@ func (h *Hearing) weighMemory(c *Candidate, memory map[string]bool) {
 	if sp := c.spots[0]; sp.channel == Shown && own < 0.5 {
 		known := shareOf(sp.nodes[:min(len(sp.nodes), seenItems)], func(n dom.Node) bool {
 			from, to := h.piecesIn(n)
-			return from < to && h.judge.knownText(h.survey.marks[from]) && h.judge.knownText(h.survey.marks[to-1])
+			return from < to && h.knownText(h.survey.marks[from]) && h.knownText(h.survey.marks[to-1])
 		})
-		if len(c.Items[0].Text) <= minKnownText && !read.HasLetter(c.Items[0].Text) {
+		// Numbers recur by chance, and today's headline was a teaser on the examples.
+		if len(c.Items[0].Text) <= minKnownText && !read.HasLetter(c.Items[0].Text) ||
+			h.survey.nodes[h.survey.nodes[sp.nodes[0]].bottom].inherited&(headline|link) == headline && !h.familiar.sameItem {
 			known = 0
 		}
 		e.set(knownText, known)
-		e.set(knownTextSameItem, known*number(h.familiarity().sameItem))
+		e.set(knownTextSameItem, known*number(h.familiar.sameItem))
 	}
 }

@@ -20,6 +20,8 @@ type Hearing struct {
 	None       Evidence
 
 	*judge
+	templates
+	familiar *familiarity
 	field    *Field
 	layout   *Layout // the one that the page is most like
 	wrappers []*Wrapper
@@ -56,6 +58,8 @@ const shortlist = 20
 func (j *judge) hear(f *Field, path []string, rows []expr.Scope) *Hearing {
 	j.surveyed()
 	h := &Hearing{judge: j, field: f, Path: path, rows: rows}
+	h.templates = j.templatesOf(f)
+	h.familiar = j.familiarity(h.templates)
 	h.takeStock()
 	h.Form = h.form()
 	var spots []spot
@@ -79,7 +83,7 @@ func (h *Hearing) takeStock() {
 	stands := func(m Mark) bool { return h.survey.count[m].n > 0 }
 	h.near = -1
 	for _, l := range h.field.Layouts {
-		near := h.familiarity().kept // for a field that is in the metadata only
+		near := h.familiar.kept // for a field that is in the metadata only
 		if i := slices.IndexFunc(l.Profile.Looks, func(look Look) bool { return len(look.Near) > 0 }); i >= 0 {
 			near = shareOf(l.Profile.Looks[i].Near, stands)
 		}
@@ -90,7 +94,7 @@ func (h *Hearing) takeStock() {
 			h.wrappers = append(h.wrappers, &l.Wrappers[i])
 		}
 	}
-	h.intact = h.near >= 0.7 && h.familiarity().known >= 0.75
+	h.intact = h.near >= 0.7 && h.familiar.known >= 0.75
 	h.homeStands = slices.ContainsFunc(h.layout.Profile.Looks, func(look Look) bool {
 		return look.Channel.inPage() && slices.ContainsFunc(look.Home, stands) && shareOf(look.Near, stands) >= 0.5
 	})
@@ -229,7 +233,7 @@ func (h *Hearing) admit(c *Candidate) bool {
 	objection := ""
 	if err := h.invalid(h.field, h.Path, c.Items); err != nil {
 		objection = notValid(c.Items[0].Text, err)
-	} else if h.field.Kind == Text && h.rows == nil && h.layout.Profile.Shape.isNumber() && !read.HasDigit(c.Items[0].Text) {
+	} else if h.Form == Number && !read.HasDigit(c.Items[0].Text) {
 		objection = fmt.Sprintf("%q stands where a number stood", read.Clip(c.Items[0].Text, 40))
 	}
 	if objection != "" && h.objection == "" && (placed || slices.Contains(c.spots[0].wrappers, 0)) {
@@ -277,7 +281,7 @@ func (j *judge) rule(h *Hearing) Outcome {
 		h.award(&o, h.Candidates[0])
 	case h.objection != "":
 		o.Status, o.Reason = Failed, h.objection
-	case best < maxForAbsence && !h.succeeded() && (h.near >= 0.6 && h.familiarity().known >= 0.5 || h.familiarity().known >= 0.85 && len(j.taken) > 0):
+	case best < maxForAbsence && !h.succeeded() && (h.near >= 0.6 && h.familiar.known >= 0.5 || h.familiar.known >= 0.85 && len(j.taken) > 0):
 		o.Status, o.Reason = Absent, "its surroundings are intact, and nothing like it stands there"
 	case best >= j.MinConfidence:
 		o.Status, o.Reason = Failed, "two different values are about as likely"

@@ -70,7 +70,8 @@ type judge struct {
 	*Page
 	*Knowledge
 	Options
-	familiar *familiarity
+	// familiar holds the page's familiarity by the revisions of the templates that were asked.
+	familiar map[hash]*familiarity
 	// taken holds the nodes of the values found so far.
 	taken []claim
 }
@@ -83,7 +84,7 @@ type claim struct {
 // Extract decides each field of a page, in the order of k.Fields. If the page is
 // none of the site's, it returns only the reason.
 func (k *Knowledge) Extract(page *read.Page, opts Options) (outcomes []Outcome, refusal string) {
-	j := &judge{Page: NewPage(page), Knowledge: k, Options: opts}
+	j := &judge{Page: NewPage(page), Knowledge: k, Options: opts, familiar: map[hash]*familiarity{}}
 	if j.Oracle != nil {
 		j.Weights = &Weights{}
 	} else if j.Weights == nil {

@@ -122,7 +122,7 @@ func newLook(sightings []Sighting, number int, many bool, isValue func(string) b
 	first := labels[0]
 	constant := !slices.ContainsFunc(labels, func(l label) bool { return !sameLabel(first.text, l.text) })
 	evident := len(labels) > 1 || (first.marked || first.heading && many) && !read.HasDigit(first.text) && (!many || columns[0] == "")
-	if constant && evident && (isLink || !isValue(first.text)) {
+	if constant && evident && (isLink || len(labels) > 1 || !isValue(first.text)) {
 		look.Label = first.text
 	}
 	return look

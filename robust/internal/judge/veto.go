@@ -59,6 +59,9 @@ func (h *Hearing) veto(sp *spot) string {
 	if !sp.channel.inPage() {
 		return ""
 	}
+	if h.lostItsPrefix(sp) {
+		return "it lacks the words that stood before the value"
+	}
 	reason := ""
 	for i := range profile.Looks {
 		if look := &profile.Looks[i]; look.Channel.inPage() {
@@ -79,6 +82,12 @@ func (h *Hearing) veto(sp *spot) string {
 	return ""
 }
 
+// lostItsPrefix reports whether a spot is the whole text of a node from which every wrapper cuts the value.
+func (h *Hearing) lostItsPrefix(sp *spot) bool {
+	return sp.like.place > 0 && sp.wrappers == nil && sp.reader.Cut == read.Cut{} &&
+		!slices.ContainsFunc(h.wrappers, func(w *Wrapper) bool { return w.Reader.Visible() && !read.HasLetter(w.Reader.Prefix) })
+}
+
 func (h *Hearing) byHand(sp *spot) bool {
 	return slices.ContainsFunc(sp.wrappers, func(i int) bool { return h.wrappers[i].Copy == 0 })
 }
@@ -89,10 +98,6 @@ func (h *Hearing) knownOther(sp *spot) bool {
 		!slices.ContainsFunc(h.field.Layouts, func(l *Layout) bool {
 			return slices.ContainsFunc(l.Profile.Looks, func(look Look) bool { return h.within(sp.sample(), look.Places) })
 		})
-}
-
-func (j *judge) knownPlace(m Mark) bool {
-	return slices.ContainsFunc(j.Templates, func(t *Template) bool { return t.Places.has(m) })
 }
 
 func (h *Hearing) labelMatches(sp *spot) bool {
@@ -153,7 +158,7 @@ func (k *Knowledge) Superseded(page *read.Page, text string) bool {
 		}
 		from, to := j.piecesIn(max(dom.Root, j.Parent(max(dom.Root, j.Parent(s.nodes[n].top)))))
 		for i := from; i < to && pattern(text) != ""; i++ {
-			if other := s.Of(s.pieces[i]); other != text && pattern(other) == pattern(text) && !j.knownText(s.marks[i]) {
+			if other := s.Of(s.pieces[i]); other != text && pattern(other) == pattern(text) && !templates(k.Templates).knownText(s.marks[i]) {
 				return true
 			}
 		}
