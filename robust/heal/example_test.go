@@ -30,3 +30,26 @@ func Example() {
 	// repaired as revision 2
 	// NT-4269 true
 }
+
+func ExampleRollback() {
+	ctx, store := context.Background(), heal.Memory()
+	h := heal.New(store, "books", heal.Options{})
+	h.Install(ctx, learnt())
+	for book := 10; book <= 12; book++ {
+		h.Extract(restyled.page(book), robust.ExtractOptions{})
+	}
+	if err := h.Wait(ctx); err != nil {
+		log.Fatal(err)
+	}
+
+	set, err := heal.Rollback(ctx, store, "books", 0) // the latest repair
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, r := range set.Revisions()[1:] {
+		fmt.Println(r.Number, r.Reason)
+	}
+	// Output:
+	// 2 learnt from 3 pages on which independent evidence agreed
+	// 3 revision 2 was rolled back
+}
