@@ -101,7 +101,8 @@ func BenchmarkCrawl(b *testing.B) {
 		}
 	}
 	// Every fourth product lacks a rating, and a step of 4 passes those by.
-	b.Run("by example", func(b *testing.B) { race(b, 1, byExample) })
+	b.Run("by example", func(b *testing.B) { race(b, 4, byExample) })
+	b.Run("by example, one often absent", func(b *testing.B) { race(b, 1, byExample) })
 	b.Run("own selectors", func(b *testing.B) { race(b, 4, ported) })
 	b.Run("own selectors, one often absent", func(b *testing.B) { race(b, 1, ported) })
 }
