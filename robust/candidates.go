@@ -109,20 +109,23 @@ func (l *learner) landmarks(in instance) (nodes []dom.Node) {
 }
 
 // taboo returns a test for texts and names that are made of the labelled values. It is
-// needed for a lone instance only: among several, what is peculiar to one has no recall.
+// needed only if the instances have one value: else what is peculiar to one has no recall.
 func (l *learner) taboo(kind Kind, instances []instance) func(string) bool {
 	const (
 		telling = 5  // a shorter value is in many a name by chance
 		enough  = 20 // of a list's items
 	)
-	if len(instances) > 1 && instances[1].label.kind() != "" {
-		return func(string) bool { return false }
-	}
-	var own []string
-	for text := range instances[0].label.texts(l.pages[instances[0].page].Tree) {
-		if own = append(own, plain(text)); len(own) == enough {
-			break
+	valuesOf := func(in instance) (values []string) {
+		for text := range in.label.texts(l.pages[in.page].Tree) {
+			if values = append(values, plain(text)); len(values) == enough {
+				break
+			}
 		}
+		return values
+	}
+	own := valuesOf(instances[0])
+	if slices.ContainsFunc(instances, func(in instance) bool { return in.label.kind() != "" && !slices.Equal(valuesOf(in), own) }) {
+		return func(string) bool { return false }
 	}
 	return func(text string) bool {
 		whole, last := plain(text), plain(text[strings.LastIndexAny(text, "-_")+1:])

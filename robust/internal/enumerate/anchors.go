@@ -2,7 +2,6 @@ package enumerate
 
 import (
 	"strings"
-	"unicode"
 
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/expr"
@@ -46,7 +45,7 @@ func (g *gatherer) anchors(name string, bare *constraint) {
 	lead := g.lead()
 	if label, ok := g.label(lead); ok {
 		named(expr.Labeled, label)
-	} else if text := g.opening(lead); g.isLabel(text) {
+	} else if text := g.opening(lead); g.isLabel(text) && (!g.lone() || !read.HasDigit(text)) {
 		named(expr.Begins, expr.Anchor{Value: text})
 	}
 }
@@ -56,17 +55,21 @@ func (g *gatherer) label(n dom.Node) (expr.Anchor, bool) {
 		return expr.Anchor{}, false
 	}
 	text := g.page.Normalized(n, maxLabelBytes)
-	return expr.Anchor{Name: g.page.Tag(n), Value: text}, g.isLabel(text)
+	tag := g.page.Tag(n)
+	if g.lone() && (tag == "h1" || read.HasDigit(text) && tag != "th" && tag != "dt" && tag != "td" && !strings.HasSuffix(text, ":")) {
+		return expr.Anchor{}, false
+	}
+	return expr.Anchor{Name: tag, Value: text}, g.isLabel(text)
 }
 
 // maxLabelWords keeps sentences from being labels where one example cannot show that they vary.
 const maxLabelWords = 5
 
 func (g *gatherer) isLabel(text string) bool {
-	if g.lone() && (strings.Count(text, " ") >= maxLabelWords || strings.ContainsFunc(text, unicode.IsDigit)) {
+	if g.lone() && (strings.Count(text, " ") >= maxLabelWords || !read.Wordy(text)) {
 		return false
 	}
-	return strings.ContainsFunc(text, unicode.IsLetter) && printable(text) && !g.Taboo(text)
+	return read.HasLetter(text) && printable(text) && !g.Taboo(text)
 }
 
 // section returns the heading under which a list's node stands among its siblings.

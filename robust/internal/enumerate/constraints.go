@@ -165,7 +165,7 @@ func (g *gatherer) classes(value string) {
 		if g.test(expr.Token, "class", token, plainCost) {
 			kept++
 		}
-		if stem := stem(token); stem != "" {
+		if stem := read.Stem(token); stem != "" {
 			g.test(expr.Infix, "class", stem, partCost)
 		}
 	}
@@ -174,10 +174,10 @@ func (g *gatherer) classes(value string) {
 func (g *gatherer) attribute(name, value string) {
 	stated := value != "" && len(value) <= maxAttrBytes && printable(value) && !g.Taboo(value) &&
 		!(g.lone() && (isContent(name) || read.Numbered(value) || strings.ContainsAny(value, "/?{") && name != "itemtype" && name != "type"))
-	if stated && !isMeasure(name) && g.test(expr.Equals, name, value, plainCost) && stem(value) == "" {
+	if stated && !isMeasure(name) && g.test(expr.Equals, name, value, plainCost) && read.Stem(value) == "" {
 		return
 	}
-	if stem := stem(value); stem != "" && !isContent(name) && printable(stem) && !g.Taboo(stem) {
+	if stem := read.Stem(value); stem != "" && !isContent(name) && printable(stem) && !g.Taboo(stem) {
 		g.test(expr.Prefix, name, stem, partCost)
 	} else if strings.HasPrefix(name, "data-") && !read.Numbered(name) || name == "datetime" {
 		g.test(expr.Has, name, "", oddCost)
@@ -278,21 +278,6 @@ func isMeasure(name string) bool {
 		return true
 	}
 	return false
-}
-
-// stem returns the lasting start of a name with a generated end, such as "Price_amount__" of
-// "Price_amount__x7Gq2", or "" if it has no such end.
-func stem(s string) string {
-	cut := strings.LastIndexAny(s, "_-") + 1
-	if end := s[cut:]; cut < 5 || !strings.ContainsAny(end, "0123456789") && (len(end) < 5 || len(end) > 8 || strings.ToLower(end[1:]) == end[1:]) {
-		return ""
-	}
-	if digit := strings.IndexAny(s[:cut], "0123456789"); digit >= 0 {
-		if cut = strings.LastIndexAny(s[:digit], "_-") + 1; cut < 5 {
-			return ""
-		}
-	}
-	return s[:cut]
 }
 
 // firstFolder returns "/title/" for a link to "https://films.example/title/1".

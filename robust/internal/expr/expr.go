@@ -109,6 +109,16 @@ func (p Path) Hooks() []string {
 	return hooks
 }
 
+// Named reports whether the path's last step knows its node by an attribute, or by a tag that has a meaning.
+func (p Path) Named() bool {
+	if len(p.Steps) == 0 {
+		return true
+	}
+	last := p.Steps[len(p.Steps)-1]
+	return slices.ContainsFunc(last.Tests, func(t Test) bool { return t.Op == Equals || t.Op == Token || t.Op == Prefix || t.Op == Infix }) ||
+		slices.Contains([]string{"h1", "title", "time", "address"}, last.Name)
+}
+
 // Anchored reports whether the path relies on a label's text.
 func (p Path) Anchored() bool {
 	return slices.ContainsFunc(p.allSteps(), func(s Step) bool {

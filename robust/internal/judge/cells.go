@@ -45,7 +45,7 @@ func (j *judge) fillRows(f *Field, path []string, outcomes []*Outcome, given []G
 	s.decide(cells, path)
 	for _, o := range outcomes {
 		if o.Columns = cells; o.Found() && f.Kind == Records {
-			o.sumUp()
+			j.sumUp(o)
 		}
 	}
 }
@@ -278,19 +278,27 @@ func (s *sheet) claimed(n dom.Node) bool {
 	})
 }
 
-// sumUp drops the rows without any value, such as headings, and gives records the status of their weakest cell.
-func (o *Outcome) sumUp() {
+// sumUp gives records the status of their weakest cell. It drops the rows that are no records: those without
+// any value, such as headings, and those that are marked up apart and lack half their cells, such as adverts.
+func (j *judge) sumUp(o *Outcome) {
 	items, cells := o.Items[:0:0], o.Cells[:0:0]
+	kinds := map[hash]int{}
+	for _, item := range o.Items {
+		kinds[signature(j.Page.Page, item.Node)]++
+	}
 	for i, row := range o.Cells {
-		keep := false
+		found, n := shareOf(row, func(cell Outcome) bool { return cell.Found() }), o.Items[i].Node
+		apart := 2*kinds[signature(j.Page.Page, n)] < len(o.Items) &&
+			!slices.ContainsFunc(o.layout.Profile.Looks, func(look Look) bool { return look.Places.has(j.place(n)) })
+		if found == 0 || found <= 0.5 && apart {
+			continue
+		}
 		for _, cell := range row {
-			if keep = keep || cell.Found(); cell.Found() {
+			if cell.Found() {
 				o.Status, o.Confidence = max(o.Status, cell.Status), min(o.Confidence, cell.Confidence)
 			}
 		}
-		if keep {
-			items, cells = append(items, o.Items[i]), append(cells, row)
-		}
+		items, cells = append(items, o.Items[i]), append(cells, row)
 	}
 	if o.Items, o.Cells = items, cells; len(items) == 0 {
 		*o = Outcome{Status: Failed, Reason: "rows were found, but none of their cells", Heard: o.Heard}

@@ -42,7 +42,9 @@ func (j *judge) sound(f *Field, l *Layout, w *Wrapper, items []read.Item) bool {
 	if look == nil { // the user's own word
 		return true
 	}
-	if shape := shapeOf(read.Texts(items)); len(l.Cells) == 0 && !l.Profile.Shape.admits(&shape) {
+	// A node that its markup names may hold a value of any length.
+	shape, named := shapeOf(read.Texts(items)), look.Words != "" && look.Traits&peered == 0
+	if len(l.Cells) == 0 && !l.Profile.Shape.admits(&shape) && (!named || !l.Profile.Shape.sameKind(&shape) || shape.Length > l.Profile.Shape.Length+3) {
 		return false
 	}
 	if look.Channel == Data {
@@ -51,13 +53,8 @@ func (j *judge) sound(f *Field, l *Layout, w *Wrapper, items []read.Item) bool {
 	if j.conflict(look, w.Reader, read.Nodes(items)) != "" || look.Label != "" && look.Traits&peered != 0 && !j.labelled(look, w.Reader, items[0].Node) {
 		return false
 	}
-	strays := 0
-	for _, item := range items {
-		if !look.Places.has(j.place(item.Node)) {
-			strays++
-		}
-	}
-	return strays == 0 && !j.slidIn(f, l, look, items[0])
+	strays := slices.ContainsFunc(items, func(item read.Item) bool { return !look.Places.has(j.place(item.Node)) })
+	return !strays && (look.Traits&aside != 0 || !j.Aside(items[0].Node)) && !j.slidIn(f, l, look, items[0])
 }
 
 func (j *judge) labelled(look *Look, r read.Reader, n dom.Node) bool {

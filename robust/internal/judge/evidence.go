@@ -35,6 +35,8 @@ const (
 	sameAfter
 	sameHeading
 	labelled
+	labelledInPlace
+	labelElsewhere
 	otherLabel
 	depthGap
 	offsetGap
@@ -64,6 +66,7 @@ const (
 	more
 	uneven
 	repeats
+	strays
 	sameStart
 	// What the set remembers.
 	remembered
@@ -84,6 +87,7 @@ const (
 	noneOptional
 	noneNoVotes
 	noneLooks
+	noneLabel
 	// Three for each trait follow: kept, lost and gained.
 	traitFeatures
 
@@ -96,17 +100,18 @@ var featureNames = [traitFeatures]string{
 	"wrappers select another value", "its wrappers select others too", "first of those",
 	"like the field", "less like it than the best", "copies with a counterpart", "attribute words", "ancestors' words",
 	"same tag", "same ancestors", "same place", "same text before", "same text after", "same heading", "same label",
-	"another label", "elsewhere down the page", "elsewhere from the headline", "more or fewer pieces", "copies on the page",
+	"same label in the same place", "its label is on another value", "another label", "elsewhere down the page", "elsewhere from the headline", "more or fewer pieces", "copies on the page",
 	"in the page itself",
 	"named like the field", "in something named like it", "named like something else", "headed like the field",
 	"headed like something else",
 	"shorter", "longer", "far off in length", "digits differ", "symbols differ", "capitals differ", "numbers differ",
 	"leading numbers differ", "sentences differ", "address or not", "same pattern", "another pattern", "fewer items",
-	"more items", "uneven items", "repeated items", "same start",
+	"more items", "uneven items", "repeated items", "odd items among them", "same start",
 	"remembered value", "remembered words", "known as another place", "known as another place on an intact page",
 	"known as another text", "known as another text of this item", "outside its container", "taken by another field",
 	"cells fit", "rows filled",
 	"none", "none: neighbours intact", "none: page familiar", "none: field optional", "none: no wrapper selects", "none: many copies",
+	"none: its label has a value",
 }
 
 func (f Feature) String() string {
@@ -122,12 +127,22 @@ func (f Feature) String() string {
 func (f Feature) Sign() int {
 	switch f {
 	case votes, hookVotes, primaryVote, copiesVoting, like, looksFound, words, around, sameTag, samePath, samePlace,
-		sameBefore, sameAfter, sameHeading, labelled, named, namedAround, namedAbove, samePattern, sameStart,
+		sameBefore, sameAfter, sameHeading, labelled, labelledInPlace, named, namedAround, namedAbove, samePattern, sameStart,
 		remembered, rememberedWords, cellsFit, rowsFilled:
 		return 1
-	case votesAgainst, rivals, likeGap, otherLabel, depthGap, offsetGap, piecesGap, namedOther, otherAbove, shorter, longer,
+	case votesAgainst, rivals, likeGap, labelElsewhere, strays, noneLabel, otherLabel, depthGap, offsetGap, piecesGap, namedOther, otherAbove, shorter, longer,
 		lengthGap2, digitsGap, symbolsGap, capitalsGap, numericGap, countedGap, sentencesGap, urlGap, otherPattern, fewer, more,
 		uneven, repeats, knownPlace, knownPlaceIntact, knownText, knownTextSameItem, displaced, taken:
+		return -1
+	}
+	if f < traitFeatures {
+		return 0
+	}
+	// A field tends to keep its traits. But more copies do no harm, nor does losing a drawback.
+	switch trait, change := Traits(1)<<((f-traitFeatures)/3), (f-traitFeatures)%3; {
+	case change == 0:
+		return int(number(trait&(drawbacks|shown) == 0))
+	case change == 1 && trait&drawbacks == 0, change == 2 && trait&(headline|shown|declared|inData|titled|slugged) == 0:
 		return -1
 	}
 	return 0
@@ -159,6 +174,11 @@ func (h *Hearing) weigh() {
 			c.Evidence.set(cellsFit, h.cellsFit(c)-1)
 		}
 	}
+	hasLabel := slices.ContainsFunc(h.Candidates, func(c *Candidate) bool { return c.Evidence[labelled] > 0 })
+	for _, c := range h.Candidates {
+		c.Evidence.set(labelElsewhere, number(hasLabel && c.Evidence[labelled] == 0 && c.Evidence[inPage] > 0))
+	}
+	h.None.set(noneLabel, number(hasLabel))
 	h.None.set(none, 1)
 	h.None.set(noneNear, h.near)
 	h.None.set(noneKnown, h.familiar.known)
@@ -307,7 +327,16 @@ func (h *Hearing) weighPosition(c *Candidate, names, others []word) {
 		e[otherLabel] = max(e[otherLabel], float32(number(l.marked)))
 	}
 	e[otherLabel] *= (1 - e[labelled]) * (1 - e[namedAbove])
-	e[otherAbove] *= 1 - e[namedAbove]
+	e[otherAbove] *= (1 - e[labelled]) * (1 - e[namedAbove])
+	if e[labelledInPlace] = e[labelled] * e[samePlace]; e[labelled] > 0 { // its order among its peers then says nothing
+		clear(e[traitFeatures+3*Feature(bits.TrailingZeros32(uint32(peered))):][:6])
+	}
+	if sp := c.spots[0]; len(sp.nodes) > 1 && sp.channel.inPage() {
+		home := shareOf(sp.nodes, func(n dom.Node) bool {
+			return slices.ContainsFunc(profile.Looks, func(look Look) bool { return look.Places.has(s.places[n]) })
+		})
+		e.set(strays, number(home > 0 && home < 1))
+	}
 	if h.rows == nil {
 		e.set(depthGap, depthGaps)
 		e.set(offsetGap, offsetGaps/4)

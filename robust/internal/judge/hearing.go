@@ -100,7 +100,7 @@ func (h *Hearing) takeStock() {
 	})
 }
 
-func shareOf[T comparable](all []T, counts func(T) bool) float64 {
+func shareOf[T any](all []T, counts func(T) bool) float64 {
 	n := 0
 	for _, v := range all {
 		if counts(v) {
@@ -129,7 +129,7 @@ func (h *Hearing) votes() (spots []spot) {
 			}
 			items = append(items, found...)
 		}
-		if len(items) == 0 {
+		if items = h.withoutTotals(items); len(items) == 0 {
 			continue
 		}
 		parts := [][]read.Item{items}
@@ -144,6 +144,18 @@ func (h *Hearing) votes() (spots []spot) {
 		}
 	}
 	return spots
+}
+
+// withoutTotals drops the items in a table's footer, unless the field was there.
+func (h *Hearing) withoutTotals(items []read.Item) []read.Item {
+	return slices.DeleteFunc(items, func(item read.Item) bool {
+		n := item.Node
+		for climbed := 0; n > dom.Root && h.Tag(n) != "tfoot" && climbed < maxLabelClimb; climbed++ {
+			n = h.Parent(n)
+		}
+		return h.Tag(n) == "tfoot" && !h.field.single(h.layout) &&
+			!slices.ContainsFunc(h.layout.Profile.Looks, func(look Look) bool { return look.Places.has(h.place(item.Node)) })
+	})
 }
 
 // seePast takes the addresses behind a spot's placeholders.
@@ -221,7 +233,9 @@ func (h *Hearing) promise(sp *spot, profile *Profile) float32 {
 
 // admit drops a candidate's vetoed spots, puts the best of the others first, and reports whether any is left.
 func (h *Hearing) admit(c *Candidate) bool {
-	placed := slices.ContainsFunc(c.spots, func(sp *spot) bool { return sp.like.place > 0 && sp.channel.inPage() && h.veto(sp) == "" })
+	placed := slices.ContainsFunc(c.spots, func(sp *spot) bool {
+		return sp.like.place > 0 && sp.channel.inPage() && h.layout.Profile.Traits&peered == 0 && h.veto(sp) == ""
+	})
 	c.spots = c.spots[:min(len(c.spots), 40)]
 	if c.spots = slices.DeleteFunc(c.spots, func(sp *spot) bool { return h.veto(sp) != "" }); len(c.spots) == 0 {
 		return false
@@ -236,7 +250,7 @@ func (h *Hearing) admit(c *Candidate) bool {
 	} else if h.Form == Number && !read.HasDigit(c.Items[0].Text) {
 		objection = fmt.Sprintf("%q stands where a number stood", read.Clip(c.Items[0].Text, 40))
 	}
-	if objection != "" && h.objection == "" && (placed || slices.Contains(c.spots[0].wrappers, 0)) {
+	if objection != "" && h.objection == "" && (placed || slices.Contains(c.spots[0].wrappers, 0) && c.spots[0].like.place > 0) {
 		h.objection = objection
 	}
 	return objection == ""
@@ -317,13 +331,18 @@ func (h *Hearing) award(o *Outcome, c *Candidate) {
 	}
 }
 
-// succeeded reports whether something new that could be the field stands about where it stood.
+// succeeded reports whether something new that could be the field stands where it stood, or about there.
 func (h *Hearing) succeeded() bool {
 	looks := h.layout.Profile.Looks
 	return slices.ContainsFunc(h.Candidates, func(c *Candidate) bool {
 		sp, shape := c.spots[0], shapeOf(read.Texts(c.Items))
-		if !sp.channel.inPage() || h.knownPlace(h.survey.places[sp.sample()]) || c.Evidence[knownText] > 0 || c.Evidence[taken] > 0 ||
-			!h.layout.Profile.Shape.admits(&shape) {
+		if !sp.channel.inPage() || c.Evidence[knownText] > 0 || c.Evidence[taken] > 0 {
+			return false
+		}
+		if c.Evidence[primaryVote] > 0 && c.Evidence[samePlace] > 0 {
+			return true
+		}
+		if h.knownPlace(h.placeOf(sp)) || !h.layout.Profile.Shape.admits(&shape) {
 			return false
 		}
 		n := h.Parent(h.survey.nodes[sp.nodes[0]].top)

@@ -1,7 +1,10 @@
 package judge
 
 import (
+	"cmp"
+	"errors"
 	"slices"
+	"strings"
 
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/expr"
@@ -174,18 +177,33 @@ func sameTexts(a, b []read.Item) bool {
 	return slices.EqualFunc(a, b, func(x, y read.Item) bool { return read.Same(x.Text, y.Text) })
 }
 
-// invalid returns the user's objection to most of the items, if there is one.
+var errPlaceholder = errors.New("a script has not filled it in")
+
+// isPlaceholder reports whether a text is what templates and scripts leave where they have no value.
+func isPlaceholder(text string) bool {
+	switch text {
+	case "undefined", "NaN", "[object Object]":
+		return true
+	}
+	return len(text) < 80 && (strings.Contains(text, "{{") && strings.Contains(text, "}}") || strings.HasPrefix(text, "${") && strings.HasSuffix(text, "}"))
+}
+
+// invalid returns the objection to most of the items, the user's or our own, if there is one.
 func (j *judge) invalid(f *Field, path []string, items []read.Item) error {
-	if j.Validate == nil || f.Kind == Records || f.Kind == Elements {
+	if f.Kind == Records || f.Kind == Elements {
 		return nil
 	}
 	var first error
 	objections := 0
 	for _, item := range items {
-		if err := j.Validate(path, item.Text); err != nil {
-			if objections++; first == nil {
-				first = err
-			}
+		var err error
+		if isPlaceholder(item.Text) && !f.Layouts[0].Profile.Values.has(textMark(item.Text)) {
+			err = errPlaceholder
+		} else if j.Validate != nil {
+			err = j.Validate(path, item.Text)
+		}
+		if first = cmp.Or(first, err); err != nil {
+			objections++
 		}
 	}
 	if 2*objections <= len(items) {

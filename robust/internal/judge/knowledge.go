@@ -199,9 +199,12 @@ func (l *Layout) Mark() Mark {
 	return sum.mark()
 }
 
-// Repeats reports whether l adds nothing to an older layout: it stands where that does, and has its primary.
+// Repeats reports whether l adds nothing to an older layout: it has its primary, and as many copies in the same places.
 func (l *Layout) Repeats(older *Layout) bool {
 	a, b := &l.Wrappers[0], &older.Wrappers[0]
-	return l.Mark() == older.Mark() && a.Reader == b.Reader && a.XPath.String() == b.XPath.String() &&
+	return l.Mark() == older.Mark() && a.Reader == b.Reader && a.XPath.String() == b.XPath.String() && len(l.Profile.Looks) == len(older.Profile.Looks) &&
+		!slices.ContainsFunc(l.Profile.Looks, func(look Look) bool {
+			return !slices.ContainsFunc(older.Profile.Looks, func(old Look) bool { return slices.ContainsFunc(look.Places, old.Places.has) })
+		}) &&
 		slices.EqualFunc(l.Cells, older.Cells, func(x, y *Field) bool { return slices.ContainsFunc(y.Layouts, x.Layouts[0].Repeats) })
 }

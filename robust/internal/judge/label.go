@@ -30,6 +30,12 @@ func (p *Page) label(n dom.Node, r read.Reader) label {
 			return label{text: own, marked: p.namesItself(n, own)}
 		}
 	}
+	for c := n + 1; r.Own && c < p.End(n); c = p.End(c) {
+		if strings.TrimSpace(p.Data(c)) != "" {
+			n = c
+			break
+		}
+	}
 	for range maxLabelClimb {
 		if n == dom.Root {
 			break
@@ -79,7 +85,7 @@ func (p *Page) rowLabel(cell dom.Node) (l label) {
 			}
 		}
 	}
-	l.marked = l.marked || l.text != "" && !read.HasDigit(l.text) && cells == 2
+	l.marked = l.marked || read.Wordy(l.text) && cells == 2
 	return l
 }
 

@@ -196,21 +196,21 @@ func (c *comparer) compareMarkup(l *likeness, sp *spot, v *view, look *preparedL
 		}
 		l.path += 1 / float32(len(look.path))
 	}
-	l.place = is(c.within(sp.sample(), look.Places))
+	l.place = is(c.within(sp, look.Places))
 	if sp.channel.inPage() {
 		l.before, l.after, l.heading = is(look.Before.has(v.before)), is(look.After.has(v.after)), is(look.Heading.has(v.heading))
 	}
 }
 
-// within reports whether n, or an element with the same text, stands in one of the places.
-func (p *Page) within(n dom.Node, places Marks) bool {
-	f := &p.survey.nodes[n]
-	for at := f.bottom; at >= f.top; at = p.Parent(at) {
+// within reports whether a spot, or an element with the same text, stands in one of the places.
+func (p *Page) within(sp *spot, places Marks) bool {
+	f := &p.survey.nodes[sp.sample()]
+	for at := f.bottom; at >= f.top && sp.channel != Data; at = p.Parent(at) {
 		if places.has(p.survey.places[at]) {
 			return true
 		}
 	}
-	return places.has(p.survey.places[n])
+	return places.has(p.placeOf(sp))
 }
 
 // dice counts what the candidate has beyond the look's words at half, since redesigns add names.

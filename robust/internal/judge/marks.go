@@ -91,9 +91,14 @@ func signature(p *read.Page, n dom.Node) hash {
 		case "class":
 			for tokens, rest := 0, a.Val; rest != "" && tokens < signedTokens; {
 				var token string
-				if token, rest, _ = strings.Cut(rest, " "); strings.TrimSpace(token) != "" && !read.Numbered(token) {
-					sum, tokens = sum+fresh.add(strings.TrimSpace(token)), tokens+1
+				token, rest, _ = strings.Cut(rest, " ")
+				if token = strings.TrimSpace(token); token == "" || read.Numbered(token) {
+					continue
 				}
+				if stem := read.Stem(token); strings.HasSuffix(stem, "_") { // as CSS modules name things
+					token = stem
+				}
+				sum, tokens = sum+fresh.add(token), tokens+1
 			}
 		case "itemprop", "name", "property", "data-testid":
 			if !read.Numbered(a.Val) {
@@ -114,7 +119,15 @@ func (p *Page) place(n dom.Node) Mark {
 	if parent != dom.None {
 		grandparent = p.Parent(parent)
 	}
-	return placeOf(signature(p.Page, n), signature(p.Page, parent), signature(p.Page, grandparent))
+	return markPlace(signature(p.Page, n), signature(p.Page, parent), signature(p.Page, grandparent))
 }
 
-func placeOf(own, parent, grandparent hash) Mark { return grandparent.mix(parent).mix(own).mark() }
+// placeOf marks where a spot stands: for JSON, its route.
+func (p *Page) placeOf(sp *spot) Mark {
+	if sp.channel == Data {
+		return fresh.add(sp.reader.JSON.String()).mark()
+	}
+	return p.survey.places[sp.sample()]
+}
+
+func markPlace(own, parent, grandparent hash) Mark { return grandparent.mix(parent).mix(own).mark() }

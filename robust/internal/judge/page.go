@@ -53,8 +53,8 @@ type facts struct {
 }
 
 type placeCount struct {
-	first dom.Node
-	n     int32
+	first, last dom.Node
+	n           int32
 }
 
 func (p *Page) surveyed() *survey {
@@ -74,7 +74,7 @@ func (p *Page) surveyed() *survey {
 		if parent != dom.Root {
 			above = s.nodes[p.Parent(parent)].signature
 		}
-		s.places[n] = placeOf(f.signature, s.nodes[parent].signature, above)
+		s.places[n] = markPlace(f.signature, s.nodes[parent].signature, above)
 		text := s.Of(n)
 		if text != "" && len(text) == len(s.Of(parent)) && !isFrame(p.Tag(parent)) {
 			f.top = s.nodes[parent].top
@@ -111,6 +111,7 @@ func (s *survey) addElement(p *Page, n dom.Node, words []word) {
 	if c.n++; c.n == 1 {
 		c.first = n
 	}
+	c.last = n
 	s.count[s.places[n]] = c
 	for _, w := range words {
 		number, ok := s.numbers[w]

@@ -116,12 +116,12 @@ func newLook(sightings []Sighting, number int, many bool, isValue func(string) b
 	if len(labels) == 0 {
 		return look
 	}
-	if first := columns[0]; first != spanning && !read.HasDigit(first) && !slices.ContainsFunc(columns, func(c string) bool { return !sameLabel(first, c) }) {
+	if first := columns[0]; first != spanning && read.Wordy(first) && !slices.ContainsFunc(columns, func(c string) bool { return !sameLabel(first, c) }) {
 		look.Column = first
 	}
 	first := labels[0]
 	constant := !slices.ContainsFunc(labels, func(l label) bool { return !sameLabel(first.text, l.text) })
-	evident := len(labels) > 1 || (first.marked || first.heading && many) && !read.HasDigit(first.text) && (!many || columns[0] == "")
+	evident := len(labels) > 1 || (first.marked && read.Wordy(first.text) || first.heading && many && !read.HasDigit(first.text)) && (!many || columns[0] == "")
 	if constant && evident && (isLink || len(labels) > 1 || !isValue(first.text)) {
 		look.Label = first.text
 	}
@@ -166,14 +166,15 @@ func (p *Page) tellingTag(n dom.Node) string {
 
 // mark adds the marks of one more spot.
 func (look *Look) mark(p *Page, sp *spot) {
-	if sp.channel == Data {
-		return
-	}
 	s := p.survey
 	add := func(to *Marks, m Mark) {
 		if m != 0 && len(*to) < maxMarks && !to.has(m) {
 			*to = to.with(m)
 		}
+	}
+	if sp.channel == Data {
+		add(&look.Places, p.placeOf(sp))
+		return
 	}
 	for _, n := range sp.nodes {
 		add(&look.Places, s.places[n])
@@ -242,6 +243,9 @@ func NewTemplate(pages []*Page) *Template {
 			t.URLs = append(t.URLs, address)
 		}
 		var places []Mark
+		for _, leaf := range p.allLeaves() {
+			places = append(places, p.placeOf(&leaf))
+		}
 		for n, place := range s.places {
 			if s.count[place].first == dom.Node(n) && n > 0 {
 				places = append(places, place)

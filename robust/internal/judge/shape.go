@@ -120,8 +120,12 @@ func (s *Shape) isNumber() bool { return s.Numeric > 0.99 && s.Digits > 0.2 && s
 // admits is the loose test that a primary's value must pass: values of one field differ a lot.
 func (s *Shape) admits(other *Shape) bool {
 	const lengthRatio = 1.7 // as a logarithm: about five times
-	return math.Abs(s.Length-other.Length) <= lengthRatio+s.Spread && math.Abs(s.URLs-other.URLs) < 0.9 &&
-		(!s.isNumber() || other.Numeric > 0.4) && (s.Numeric > 0 || other.Digits < 0.5)
+	return math.Abs(s.Length-other.Length) <= lengthRatio+s.Spread && s.sameKind(other)
+}
+
+// sameKind tells numbers, addresses and words apart.
+func (s *Shape) sameKind(other *Shape) bool {
+	return math.Abs(s.URLs-other.URLs) < 0.9 && (!s.isNumber() || other.Numeric > 0.4) && (s.Numeric > 0 || other.Digits <= 0.5)
 }
 
 // distance is a plain measure for choosing among columns, about 1 for values of different kinds.

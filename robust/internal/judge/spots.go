@@ -177,21 +177,26 @@ func (p *Page) linkedLeaves(l *Layout) (spots []spot) {
 	if first.Element {
 		return nil
 	}
-	if p.leaves == nil {
-		p.leaves = []spot{}
-		for _, script := range p.Select(read.LinkedData, p.Scope(dom.Root)) {
-			for _, leaf := range p.Leaves(script) {
-				p.leaves = append(p.leaves, spot{nodes: slices.Repeat([]dom.Node{script}, len(leaf.Texts)), texts: leaf.Texts,
-					reader: read.Reader{JSON: leaf.Route}, channel: Data})
-			}
-		}
-	}
-	for _, leaf := range p.leaves {
+	for _, leaf := range p.allLeaves() {
 		if read.IsURL(leaf.texts[0]) == first.URL {
 			spots = append(spots, leaf)
 		}
 	}
 	return spots
+}
+
+func (p *Page) allLeaves() []spot {
+	if p.leaves != nil {
+		return p.leaves
+	}
+	p.leaves = []spot{}
+	for _, script := range p.Select(read.LinkedData, p.Scope(dom.Root)) {
+		for _, leaf := range p.Leaves(script) {
+			p.leaves = append(p.leaves, spot{nodes: slices.Repeat([]dom.Node{script}, len(leaf.Texts)), texts: leaf.Texts,
+				reader: read.Reader{JSON: leaf.Route}, channel: Data})
+		}
+	}
+	return p.leaves
 }
 
 // lists returns every list of the page that is not hopelessly unlike the field.

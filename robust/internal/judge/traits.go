@@ -128,8 +128,12 @@ func (p *Page) traits(sp *spot) (t Traits) {
 	}
 	n := sp.sample()
 	t |= s.nodes[s.nodes[n].bottom].inherited | shown
-	if c := s.count[s.places[n]]; int(c.n) > len(sp.nodes) {
-		if t |= peered; c.first < sp.nodes[0] {
+	element := n
+	if p.Kind(n) == dom.Text {
+		element = p.Parent(n)
+	}
+	if c := s.count[s.places[element]]; int(c.n) > len(sp.nodes) {
+		if t |= peered; p.End(c.first) <= sp.nodes[0] {
 			t |= trailing
 		}
 	}
@@ -141,6 +145,9 @@ func (p *Page) traits(sp *spot) (t Traits) {
 	}
 	if count > 1 {
 		t |= blocks
+	}
+	if p.isStruck(n, sp.reader) {
+		t |= struck
 	}
 	if p.deferred(n, sp.reader) != "" {
 		t |= lazy

@@ -14,17 +14,18 @@ func (j *judge) conflict(look *Look, r read.Reader, nodes []dom.Node) string {
 		return ""
 	}
 	first := nodes[0]
-	if len(nodes) == 1 && j.nearTraits(first)&^look.Traits&struck != 0 {
+	if len(nodes) == 1 && look.Traits&struck == 0 && j.isStruck(first, r) {
 		return "it is struck out"
 	}
 	if look.Traits&lazy == 0 && slices.ContainsFunc(nodes, func(n dom.Node) bool { return j.deferred(n, r) != "" }) {
 		return "it is a placeholder"
 	}
-	if r.Element && (look.Tag == "a" || look.Tag == "img") && !j.holdsTag(first, look.Tag) {
+	if r.Element && (look.Tag == "a" && look.Traits&blocks == 0 && j.nearTraits(first)&link == 0 || look.Tag == "img" && j.Tag(first) != "img") {
 		return "it is another kind of element"
 	}
 	// A node that its markup names keeps its meaning when its label is reworded.
-	if look.Traits&peered == 0 && look.Words != "" && look.Places.has(j.place(first)) {
+	if look.Traits&peered == 0 && look.Words != "" && look.Places.has(j.place(first)) &&
+		(look.Label == "" || !j.isLink(first, r) || j.namesItself(first, look.Label)) {
 		return ""
 	}
 	for _, n := range nodes {
@@ -48,14 +49,29 @@ func (j *judge) conflict(look *Look, r read.Reader, nodes []dom.Node) string {
 	return ""
 }
 
-// holdsTag reports whether n, its parent or its first child has the tag.
-func (p *Page) holdsTag(n dom.Node, tag string) bool {
-	return p.Tag(n) == tag || p.Tag(p.Parent(n)) == tag || p.End(n) > n+1 && p.Tag(n+1) == tag
+// isStruck reports whether n is struck out or, where its whole text is read, a part of it is.
+func (p *Page) isStruck(n dom.Node, r read.Reader) bool {
+	traits := p.nearTraits(n)
+	for d := n + 1; d < p.End(n) && p.End(n)-n <= maxLabelNodes && r == (read.Reader{}); d++ {
+		traits = p.inherit(traits, d)
+	}
+	return traits&struck != 0
+}
+
+// allTraits returns the traits that any copy had.
+func (p *Profile) allTraits() (t Traits) {
+	for i := range p.Looks {
+		t |= p.Looks[i].Traits
+	}
+	return t
 }
 
 // veto returns why a spot cannot be the field, or "".
 func (h *Hearing) veto(sp *spot) string {
 	profile := &h.layout.Profile
+	if h.rows == nil && h.intact && h.knownOther(sp) && !h.labelMatches(sp) && !h.byHand(sp) && (sp.channel.inPage() || sp.wrappers == nil) {
+		return "it is known as another part of the page"
+	}
 	if !sp.channel.inPage() {
 		return ""
 	}
@@ -73,10 +89,18 @@ func (h *Hearing) veto(sp *spot) string {
 	if reason != "" || h.rows != nil {
 		return reason
 	}
-	if h.intact && h.knownOther(sp) && !h.labelMatches(sp) && !h.byHand(sp) {
-		return "it is known as another part of the page"
-	}
-	if h.displaced(sp) && h.anotherItem(sp) {
+	gained := h.survey.nodes[h.survey.nodes[sp.nodes[0]].bottom].inherited &^ profile.allTraits()
+	switch {
+	case gained&hidden != 0 && len(sp.nodes) == 1 && h.survey.count[h.placeOf(sp)].n > 1:
+		return "it is a hidden twin"
+	case gained&aside != 0 && (h.displaced(sp) || h.familiar.known >= 0.6 && !h.labelMatches(sp)):
+		return "it lies beside the page's subject"
+	case h.field.single(h.layout) && profile.allTraits()&peered == 0 && h.inTeaser(sp):
+		return "it is one of several items' values"
+	case h.displaced(sp) && h.anotherItem(sp):
+		if slices.Contains(sp.wrappers, 0) { // or it has moved under a heading of its own
+			h.objection = "what the primary selects has moved, and may be another item's"
+		}
 		return "it belongs to another item"
 	}
 	return ""
@@ -84,7 +108,7 @@ func (h *Hearing) veto(sp *spot) string {
 
 // lostItsPrefix reports whether a spot is the whole text of a node from which every wrapper cuts the value.
 func (h *Hearing) lostItsPrefix(sp *spot) bool {
-	return sp.like.place > 0 && sp.wrappers == nil && sp.reader.Cut == read.Cut{} &&
+	return sp.channel == Shown && sp.like.place > 0 && sp.wrappers == nil && sp.reader.Cut == read.Cut{} &&
 		!slices.ContainsFunc(h.wrappers, func(w *Wrapper) bool { return w.Reader.Visible() && !read.HasLetter(w.Reader.Prefix) })
 }
 
@@ -94,9 +118,9 @@ func (h *Hearing) byHand(sp *spot) bool {
 
 // knownOther reports whether the spot's place was on the example pages, and held something else there.
 func (h *Hearing) knownOther(sp *spot) bool {
-	return sp.channel != Data && sp.like.place == 0 && h.knownPlace(h.survey.places[sp.sample()]) &&
+	return sp.like.place == 0 && h.knownPlace(h.placeOf(sp)) &&
 		!slices.ContainsFunc(h.field.Layouts, func(l *Layout) bool {
-			return slices.ContainsFunc(l.Profile.Looks, func(look Look) bool { return h.within(sp.sample(), look.Places) })
+			return slices.ContainsFunc(l.Profile.Looks, func(look Look) bool { return h.within(sp, look.Places) })
 		})
 }
 
@@ -119,16 +143,38 @@ func (h *Hearing) displaced(sp *spot) bool {
 	return true
 }
 
+// inTeaser reports whether a spot lies in one of three or more like blocks that each have a link or a heading.
+func (h *Hearing) inTeaser(sp *spot) bool {
+	s, n := h.survey, sp.nodes[0]
+	peers := s.count[s.places[n]]
+	if peers.n < 3 || sp.like.place > 0 || s.Of(peers.first) == s.Of(peers.last) {
+		return false
+	}
+	block := s.nodes[n].top
+	for up := h.Parent(block); up > dom.Root && h.End(up)-up < maxCardNodes && s.count[s.places[up]].n >= 3; up = h.Parent(up) {
+		block = up
+	}
+	return h.hasTitle(block, n) && !h.labelMatches(sp)
+}
+
+// hasTitle reports whether a block has a link or a heading, beside n, that the examples did not have.
+func (h *Hearing) hasTitle(block, n dom.Node) bool {
+	s := h.survey
+	from, to := h.piecesIn(block)
+	for i, piece := range s.pieces[from:to] {
+		if s.nodes[piece].inherited&(heading|link) != 0 && !h.Contains(n, piece) && !h.knownText(s.marks[from+i]) {
+			return true
+		}
+	}
+	return false
+}
+
 // maxCardNodes is the size of the largest teaser for another item.
 const maxCardNodes = 60
 
-// anotherItem reports whether a spot lies beside the page's subject, or in a
-// new block that has a heading or a link of its own.
+// anotherItem reports whether a spot lies in a new block that has a heading or a link of its own.
 func (h *Hearing) anotherItem(sp *spot) bool {
 	s, n := h.survey, sp.nodes[0]
-	if s.nodes[n].inherited&^h.layout.Profile.Traits&aside != 0 {
-		return true
-	}
 	if len(sp.nodes) > 1 || !h.intact || h.labelMatches(sp) {
 		return false
 	}
@@ -136,12 +182,7 @@ func (h *Hearing) anotherItem(sp *spot) bool {
 	for up := h.Parent(block); up > dom.Root && h.End(up)-up < maxCardNodes && !h.knownPlace(s.places[up]); up = h.Parent(up) {
 		block = up
 	}
-	for d := block; d < h.End(block); d++ {
-		if s.nodes[d].inherited&(heading|link) != 0 && h.Kind(d) == dom.Text && s.Of(d) != "" && !h.Contains(n, d) && !h.knownText(textMark(s.Of(d))) {
-			return true
-		}
-	}
-	return false
+	return h.hasTitle(block, n)
 }
 
 // Superseded reports whether a remembered value, though still on the page, seems to have been

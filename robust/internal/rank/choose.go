@@ -6,7 +6,7 @@ import (
 )
 
 // rescuers is how many wrappers are chosen by the futures alone; each copy adds its best to those.
-const rescuers = 5
+const rescuers = 4
 
 // Choose returns the primary and the runner-ups. Without futures, it takes the shortest first.
 func (contest *Contest) Choose() []*Candidate {
@@ -22,9 +22,11 @@ func (contest *Contest) Choose() []*Candidate {
 		}
 		chosen = append(chosen, next)
 	}
-	// The cross-check needs every copy, and a second way to each even where no future called for one.
+	// The judge needs a way to every copy, by its name and by its label, even where no future called for one.
 	for _, c := range ranked {
-		if !slices.ContainsFunc(chosen, func(other *Candidate) bool { return other.Copy == c.Copy }) {
+		if !slices.ContainsFunc(chosen, func(other *Candidate) bool {
+			return other.family() == c.family() || other.Copy == c.Copy && c.family().grip == byStructure
+		}) {
 			chosen = append(chosen, c)
 		}
 	}

@@ -6,7 +6,7 @@
 // that it rescues, not those that it shares with the primary.
 //
 // Each future is built once, and each candidate costs a scan of it. After a quarter of
-// the futures, the candidates that are far behind others for the same copy are dropped.
+// the futures, the candidates that are far behind others of their kind are dropped.
 package rank
 
 import (
@@ -109,14 +109,38 @@ func try(ctx context.Context, page *read.Page, pageNumber, number int, edits cha
 	return nil
 }
 
-// keptPerCopy candidates of each copy see all the futures.
-const keptPerCopy = 8
+// A family is the wrappers for one copy that hold on to the same kind of thing.
+type family struct {
+	copy int
+	grip grip
+}
+
+type grip uint8
+
+const (
+	byStructure grip = iota
+	byName
+	byLabel
+)
+
+func (c *Candidate) family() family {
+	switch {
+	case c.Path.Anchored() && !c.Path.Positional():
+		return family{c.Copy, byLabel}
+	case c.Path.Named() && !c.Path.Positional():
+		return family{c.Copy, byName}
+	}
+	return family{c.Copy, byStructure}
+}
+
+// keptPerFamily candidates see all the futures.
+const keptPerFamily = 4
 
 func (contest *Contest) dropHopeless() {
-	kept := map[int]int{}
+	kept := map[family]int{}
 	for _, c := range contest.byScore() {
-		kept[c.Copy]++
-		c.dropped = kept[c.Copy] > keptPerCopy
+		kept[c.family()]++
+		c.dropped = kept[c.family()] > keptPerFamily
 	}
 }
 
@@ -127,6 +151,9 @@ func (contest *Contest) byScore() []*Candidate {
 	for _, c := range live {
 		right, wrong := c.Shares()
 		scores[c] = right - wrongPenalty*wrong - c.Doubt
+		if c.family().grip == byStructure {
+			scores[c] -= structureDoubt
+		}
 	}
 	slices.SortStableFunc(live, func(a, b *Candidate) int { return cmp.Compare(scores[b], scores[a]) })
 	return live
@@ -134,6 +161,10 @@ func (contest *Contest) byScore() []*Candidate {
 
 // wrongPenalty is what a wrong value costs beyond a missing one.
 const wrongPenalty = 0.5
+
+// structureDoubt is for what no model of change can see: another item of the same
+// template has other links, rows and paragraphs, which only a name or a label tells apart.
+const structureDoubt = 0.08
 
 // Shares returns the shares of the futures in which the candidate was right and wrong.
 func (c *Candidate) Shares() (rightShare, wrongShare float64) {

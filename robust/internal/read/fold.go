@@ -72,12 +72,17 @@ func HasDigit(s string) bool { return strings.ContainsFunc(s, unicode.IsDigit) }
 // HasLetter reports whether s holds a letter.
 func HasLetter(s string) bool { return strings.ContainsFunc(s, unicode.IsLetter) }
 
-// Numbered reports whether a name ends in a number that may be an item's own, as "post-213" does.
-func Numbered(name string) bool {
-	stem := len(name)
-	for stem > 0 && '0' <= name[stem-1] && name[stem-1] <= '9' {
-		stem--
+// Wordy reports whether a text is words with at most a small number among them, as "ISBN-13" is and "12 May" is not.
+func Wordy(s string) bool {
+	letters, digits := 0, 0
+	for _, r := range s {
+		if unicode.IsLetter(r) {
+			letters++
+		} else if unicode.IsDigit(r) {
+			if digits++; letters == 0 {
+				return false
+			}
+		}
 	}
-	digits := len(name) - stem
-	return digits >= 3 || digits > 0 && stem == 0 || digits == 2 && name[stem-1] == '-'
+	return letters > 0 && letters >= 2*digits
 }

@@ -19,7 +19,7 @@ const (
 	steps         = 250
 	rate          = 0.12
 	sharedPenalty = 0.25
-	ownPenalty    = 2.0
+	ownPenalty    = 1.5
 )
 
 // parameters holds each feature's weight for each form and, last, the shared one.

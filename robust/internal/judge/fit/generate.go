@@ -10,7 +10,7 @@ import (
 
 // The generated cases are small catalogues of things with prices, codes and dates, each in
 // a random markup, and then in that markup slightly changed, rebuilt, or short of a field.
-const madeSites = 240
+const madeSites = 300
 
 func generate() (cases []*testCase) {
 	for i := range madeSites {
@@ -58,6 +58,12 @@ func (m maker) properties() []property {
 	amount := func(form string, most int) func() []string {
 		return one(func() string { return fmt.Sprintf(form, 1+m.IntN(most)) })
 	}
+	several := func() (items []string) {
+		for range 2 + m.IntN(5) {
+			items = append(items, m.phrase(1, 2))
+		}
+		return items
+	}
 	longest := 1 + m.IntN(5)
 	return []property{
 		{[]string{"name", "title", "heading", "product"}, one(func() string { return m.phrase(1, longest) })},
@@ -68,14 +74,14 @@ func (m maker) properties() []property {
 		{[]string{"added", "date", "posted"}, amount(m.pick("%d March 2024", "2024-05-%02d", "%d/07/24"), 28)},
 		{[]string{"size", "length", "measure"}, amount(m.pick("%d cm", "%d kg", "%d"), 90)},
 		{[]string{"about", "description", "summary", "text"}, one(func() string { return m.phrase(12, 40) + "." })},
-		{[]string{"colours", "options", "variants", "tags"}, func() (items []string) {
-			for range 2 + m.IntN(5) {
-				items = append(items, m.phrase(1, 2))
-			}
-			return items
-		}},
+		{[]string{"town", "location", "origin"}, one(func() string { return m.phrase(1, 3) })},
+		{[]string{"colours", "options", "variants", "tags"}, several},
+		{[]string{"parts", "contents", "items"}, several},
 	}
 }
+
+// firstList is the first of the properties that are lists.
+const firstList = 9
 
 // A design is one way to mark a catalogue up.
 type design struct {
@@ -86,6 +92,7 @@ type design struct {
 	styles  map[int]style
 	heading string
 	table   bool
+	adverts bool // stand among the rows
 }
 
 // A style marks up one property: the value, or each item, goes in the middle.
@@ -99,6 +106,8 @@ func (m maker) class(kind int, names []string) string {
 		return fmt.Sprintf(` class="css-%x"`, 0x100000+m.IntN(0xefffff))
 	case 2:
 		return fmt.Sprintf(` class="%s"`, m.word())
+	case 3:
+		return fmt.Sprintf(m.pick(` itemprop="%[1]s"`, ` class="Item_%s__%x"`, ` data-testid="%[1]s"`), m.pick(names...), 0x10000+m.IntN(0xeffff))
 	}
 	return fmt.Sprintf(` class="%s%s"`, m.pick("", "", "item-", "product__"), m.pick(names...))
 }
@@ -109,7 +118,7 @@ func (m maker) pair(kind int, names []string, tags ...string) [2]string {
 }
 
 func (m maker) design(props []property, chosen []int, menu []string, records bool) design {
-	kind, labels := m.IntN(6), m.IntN(4)
+	kind, labels := m.IntN(7), m.IntN(4)
 	var links string
 	for _, entry := range menu {
 		links += fmt.Sprintf(`<li><a href="/%s">%s</a></li>`, strings.ToLower(entry), entry)
@@ -136,9 +145,15 @@ func (m maker) style(p property, index, kind, labels int, heading string) style 
 	case index == 0:
 		tags := m.pair(kind*m.IntN(2), p.names, heading)
 		return style{open: tags[0], close: tags[1]}
-	case len(p.value()) > 1:
-		list := m.pair(kind, p.names, "ul")
-		return style{m.pick("", "<h2>"+label+"</h2>") + list[0], "<li>", "</li>", list[1]}
+	case index >= firstList:
+		list, item, above := m.pair(kind, p.names, "ul", "ol"), "li", "<h2>"+label+"</h2>"
+		if m.IntN(3) == 0 {
+			list, item = m.pair(kind, p.names, "div"), m.pick("div", "span", "p")
+		}
+		if kind > 2 && labels == 0 {
+			above = ""
+		}
+		return style{above + list[0], "<" + item + ">", "</" + item + ">", list[1]}
 	case labels == 1 && index > 1:
 		return style{"<dl><dt>" + label + "</dt>", "<dd>", "</dd>", "</dl>"}
 	case labels == 2 && index > 1:
@@ -158,13 +173,16 @@ func (m maker) style(p property, index, kind, labels int, heading string) style 
 func (m maker) retouch(d design, props []property, field int) design {
 	d.styles, d.order = maps.Clone(d.styles), slices.Clone(d.order)
 	s := d.styles[field]
-	switch bare := strings.TrimSuffix(strings.Fields(s.open)[0], ">"); m.IntN(5) {
+	switch bare := strings.TrimSuffix(strings.Fields(s.open)[0], ">"); m.IntN(6) {
 	case 0, 1:
 		s.open = bare + m.class(1+m.IntN(4), props[field].names) + ">"
 	case 2:
 		s.lead, s.tail = "<div"+m.class(2, nil)+">"+s.lead, s.tail+"</div>"
 	case 3:
 		slices.Reverse(d.order[1:])
+	case 4:
+		d.adverts = true
+		d.order = append(d.order[:1], append(d.order[2:], d.order[1])...)
 	default:
 		d.box = m.pair(2, nil, "div", "section")
 		d.row = m.pair(2, nil, "div", "article")
@@ -191,12 +209,12 @@ func (d design) thing(props []property, skip int) (html string, values map[int][
 
 func (m maker) fill(c *testCase) {
 	props := m.properties()
-	chosen := append([]int{0, 1}, m.Perm(len(props) - 2)[:m.IntN(5)]...)
+	chosen := append([]int{0, 1}, m.Perm(len(props) - 2)[:m.IntN(7)]...)
 	for i := range chosen[2:] {
 		chosen[2+i] += 2
 	}
 	if c.hasRecords() {
-		chosen = slices.DeleteFunc(chosen, func(i int) bool { return i == len(props)-1 })
+		chosen = slices.DeleteFunc(chosen, func(i int) bool { return i >= firstList })
 	}
 	names := map[int]string{}
 	for n, i := range chosen {
@@ -229,7 +247,7 @@ func (m maker) render(e *entry, d design, props []property, names map[int]string
 	for range things {
 		html, values := d.thing(props, skip)
 		for i, name := range names {
-			e.Fields[name] = value{append(e.Fields[name].texts, values[i]...), records || i == len(props)-1}
+			e.Fields[name] = value{append(e.Fields[name].texts, values[i]...), records || i >= firstList}
 		}
 		switch {
 		case d.table:
@@ -237,7 +255,9 @@ func (m maker) render(e *entry, d design, props []property, names map[int]string
 		case records:
 			html = d.row[0] + html + d.row[1]
 		}
-		body += html
+		if body += html; d.adverts && records && !d.table && m.IntN(4) == 0 {
+			body += strings.Fields(strings.TrimSuffix(d.row[0], ">"))[0] + ` class="promo">` + m.phrase(2, 6) + d.row[1]
+		}
 	}
 	if d.table {
 		head := ""
