@@ -254,3 +254,11 @@ func FuzzTag(f *testing.F) {
 		}
 	})
 }
+
+func TestStrictModeFailsRowsThatWereFoundByAFallback(t *testing.T) {
+	found := programme()
+	found["showings"] = robust.Value{Items: found["showings"].Items[:1], Status: robust.Fallback}
+	if got := fillFrom[showing](t, "<p>", found, true); len(got) != 1 || !errors.Is(got[0].Err, ErrStrict) {
+		t.Errorf("got %+v", got)
+	}
+}

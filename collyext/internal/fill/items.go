@@ -61,8 +61,9 @@ func (p *Plan) Items(page robust.Page, result robust.Result, opts Options) []Ite
 		for _, f := range p.page {
 			item.Fields[f.name] = result.Fields[f.name]
 		}
-		if item.Err = errors.Join(item.Err, again.fields(item.Value, p.page, "", item.Fields)); item.Err == nil {
-			item.Err = w.strictRow(p.rows, list, row)
+		item.Err = errors.Join(item.Err, again.fields(item.Value, p.page, "", item.Fields))
+		if item.Err == nil && w.Strict && fellBack(list) {
+			item.Err = strict(p.rows, list)
 		}
 		w.items = append(w.items, item)
 	}
@@ -107,7 +108,7 @@ func (w *filler) fields(dst reflect.Value, fields []*field, prefix string, value
 		switch {
 		case !v.Status.Found() && !f.optional, v.Status == robust.Failed && w.Strict:
 			errs = append(errs, noValue(name, v))
-		case w.Strict && fellBack(v) && f.kind != robust.Records:
+		case w.Strict && fellBack(v):
 			errs = append(errs, strict(name, v))
 		}
 	}
@@ -126,9 +127,6 @@ func (w *filler) field(dst reflect.Value, f *field, name string, v robust.Value)
 			}
 		} else {
 			row := w.item(f.elem, f.cells, name+"/", entry.Fields)
-			if row.Err == nil {
-				row.Err = w.strictRow(name, v, entry)
-			}
 			if row.Row = i; row.Err != nil {
 				w.items = append(w.items, row)
 				continue
@@ -139,14 +137,6 @@ func (w *filler) field(dst reflect.Value, f *field, name string, v robust.Value)
 	}
 	if dst.Len() == 0 {
 		return errors.New("none of its rows is whole")
-	}
-	return nil
-}
-
-// strictRow fails a row whose cells are all primary if the rows themselves were found by a fallback.
-func (w *filler) strictRow(name string, list, row robust.Value) error {
-	if w.Strict && fellBack(list) && (fellBack(row) || !slices.ContainsFunc(list.Items, anyFellBack)) {
-		return strict(name, list)
 	}
 	return nil
 }
@@ -216,15 +206,6 @@ func valueOf(values map[string]robust.Value, name string) robust.Value {
 }
 
 func fellBack(v robust.Value) bool { return v.Status.Found() && v.Status != robust.Primary }
-
-func anyFellBack(row robust.Value) bool {
-	for _, cell := range row.Fields {
-		if fellBack(cell) {
-			return true
-		}
-	}
-	return fellBack(row)
-}
 
 func noValue(name string, v robust.Value) error { return fieldError(name, ErrNoValue, v) }
 func strict(name string, v robust.Value) error  { return fieldError(name, ErrStrict, v) }
