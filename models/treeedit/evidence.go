@@ -3,6 +3,7 @@ package treeedit
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -36,7 +37,9 @@ type traitEvidence struct {
 }
 
 type row struct {
-	pair   int32
+	pair int32
+	// hash marks a generated name. Those change with any build, and say nothing of its severity.
+	hash   bool
 	label  string
 	traits []int32
 }
@@ -70,7 +73,10 @@ func (ev *evidence) add(site string, r *revision) {
 		if !seen {
 			i, at[string(key)] = len(outcomes), len(outcomes)
 			outcomes = append(outcomes, outcome{})
-			ev.rows = append(ev.rows, row{int32(len(ev.pairs)), strings.Clone(labelOf(r.old.Tag(s.nodes[0]))), append([]int32(nil), ids...)})
+			ev.rows = append(ev.rows, row{
+				pair: int32(len(ev.pairs)), hash: slices.Contains(traits, trait{"look", "generated"}),
+				label: strings.Clone(labelOf(r.old.Tag(s.nodes[0]))), traits: slices.Clone(ids),
+			})
 		}
 		for e, t := range o {
 			outcomes[i][e].hits += t.hits

@@ -35,12 +35,12 @@ func appendObjects(objects []object, value gjson.Result, depth int) []object {
 	var o object
 	var inner []gjson.Result
 	value.ForEach(func(name, member gjson.Result) bool {
-		switch {
-		case name.Str == "@type":
+		switch name.Str {
+		case "@type":
 			if at := strings.IndexByte(member.Raw, '"'); at >= 0 && len(member.Array()) > 0 {
 				o.kind, o.at = kindOf(member.Array()[0].Str), member.Index+at+1
 			}
-		case name.Str == "" || name.Str == "@graph" || name.Str == "mainEntity":
+		case "", "@graph", "mainEntity": // an array's items have no name
 			inner = append(inner, member)
 		default:
 			o.keys = appendKeys(o.keys, "", name, member)

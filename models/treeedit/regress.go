@@ -57,7 +57,9 @@ func (g *regression) assign() {
 		for severity, base := range g.fitted.bases[e] {
 			factor := math.Exp(base)
 			for i, t := range g.trials[e] {
-				fits[g.rows[t.row].pair][severity] += float64(t.weight) * (float64(t.share)*base - math.Log1p(odds[i]*factor))
+				if r := &g.rows[t.row]; !r.hash {
+					fits[r.pair][severity] += float64(t.weight) * (float64(t.share)*base - math.Log1p(odds[i]*factor))
+				}
 			}
 		}
 	}

@@ -194,6 +194,8 @@ func (o *outline) admits(s subject, e event) bool {
 		return has && f.name != ""
 	case reworded:
 		return f.text <= maxLabel || o.Tag(o.Parent(n)) == "title"
+	case attrLost: // an element whose name changes is observed as one that went
+		return f.name == "" || s.value != nameOf(o.Tree, n)
 	case stemKept:
 		return stemOf(s.value) != ""
 	case echoed:
