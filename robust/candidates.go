@@ -9,6 +9,7 @@ import (
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/enumerate"
 	"github.com/collyheal/collyheal/robust/internal/expr"
+	"github.com/collyheal/collyheal/robust/internal/judge"
 	"github.com/collyheal/collyheal/robust/internal/locate"
 	"github.com/collyheal/collyheal/robust/internal/rank"
 	"github.com/collyheal/collyheal/robust/internal/read"
@@ -24,6 +25,9 @@ const (
 	// rankedRows of each page stand for all the rows of a cell.
 	rankedRows = 3
 )
+
+// unnamedDoubt breaks the tie between copies that agree by chance, such as an author who is also the publisher.
+const unnamedDoubt = 0.04
 
 // enumerate returns the wrappers that serve all the instances, or nil if there is none.
 func (l *learner) enumerate(ctx context.Context, kind Kind, instances []instance) *layoutDraft {
@@ -41,6 +45,9 @@ func (l *learner) enumerate(ctx context.Context, kind Kind, instances []instance
 	for _, c := range copies {
 		if !slices.Contains(places, c.Place) {
 			places = append(places, c.Place)
+		}
+		if !judge.Suggests(instances[0].field, l.pages[instances[0].page], c.Reader, c.Seed) {
+			c.Doubt += unnamedDoubt
 		}
 		paths, complete := l.paths(ctx, kind, c, instances, taboo, limits)
 		for _, path := range paths {

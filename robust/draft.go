@@ -18,6 +18,7 @@ import (
 
 // An instance is a field's label on one page, or a cell's in one row.
 type instance struct {
+	field string
 	page  int
 	scope expr.Scope
 	where string // for messages
@@ -236,7 +237,7 @@ func (l *learner) draftCells(ctx context.Context, path []string, d *draft, layou
 		counts := map[[2]string]int{}
 		for r, row := range in.label.Rows {
 			for name, label := range row {
-				cell := instance{page: in.page, scope: in.table.Labelled[r], where: fmt.Sprintf("%s, row %d", in.where, r+1), label: label}
+				cell := instance{field: name, page: in.page, scope: in.table.Labelled[r], where: fmt.Sprintf("%s, row %d", in.where, r+1), label: label}
 				key := [2]string{name, string(label.kind())}
 				if counts[key]++; counts[key] == 1 && key[1] != "" {
 					cell.others = others

@@ -189,7 +189,7 @@ func (l *learner) advance(work int) {
 func (l *learner) instances(field string) (instances []instance) {
 	for i, e := range l.examples {
 		if label, ok := e.Labels[field]; ok {
-			instances = append(instances, instance{page: i, scope: l.pages[i].Scope(dom.Root), where: e.Name, label: label})
+			instances = append(instances, instance{field: field, page: i, scope: l.pages[i].Scope(dom.Root), where: e.Name, label: label})
 		}
 	}
 	return instances

@@ -5,46 +5,65 @@ import "golang.org/x/net/html"
 // A Builder makes a [Tree] from nodes given in document order, exactly as they
 // are given: none of the HTML parser's repairs apply.
 type Builder struct {
-	nodes []node
-	open  Node // the element that takes the next node
-	last  Node // its latest child
+	outline  outline
+	contents []content
 }
 
 // NewBuilder returns a builder that holds the document node and has room for size nodes.
 func NewBuilder(size int) *Builder {
-	nodes := make([]node, 1, max(size, 1))
-	nodes[Root] = node{kind: Document, parent: None, prev: None}
-	return &Builder{nodes: nodes, open: Root, last: None}
+	return &Builder{outline: newOutline(size), contents: make([]content, 1, max(size, 1))}
 }
 
 // Open starts an element, which takes the nodes that follow until [Builder.Close].
 // The tree keeps attrs.
 func (b *Builder) Open(tag string, attrs []html.Attribute) {
-	b.nodes = append(b.nodes, node{kind: Element, data: tag, attrs: attrs, parent: b.open, prev: b.last})
-	b.open, b.last = Node(len(b.nodes)-1), None
+	b.outline.start(Element)
+	b.contents = append(b.contents, content{tag, attrs})
 }
 
 // Text adds a text node.
 func (b *Builder) Text(data string) {
-	n := Node(len(b.nodes))
-	b.nodes = append(b.nodes, node{kind: Text, data: data, parent: b.open, prev: b.last, end: n + 1})
-	b.last = n
+	b.outline.start(Text)
+	b.outline.finish()
+	b.contents = append(b.contents, content{data: data})
 }
 
 // Close ends the innermost open element, if there is one.
 func (b *Builder) Close() {
-	if b.open == Root {
-		return
+	if b.outline.open != Root {
+		b.outline.finish()
 	}
-	b.nodes[b.open].end = Node(len(b.nodes))
-	b.open, b.last = b.nodes[b.open].parent, b.open
 }
 
 // Tree closes all open elements and returns the tree. The builder is then spent.
 func (b *Builder) Tree() *Tree {
-	for b.open != Root {
-		b.Close()
+	return &Tree{nodes: b.outline.complete(), contents: b.contents, closed: true}
+}
+
+// An outline links nodes that come in document order.
+type outline struct {
+	nodes []node
+	open  Node // the node that takes the next one
+	last  Node // its latest child
+}
+
+func newOutline(size int) outline {
+	return outline{nodes: append(make([]node, 0, max(size, 1)), node{kind: Document, parent: None, prev: None}), open: Root, last: None}
+}
+
+func (o *outline) start(kind Kind) {
+	o.nodes = append(o.nodes, node{kind: kind, parent: o.open, prev: o.last})
+	o.open, o.last = Node(len(o.nodes)-1), None
+}
+
+func (o *outline) finish() {
+	o.nodes[o.open].end = Node(len(o.nodes))
+	o.open, o.last = o.nodes[o.open].parent, o.open
+}
+
+func (o *outline) complete() []node {
+	for o.open != None {
+		o.finish()
 	}
-	b.nodes[Root].end = Node(len(b.nodes))
-	return &Tree{nodes: b.nodes, closed: true}
+	return o.nodes
 }

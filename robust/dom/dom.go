@@ -33,16 +33,29 @@ const (
 
 // A Tree is a parsed page.
 type Tree struct {
-	nodes   []node
-	sources []*html.Node // nil for a tree made by a Builder
-	closed  bool
+	// The nodes hold no pointers, and a parsed tree borrows its content, since
+	// copying it would cost a tenth of the parse. A built tree has contents instead.
+	nodes    []node
+	sources  []*html.Node
+	contents []content
+	closed   bool
 }
 
 type node struct {
-	data              string // tag name or text
-	attrs             []html.Attribute
 	parent, prev, end Node
 	kind              Kind
+}
+
+type content struct {
+	data  string // tag name or text
+	attrs []html.Attribute
+}
+
+func (t *Tree) data(n Node) string {
+	if t.sources != nil {
+		return t.sources[n].Data
+	}
+	return t.contents[n].data
 }
 
 // Len returns the number of nodes. They are numbered from 0 to Len()-1.
@@ -56,7 +69,7 @@ func (t *Tree) Tag(n Node) string {
 	if t.nodes[n].kind != Element {
 		return ""
 	}
-	return t.nodes[n].data
+	return t.data(n)
 }
 
 // Data returns a text node's characters as parsed, and "" for any other node.
@@ -64,15 +77,20 @@ func (t *Tree) Data(n Node) string {
 	if t.nodes[n].kind != Text {
 		return ""
 	}
-	return t.nodes[n].data
+	return t.data(n)
 }
 
 // Attrs returns an element's attributes, which the caller must not change.
-func (t *Tree) Attrs(n Node) []html.Attribute { return t.nodes[n].attrs }
+func (t *Tree) Attrs(n Node) []html.Attribute {
+	if t.sources != nil {
+		return t.sources[n].Attr
+	}
+	return t.contents[n].attrs
+}
 
 // Attr returns the value of the named attribute, and whether n has it.
 func (t *Tree) Attr(n Node, name string) (string, bool) {
-	attrs := t.nodes[n].attrs
+	attrs := t.Attrs(n)
 	for i := range attrs {
 		if attrs[i].Key == name {
 			return attrs[i].Val, true

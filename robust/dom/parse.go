@@ -68,30 +68,29 @@ func Reuse(root *html.Node, body []byte, contentType string) (*Tree, error) {
 	return t, nil
 }
 
-// FromHTML indexes the document root as it stands. The tree shares the
-// attributes of root's nodes, so they must not change while it is in use.
+// FromHTML indexes the document root as it stands. The tree reads tags, texts and
+// attributes from root's nodes, so those must not change while it is in use.
 func FromHTML(root *html.Node) *Tree {
 	size := count(root)
-	b, sources := NewBuilder(size), append(make([]*html.Node, 0, size), root)
+	o, sources := newOutline(size), append(make([]*html.Node, 0, size), root)
 	var walk func(parent *html.Node)
 	walk = func(parent *html.Node) {
 		for n := parent.FirstChild; n != nil; n = n.NextSibling {
 			switch n.Type {
 			case html.TextNode:
-				sources = append(sources, n)
-				b.Text(n.Data)
+				o.start(Text)
 			case html.ElementNode:
-				sources = append(sources, n)
-				b.Open(n.Data, n.Attr)
-				walk(n)
-				b.Close()
+				o.start(Element)
+			default:
+				continue
 			}
+			sources = append(sources, n)
+			walk(n)
+			o.finish()
 		}
 	}
 	walk(root)
-	t := b.Tree()
-	t.sources = sources
-	return t
+	return &Tree{nodes: o.complete(), sources: sources, closed: true}
 }
 
 func count(n *html.Node) int {

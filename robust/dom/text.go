@@ -75,7 +75,7 @@ type textWriter struct {
 func (w *textWriter) walk(t *Tree, n Node) {
 	from := len(w.text)
 	if t.nodes[n].kind == Text {
-		w.write(t.nodes[n].data)
+		w.write(t.data(n))
 	} else {
 		block := t.Block(n)
 		w.space = w.space || block

@@ -125,20 +125,30 @@ func (x *Index) named(n dom.Node, name string) bool {
 }
 
 func (x *Index) placed(s *Step, n dom.Node) bool {
-	p := x.ranks()[n].named
-	if s.Name == "" {
-		p = x.ranks()[n].element
+	// count returns how many siblings on one side have the step's name, up to a limit.
+	count := func(next func(dom.Node) dom.Node, limit int) (found int) {
+		for m := next(n); m != dom.None && found < limit; m = next(m) {
+			if x.named(m, s.Name) {
+				found++
+			}
+		}
+		return found
 	}
-	switch s.Position {
-	case Last:
-		return p.last
-	case NotFirst:
-		return p.position > 1
-	case NotLast:
-		return !p.last
+	switch {
+	case s.Position == Last, s.Position == NotLast:
+		return (count(x.NextSibling, 1) == 0) == (s.Position == Last)
+	case s.Position == NotFirst:
+		return count(x.PrevSibling, 1) > 0
+	case s.Position <= countedPositions:
+		return count(x.PrevSibling, s.Position) == s.Position-1
+	case s.Name == "":
+		return int(x.ranks()[n].element) == s.Position
 	}
-	return int(p.position) == s.Position
+	return int(x.ranks()[n].named) == s.Position
 }
+
+// countedPositions are found by looking at siblings; later ones are worth ranking the whole page for.
+const countedPositions = 4
 
 func (x *Index) follows(s *Step, n dom.Node) bool {
 	for n = x.PrevSibling(n); n != dom.None; n = x.PrevSibling(n) {
@@ -284,7 +294,7 @@ func (x *Index) inColumn(n dom.Node, heading Anchor) bool {
 		return false
 	}
 	key := columnKey{table, heading}
-	return x.columns.Get(key, func() int32 { return x.column(key) }) == x.ranks()[n].element.position
+	return x.columns.Get(key, func() int32 { return x.column(key) }) == x.ranks()[n].element
 }
 
 // column returns the heading's position in its row, or 0 unless the table has exactly one such.
@@ -294,7 +304,7 @@ func (x *Index) column(key columnKey) (position int32) {
 			if position != 0 {
 				return 0
 			}
-			position = x.ranks()[n].element.position
+			position = x.ranks()[n].element
 		}
 	}
 	return position

@@ -46,11 +46,9 @@ func (m *Memo[K, V]) Get(key K, compute func() V) V {
 }
 
 // A rank is a node's place among its siblings: those of its name, and all elements.
-type rank struct{ named, element place }
-
-type place struct {
-	position int32
-	last     bool
+type rank struct {
+	named, element int32
+	followed       bool // by another of its name
 }
 
 // NewIndex indexes t in one pass.
@@ -128,29 +126,25 @@ func Tokens(s string) []string {
 
 // Position returns the place of n among the siblings of its name, from 1, and whether it is the last.
 func (x *Index) Position(n dom.Node) (position int, last bool) {
-	p := x.ranks()[n].named
-	return int(p.position), p.last
+	r := x.ranks()[n]
+	return int(r.named), !r.followed
 }
 
 func (x *Index) rankAll() []rank {
 	ranks := make([]rank, x.Len())
 	latest := map[string]dom.Node{} // of each name; its parent tells whether it is a sibling
 	for parent := range dom.Node(x.Len()) {
-		element, text := dom.None, dom.None
+		elements, text := int32(0), dom.None
 		for n := range x.Children(parent) {
 			r, before := &ranks[n], text
 			if tag := x.Tag(n); tag == "" {
 				text = n
 			} else {
-				r.element = place{1, true}
-				if element != dom.None {
-					r.element.position, ranks[element].element.last = ranks[element].element.position+1, false
-				}
-				before, latest[tag], element = latest[tag], n, n
+				elements++
+				r.element, before, latest[tag] = elements, latest[tag], n
 			}
-			r.named = place{1, true}
-			if before > parent && x.Parent(before) == parent {
-				r.named.position, ranks[before].named.last = ranks[before].named.position+1, false
+			if r.named = 1; before > parent && x.Parent(before) == parent {
+				r.named, ranks[before].followed = ranks[before].named+1, true
 			}
 		}
 	}

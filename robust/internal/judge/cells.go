@@ -317,7 +317,7 @@ func (h *Hearing) cellsFit(c *Candidate) (fit float64) {
 	used := map[string]bool{}
 	for _, cell := range h.layout.Cells {
 		l, best, bestText := cell.Layouts[0], 0.0, ""
-		for _, sp := range h.columns(l, rows, cell.single(l)) {
+		for _, sp := range h.columns(nil, l, rows, cell.single(l)) {
 			texts := read.Texts(sp.items(h.Page))
 			shape := shapeOf(texts)
 			if f := max(0, 1-l.Profile.Shape.distance(&shape)) * min(1, float64(len(texts))/float64(len(rows))); f > best && !used[texts[0]] {

@@ -3,6 +3,9 @@ package judge
 import (
 	"slices"
 	"sync"
+
+	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/read"
 )
 
 // conventions are the names under which markup states common things: the properties
@@ -63,4 +66,15 @@ func namesFor(name string, looks []Look) (own, others []word) {
 		others = slices.DeleteFunc(others, func(w word) bool { return slices.Contains(hint, w) })
 	}
 	return own, others
+}
+
+// Suggests reports whether the markup of a value names it as its field is named.
+func Suggests(field string, page *read.Page, r read.Reader, n dom.Node) bool {
+	names, _ := namesFor(field, nil)
+	p := NewPage(page)
+	words := p.appendNodeWords(p.appendNodeWords(nil, n), max(dom.Root, p.Parent(n)))
+	if r.JSON != (read.Route{}) {
+		words = wordsOf(r.JSON.Keys)
+	}
+	return slices.ContainsFunc(words, func(w word) bool { return slices.Contains(names, w) })
 }

@@ -39,7 +39,7 @@ type Candidate struct {
 	Confidence float64
 
 	spots   []*spot
-	prior   float32
+	opening string // its first text, folded
 	form    Form
 	termSet map[string]bool
 }
@@ -62,17 +62,17 @@ func (j *judge) hear(f *Field, path []string, rows []expr.Scope) *Hearing {
 	h.familiar = j.familiarity(h.templates)
 	h.takeStock()
 	h.Form = h.form()
-	var spots []spot
+	spots := h.votes()
 	switch {
 	case j.Len() > maxSearchedNodes:
 	case rows != nil:
-		spots = h.columns(h.layout, rows, f.single(h.layout))
+		spots = h.columns(spots, h.layout, rows, f.single(h.layout))
 	case f.single(h.layout):
-		spots = h.singles(h.layout)
+		spots = h.singles(spots, h.layout)
 	default:
-		spots = h.lists(h.layout)
+		spots = h.lists(spots, h.layout)
 	}
-	h.shortlist(append(h.votes(), spots...))
+	h.shortlist(spots)
 	h.weigh()
 	h.score()
 	return h
@@ -143,7 +143,25 @@ func (h *Hearing) votes() (spots []spot) {
 			spots = append(spots, sp)
 		}
 	}
+	if h.field.Kind == Records {
+		h.joinOddRows(spots)
+	}
 	return spots
+}
+
+// joinOddRows settles a quarrel of wrappers over a few rows that are styled apart: they are
+// taken in, and dropped later if they turn out to lack their cells.
+func (h *Hearing) joinOddRows(spots []spot) {
+	for i := range spots {
+		for _, wider := range spots {
+			rows, more := spots[i].nodes, len(wider.nodes)-len(spots[i].nodes)
+			parent := h.Parent(rows[0])
+			if more > 0 && more <= len(rows) && !slices.ContainsFunc(wider.nodes, func(n dom.Node) bool { return h.Parent(n) != parent || h.Tag(n) != h.Tag(rows[0]) }) &&
+				h.Parent(rows[len(rows)-1]) == parent {
+				spots[i].nodes, spots[i].texts = wider.nodes, wider.texts
+			}
+		}
+	}
 }
 
 // withoutTotals drops the items in a table's footer, unless the field was there.
@@ -174,41 +192,38 @@ func (h *Hearing) seePast(sp *spot) {
 // shortlist joins the spots into candidates, and keeps those that are voted for or look most promising.
 func (h *Hearing) shortlist(spots []spot) {
 	c, profile := h.newComparer(h.field.Name, h.layout.Profile.Looks), &h.layout.Profile
-	byKey := make(map[hash]*Candidate, len(spots))
-	all := make([]*Candidate, 0, len(spots))
-	store := make([]Candidate, 0) // grown in chunks: most are thrown away
-	for i := range spots {
+	// A value is a chain of the spots that share a key, which spares a slice for each of thousands.
+	type value struct {
+		first, last int32
+		promise     float32
+	}
+	values, next, byKey := make([]value, 0, len(spots)), make([]int32, len(spots)), make(map[hash]int32, len(spots))
+	for i := range int32(len(spots)) {
 		sp := &spots[i]
 		c.compare(sp)
-		sp.identify(h.Page)
-		if byKey[sp.key] == nil {
-			if len(store) == 0 {
-				store = make([]Candidate, 64)
-			}
-			byKey[sp.key], store = &store[0], store[1:]
-			byKey[sp.key].prior = float32(math.Inf(-1))
-			all = append(all, byKey[sp.key])
+		key, promise := sp.key(h.Page), h.promise(sp, profile)
+		if known, ok := byKey[key]; ok {
+			v := &values[known]
+			next[v.last], v.last, v.promise = i, i, max(v.promise, promise)
+		} else {
+			byKey[key], values = int32(len(values)), append(values, value{i, i, promise})
 		}
-		candidate := byKey[sp.key]
-		candidate.spots, candidate.prior = append(candidate.spots, sp), max(candidate.prior, h.promise(sp, profile))
 	}
-	slices.SortStableFunc(all, func(a, b *Candidate) int { return cmp.Compare(b.prior, a.prior) })
-	byText := map[string]*Candidate{}
-	for _, candidate := range all {
-		if len(h.Candidates) >= shortlist && candidate.spots[0].wrappers == nil {
+	slices.SortFunc(values, func(a, b value) int { return cmp.Or(cmp.Compare(b.promise, a.promise), cmp.Compare(a.first, b.first)) })
+	for _, v := range values {
+		if len(h.Candidates) >= shortlist && spots[v.first].wrappers == nil {
 			break
 		}
-		if !h.admit(candidate) {
-			continue
+		copies := []*spot{&spots[v.first]}
+		for i := next[v.first]; i != 0 && len(copies) < maxCopies; i = next[i] {
+			copies = append(copies, &spots[i])
 		}
-		text := fmt.Sprint(candidate.spots[0].run, len(candidate.Items), read.Fold(candidate.Items[0].Text), read.Fold(candidate.Items[len(candidate.Items)-1].Text))
-		if twin := byText[text]; twin != nil && sameTexts(twin.Items, candidate.Items) {
-			twin.spots = append(twin.spots, candidate.spots...)
-			continue
-		}
-		byText[text], h.Candidates = candidate, append(h.Candidates, candidate)
+		h.admit(copies)
 	}
 }
+
+// maxCopies of one value are looked at.
+const maxCopies = 24
 
 // promise is a rough score that decides only who is heard.
 func (h *Hearing) promise(sp *spot, profile *Profile) float32 {
@@ -231,29 +246,42 @@ func (h *Hearing) promise(sp *spot, profile *Profile) float32 {
 	return sp.like.total + 0.25*sp.like.named + 0.15*sp.like.namedAround + float32(bonus-misfit)
 }
 
-// admit drops a candidate's vetoed spots, puts the best of the others first, and reports whether any is left.
-func (h *Hearing) admit(c *Candidate) bool {
-	placed := slices.ContainsFunc(c.spots, func(sp *spot) bool {
-		return sp.like.place > 0 && sp.channel.inPage() && h.layout.Profile.Traits&peered == 0 && h.veto(sp) == ""
-	})
-	c.spots = c.spots[:min(len(c.spots), 40)]
-	if c.spots = slices.DeleteFunc(c.spots, func(sp *spot) bool { return h.veto(sp) != "" }); len(c.spots) == 0 {
-		return false
+// admit makes a candidate of the copies of a value that are not ruled out, the best first.
+func (h *Hearing) admit(copies []*spot) {
+	if copies = slices.DeleteFunc(copies, func(sp *spot) bool { return h.veto(sp) != "" }); len(copies) == 0 {
+		return
 	}
-	slices.SortStableFunc(c.spots, func(a, b *spot) int {
+	slices.SortStableFunc(copies, func(a, b *spot) int {
 		return cmp.Or(len(b.wrappers)-len(a.wrappers), cmp.Compare(b.like.total, a.like.total))
 	})
-	c.Items, c.form = c.spots[0].items(h.Page), h.Form
-	objection := ""
-	if err := h.invalid(h.field, h.Path, c.Items); err != nil {
-		objection = notValid(c.Items[0].Text, err)
-	} else if h.Form == Number && !read.HasDigit(c.Items[0].Text) {
-		objection = fmt.Sprintf("%q stands where a number stood", read.Clip(c.Items[0].Text, 40))
+	items := copies[0].items(h.Page)
+	if objection := h.objectTo(items); objection != "" {
+		if slices.ContainsFunc(copies, func(sp *spot) bool {
+			return sp.like.place > 0 && (h.layout.Profile.Traits&peered == 0 || slices.Contains(sp.wrappers, 0))
+		}) {
+			h.objection = cmp.Or(h.objection, objection)
+		}
+		return
 	}
-	if objection != "" && h.objection == "" && (placed || slices.Contains(c.spots[0].wrappers, 0) && c.spots[0].like.place > 0) {
-		h.objection = objection
+	opening := read.Fold(items[0].Text)
+	for _, twin := range h.Candidates { // it differs in spacing or quotes only
+		if twin.opening == opening && twin.Run() == copies[0].run && sameTexts(twin.Items, items) {
+			twin.spots = append(twin.spots, copies...)
+			return
+		}
 	}
-	return objection == ""
+	h.Candidates = append(h.Candidates, &Candidate{Items: items, spots: copies, opening: opening, form: h.Form})
+}
+
+// objectTo returns why the items are no value of the field, or "".
+func (h *Hearing) objectTo(items []read.Item) string {
+	if err := h.invalid(h.field, h.Path, items); err != nil {
+		return notValid(items[0].Text, err)
+	}
+	if h.Form == Number && !read.HasDigit(items[0].Text) {
+		return fmt.Sprintf("%q stands where a number stood", read.Clip(items[0].Text, 40))
+	}
+	return ""
 }
 
 func (h *Hearing) best() float64 {

@@ -62,7 +62,8 @@ func (p *Page) surveyed() *survey {
 		return p.survey
 	}
 	s := &survey{Texts: p.Texts(), nodes: make([]facts, p.Len()+1), places: make([]Mark, p.Len()),
-		count: make(map[Mark]placeCount, p.Len()/4), numbers: make(map[word]int32, 512), headline: dom.None, slug: termSet(slugOf(p.URL))}
+		count: make(map[Mark]placeCount, p.Len()/4), numbers: make(map[word]int32, 512), words: make([]int32, 0, 2*p.Len()),
+		pieces: make([]dom.Node, 0, p.Len()/3), marks: make([]Mark, 0, p.Len()/3), headline: dom.None, slug: termSet(slugOf(p.URL))}
 	s.nodes[dom.Root] = facts{signature: signature(p.Page, dom.Root), heading: dom.None}
 	heading := dom.None
 	var scratch []word
@@ -128,14 +129,22 @@ func (s *survey) addElement(p *Page, n dom.Node, words []word) {
 			s.headline = n
 		}
 	case "title":
-		s.titles += strings.ToLower(read.Fold(s.Of(n))) + "\n"
+		s.addTitle(s.Of(n))
 	case "meta":
 		if property, _ := p.Attr(n, "property"); property == "og:title" {
 			content, _ := p.Attr(n, "content")
-			s.titles += strings.ToLower(read.Fold(content)) + "\n"
+			s.addTitle(content)
 		}
 	}
 }
+
+func (s *survey) addTitle(text string) {
+	if len(s.titles) < maxTitleBytes { // drawings have titles too, and a page may have thousands
+		s.titles += strings.ToLower(read.Fold(text)) + "\n"
+	}
+}
+
+const maxTitleBytes = 600
 
 // finish turns the words' counts into rarities, and passes each chain's innermost element up.
 func (s *survey) finish(p *Page) {

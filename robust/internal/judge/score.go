@@ -89,16 +89,23 @@ func alike(a, b *Candidate) bool {
 	case a == b:
 		return true
 	case len(a.Items) > 1 || len(b.Items) > 1:
-		return overlap(a.terms(), b.terms()) >= 0.87
+		return a.size() < 2*b.size() && b.size() < 2*a.size() && overlap(a.terms(), b.terms()) >= 0.87
 	}
 	x, y := a.Items[0].Text, b.Items[0].Text
 	if isAddress(x) {
 		return len(pictureName(x)) > 7 && pictureName(x) == pictureName(y)
 	}
-	if x, y = strings.ToLower(read.Fold(x)), strings.ToLower(read.Fold(y)); len(x) > len(y) {
+	if x, y = strings.ToLower(a.opening), strings.ToLower(b.opening); len(x) > len(y) {
 		x, y = y, x
 	}
 	return len(x) >= 6 && 2*len(x) >= len(y) && strings.Contains(y, x) && read.HasLetter(x)
+}
+
+func (c *Candidate) size() (bytes int) {
+	for _, item := range c.Items {
+		bytes += len(item.Text)
+	}
+	return bytes
 }
 
 func (c *Candidate) terms() map[string]bool {

@@ -19,8 +19,7 @@ type spot struct {
 
 	like     likeness // the best with any of the field's looks, aspect by aspect
 	looks    uint64   // those that it resembles
-	key      hash
-	wrappers []int // those that selected it
+	wrappers []int    // those that selected it
 }
 
 func (p *Page) newSpot(r read.Reader, nodes []dom.Node) spot {
@@ -97,17 +96,18 @@ func readers(l *Layout) []read.Reader {
 // lengthLeeway is how far, as a logarithm, a look-alike's length may be from the field's: about ten times.
 const lengthLeeway = 2.4
 
-// singles returns every single value of the page that is not hopelessly unlike the field.
-func (p *Page) singles(l *Layout) []spot {
+// singles appends every single value of the page that is not hopelessly unlike the field.
+func (p *Page) singles(spots []spot, l *Layout) []spot {
 	s := p.survey
 	length := l.Profile.Shape.Length
 	shortest, longest := int(math.Exp(length-lengthLeeway)), int(2*math.Exp(length+lengthLeeway))
-	spots := make([]spot, 0, 256)
+	spots = slices.Grow(spots, len(s.pieces)+len(s.pieces)/2)
 	self := make([]dom.Node, p.Len()) // one backing array for all the spots' nodes
 	for _, r := range readers(l) {
 		for n := dom.Node(1); int(n) < p.Len(); n++ {
 			f := &s.nodes[n]
-			if r.Visible() && (f.bottom != n || s.Of(n) == "" && !r.Element) || (r.Element || r.Own) && p.Kind(n) == dom.Text {
+			size := len(s.Of(n))
+			if r.Visible() && (f.bottom != n || !r.Element && (size == 0 || size > longest+4*maxLabelBytes && !r.Own)) || (r.Element || r.Own) && p.Kind(n) == dom.Text {
 				continue
 			}
 			r, text := p.readAt(r, n)
@@ -199,8 +199,8 @@ func (p *Page) allLeaves() []spot {
 	return p.leaves
 }
 
-// lists returns every list of the page that is not hopelessly unlike the field.
-func (p *Page) lists(l *Layout) (spots []spot) {
+// lists appends every list of the page that is not hopelessly unlike the field.
+func (p *Page) lists(spots []spot, l *Layout) []spot {
 	if p.groups == nil {
 		p.groups = p.findGroups()
 	}
@@ -222,8 +222,8 @@ func (p *Page) lists(l *Layout) (spots []spot) {
 	return spots
 }
 
-// columns returns the ways to take like nodes from each of the rows.
-func (p *Page) columns(l *Layout, rows []expr.Scope, single bool) (spots []spot) {
+// columns appends the ways to take like nodes from each of the rows.
+func (p *Page) columns(spots []spot, l *Layout, rows []expr.Scope, single bool) []spot {
 	groups := p.findColumns(rows, single)
 	for _, r := range readers(l) {
 		for _, g := range groups {
@@ -260,11 +260,13 @@ func (sp *spot) length(p *Page) float64 {
 	return math.Log1p(float64(len(sp.text(p, 0))+len(sp.text(p, last/2))+len(sp.text(p, last))) / 3)
 }
 
-// identify gives spots with the same texts the same key. The ends and the length of a text tell it well enough.
-func (sp *spot) identify(p *Page) {
-	sp.key = fresh + hash(number(sp.run))
+// key is the same for spots with the same texts. The ends and the length of a text tell it well enough.
+func (sp *spot) key(p *Page) hash {
+	key := fresh + hash(number(sp.run))
 	for i := range sp.nodes {
 		text := sp.text(p, i)
-		sp.key = sp.key.add(text[:min(len(text), 24)]).add(text[max(0, len(text)-40):]).mix(hash(len(text)))
+		start := min(len(text), 24)
+		key = key.add(text[:start]).add(text[max(start, len(text)-40):]).mix(hash(len(text)))
 	}
+	return key
 }

@@ -111,13 +111,13 @@ func (p *Page) nearTraits(n dom.Node) (t Traits) {
 // traits returns those of a spot on a surveyed page.
 func (p *Page) traits(sp *spot) (t Traits) {
 	s, text := p.survey, sp.text(p, 0)
-	if folded := strings.ToLower(read.Fold(text[:min(len(text), 300)])); len(folded) > 3 && strings.Contains(s.titles, folded) {
+	if len(text) > 3 && len(text) <= 2*len(s.titles) && strings.Contains(s.titles, strings.ToLower(read.Fold(text))) {
 		t |= titled
 	}
 	if isAddress(text) {
 		text = slugOf(text)
 	}
-	if len(text) < 200 && overlap(s.slug, termSet(text)) >= 0.5 {
+	if len(text) < 200 && len(s.slug) > 0 && overlap(s.slug, termSet(text)) >= 0.5 {
 		t |= slugged
 	}
 	switch sp.channel {
