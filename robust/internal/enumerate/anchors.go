@@ -11,6 +11,9 @@ import (
 // anchorReach is how many siblings back a label may stand.
 const anchorReach = 3
 
+// maxLabelNodes keeps a short menu from passing for a label.
+const maxLabelNodes = 7
+
 // anchors adds the heads that rely on a label: before the node, at its start, or above its column.
 func (g *gatherer) anchors(name string, bare *constraint) {
 	if isFrame(name) || !expr.PlainName(name) && name != expr.TextNode {
@@ -51,7 +54,7 @@ func (g *gatherer) anchors(name string, bare *constraint) {
 }
 
 func (g *gatherer) label(n dom.Node) (expr.Anchor, bool) {
-	if n == dom.None || !expr.PlainName(g.page.Tag(n)) || g.page.Unseen(n) {
+	if n == dom.None || !expr.PlainName(g.page.Tag(n)) || g.page.Unseen(n) || g.page.End(n)-n > maxLabelNodes {
 		return expr.Anchor{}, false
 	}
 	text := g.page.Normalized(n, maxLabelBytes)

@@ -10,149 +10,6 @@ import (
 	"github.com/collyheal/collyheal/robust/internal/read"
 )
 
-// A Feature is one kind of evidence.
-type Feature int
-
-const (
-	// The wrappers.
-	votes Feature = iota
-	hookVotes
-	primaryVote
-	copiesVoting
-	votesAgainst
-	rivals
-	firstRival
-	// The markup.
-	like
-	likeGap
-	looksFound
-	words
-	around
-	sameTag
-	samePath
-	samePlace
-	sameBefore
-	sameAfter
-	sameHeading
-	labelled
-	labelledInPlace
-	labelElsewhere
-	otherLabel
-	depthGap
-	offsetGap
-	piecesGap
-	copies
-	inPage
-	// The field's name and its conventions.
-	named
-	namedAround
-	namedOther
-	namedAbove
-	otherAbove
-	// The value's shape.
-	shorter
-	longer
-	lengthGap2
-	digitsGap
-	symbolsGap
-	capitalsGap
-	numericGap
-	countedGap
-	sentencesGap
-	urlGap
-	samePattern
-	otherPattern
-	fewer
-	more
-	uneven
-	repeats
-	strays
-	sameStart
-	// What the set remembers.
-	remembered
-	rememberedWords
-	knownPlace
-	knownPlaceIntact
-	knownText
-	knownTextSameItem
-	displaced
-	taken
-	// Rows and cells.
-	cellsFit
-	rowsFilled
-	// For "none of these".
-	none
-	noneNear
-	noneKnown
-	noneOptional
-	noneNoVotes
-	noneLooks
-	noneLabel
-	// Three for each trait follow: kept, lost and gained.
-	traitFeatures
-
-	// Features is the number of features.
-	Features = traitFeatures + 3*traitCount
-)
-
-var featureNames = [traitFeatures]string{
-	"wrappers select it", "wrappers with a name or label select it", "the primary selects it", "copies selected",
-	"wrappers select another value", "its wrappers select others too", "first of those",
-	"like the field", "less like it than the best", "copies with a counterpart", "attribute words", "ancestors' words",
-	"same tag", "same ancestors", "same place", "same text before", "same text after", "same heading", "same label",
-	"same label in the same place", "its label is on another value", "another label", "elsewhere down the page", "elsewhere from the headline", "more or fewer pieces", "copies on the page",
-	"in the page itself",
-	"named like the field", "in something named like it", "named like something else", "headed like the field",
-	"headed like something else",
-	"shorter", "longer", "far off in length", "digits differ", "symbols differ", "capitals differ", "numbers differ",
-	"leading numbers differ", "sentences differ", "address or not", "same pattern", "another pattern", "fewer items",
-	"more items", "uneven items", "repeated items", "odd items among them", "same start",
-	"remembered value", "remembered words", "known as another place", "known as another place on an intact page",
-	"known as another text", "known as another text of this item", "outside its container", "taken by another field",
-	"cells fit", "rows filled",
-	"none", "none: neighbours intact", "none: page familiar", "none: field optional", "none: no wrapper selects", "none: many copies",
-	"none: its label has a value",
-}
-
-func (f Feature) String() string {
-	if f < traitFeatures {
-		return featureNames[f]
-	}
-	f -= traitFeatures
-	return [...]string{"still ", "no longer ", "newly "}[f%3] + traitNames[f/3]
-}
-
-// Sign returns 1 for evidence that can only speak for a candidate, -1 for evidence that
-// can only speak against it, and 0 for the rest.
-func (f Feature) Sign() int {
-	switch f {
-	case votes, hookVotes, primaryVote, copiesVoting, like, looksFound, words, around, sameTag, samePath, samePlace,
-		sameBefore, sameAfter, sameHeading, labelled, labelledInPlace, named, namedAround, namedAbove, samePattern, sameStart,
-		remembered, rememberedWords, cellsFit, rowsFilled:
-		return 1
-	case votesAgainst, rivals, likeGap, labelElsewhere, strays, noneLabel, otherLabel, depthGap, offsetGap, piecesGap, namedOther, otherAbove, shorter, longer,
-		lengthGap2, digitsGap, symbolsGap, capitalsGap, numericGap, countedGap, sentencesGap, urlGap, otherPattern, fewer, more,
-		uneven, repeats, knownPlace, knownPlaceIntact, knownText, knownTextSameItem, displaced, taken:
-		return -1
-	}
-	if f < traitFeatures {
-		return 0
-	}
-	// A field tends to keep its traits. But more copies do no harm, nor does losing a drawback.
-	switch trait, change := Traits(1)<<((f-traitFeatures)/3), (f-traitFeatures)%3; {
-	case change == 0:
-		return int(number(trait&(drawbacks|shown) == 0))
-	case change == 1 && trait&drawbacks == 0, change == 2 && trait&(headline|shown|declared|inData|titled|slugged) == 0:
-		return -1
-	}
-	return 0
-}
-
-// Evidence holds a value for each feature, mostly from 0 to 1.
-type Evidence [Features]float32
-
-func (e *Evidence) set(f Feature, v float64) { e[f] = float32(v) }
-
 // weigh fills in the evidence for and against each candidate.
 func (h *Hearing) weigh() {
 	ballot := h.countVotes()
@@ -171,7 +28,7 @@ func (h *Hearing) weigh() {
 		h.weighShape(c)
 		h.weighMemory(c, memory)
 		if len(h.layout.Cells) > 0 {
-			c.Evidence.set(cellsFit, h.cellsFit(c)-1)
+			h.weighRows(c)
 		}
 	}
 	hasLabel := slices.ContainsFunc(h.Candidates, func(c *Candidate) bool { return c.Evidence[labelled] > 0 })
@@ -185,79 +42,6 @@ func (h *Hearing) weigh() {
 	h.None.set(noneOptional, number(h.layout.Profile.Optional))
 	h.None.set(noneNoVotes, number(ballot.cast == 0))
 	h.None.set(noneLooks, math.Log(float64(max(1, len(h.layout.Profile.Looks)))))
-}
-
-// A ballot counts the wrappers' votes. Each weighs by how rarely it goes wrong, and near-copies share one vote.
-type ballot struct {
-	*Hearing
-	weights     []float64
-	choices     [][]*Candidate // of each wrapper
-	total, cast float64
-}
-
-func (h *Hearing) countVotes() *ballot {
-	b := &ballot{Hearing: h, weights: make([]float64, len(h.wrappers)), choices: make([][]*Candidate, len(h.wrappers))}
-	for _, c := range h.Candidates {
-		for _, sp := range c.spots {
-			for _, i := range sp.wrappers {
-				if !slices.Contains(b.choices[i], c) {
-					b.choices[i] = append(b.choices[i], c)
-				}
-			}
-		}
-	}
-	for i, w := range h.wrappers {
-		twins := 0.0
-		for _, other := range h.wrappers {
-			twins += number(other == w || other.Copy == w.Copy && sharesHook(w, other))
-		}
-		b.weights[i] = max(0.1, 1-3*w.Wrong) / twins
-		if w.XPath.Positional() {
-			b.weights[i] /= 2
-		}
-		// Wrappers of other layouts are expected to fail.
-		if h.owns(w) || len(b.choices[i]) > 0 {
-			b.total += b.weights[i]
-		}
-		b.cast += b.weights[i] * number(len(b.choices[i]) > 0)
-	}
-	return b
-}
-
-func (h *Hearing) owns(w *Wrapper) bool {
-	for i := range h.layout.Wrappers {
-		if w == &h.layout.Wrappers[i] {
-			return true
-		}
-	}
-	return false
-}
-
-func (b *ballot) fill(c *Candidate) {
-	e := &c.Evidence
-	var sum float64
-	var voting uint64
-	alone := false
-	for i, w := range b.wrappers {
-		if !slices.Contains(b.choices[i], c) {
-			continue
-		}
-		share := 1 / float64(len(b.choices[i]))
-		sum, voting, alone = sum+share*b.weights[i], voting|1<<(w.Copy%64), alone || share == 1
-		if !w.XPath.Positional() && (len(w.XPath.Hooks()) > 0 || w.XPath.Foreign()) {
-			e[hookVotes] = max(e[hookVotes], float32(share))
-		}
-		if w == &b.layout.Wrappers[0] {
-			e.set(primaryVote, share)
-		}
-		if share < 1 && !slices.ContainsFunc(b.choices[i], func(other *Candidate) bool { return other.Items[0].Node < c.Items[0].Node }) {
-			e[firstRival] = 1
-		}
-	}
-	e.set(votes, math.Sqrt(sum/b.total))
-	e.set(votesAgainst, math.Sqrt(max(0, b.cast-sum)/b.total))
-	e.set(copiesVoting, math.Log1p(float64(bits.OnesCount64(voting))))
-	e.set(rivals, number(sum > 0 && !alone))
 }
 
 func (h *Hearing) weighMarkup(c *Candidate, best float32) {
@@ -281,13 +65,13 @@ func (h *Hearing) weighMarkup(c *Candidate, best float32) {
 	e.set(looksFound, float64(bits.OnesCount64(found))/float64(max(1, len(profile.Looks))))
 	e.set(copies, math.Log(float64(len(places))))
 	e.set(inPage, number(traits&shown != 0))
-	for i := range Feature(traitCount) {
-		had, has := profile.Traits&(1<<i) != 0, traits&(1<<i) != 0
-		if h.rows != nil && 1<<i&(peered|trailing) != 0 {
+	for t := Traits(1); t < 1<<traitCount; t <<= 1 {
+		had, has := profile.Traits&t != 0, traits&t != 0
+		if h.rows != nil && t&(peered|trailing|blocks|listed|paragraph) != 0 { // these are the rows', not the cell's
 			continue
 		}
 		for k, holds := range [...]bool{had && has, had && !has, !had && has} {
-			e.set(traitFeatures+3*i+Feature(k), number(holds))
+			e.ofTrait(t)[k] = float32(number(holds))
 		}
 	}
 }
@@ -329,7 +113,8 @@ func (h *Hearing) weighPosition(c *Candidate, names, others []word) {
 	e[otherLabel] *= (1 - e[labelled]) * (1 - e[namedAbove])
 	e[otherAbove] *= (1 - e[labelled]) * (1 - e[namedAbove])
 	if e[labelledInPlace] = e[labelled] * e[samePlace]; e[labelled] > 0 { // its order among its peers then says nothing
-		clear(e[traitFeatures+3*Feature(bits.TrailingZeros32(uint32(peered))):][:6])
+		clear(e.ofTrait(peered))
+		clear(e.ofTrait(trailing))
 	}
 	if sp := c.spots[0]; len(sp.nodes) > 1 && sp.channel.inPage() {
 		home := shareOf(sp.nodes, func(n dom.Node) bool {
@@ -455,4 +240,48 @@ func (h *Hearing) weighMemory(c *Candidate, memory map[string]bool) {
 		e.set(knownText, known)
 		e.set(knownTextSameItem, known*number(h.familiar.sameItem))
 	}
+}
+
+// weighRows judges rows by their cells, instead of by how their text is put together, which any redesign changes.
+func (h *Hearing) weighRows(c *Candidate) {
+	e := &c.Evidence
+	e[piecesGap], e[countedGap], e[sentencesGap], e[capitalsGap], e[sameStart] = 0, 0, 0, 0, 0
+	clear(e.ofTrait(blocks))
+	clear(e.ofTrait(listed))
+	mean, worst := h.cellsFit(c)
+	e.set(cellsFit, mean-1)
+	e.set(worstCellFit, worst-1)
+}
+
+// cellsFit says how well the first few of a candidate's rows could supply the field's cells, from 0 to 1.
+func (h *Hearing) cellsFit(c *Candidate) (fit, worst float64) {
+	rows := h.Page.Rows(read.Nodes(c.Items[:min(len(c.Items), 5)]), c.spots[0].run)
+	rows = rows[:min(len(rows), 4)]
+	if rows[0].End-rows[0].Node > 10*maxCardNodes && len(rows) > 1 {
+		return 0, 0
+	}
+	worst = 1
+	used := map[string]bool{}
+	for _, cell := range h.layout.Cells {
+		l, best, bestText := cell.Layouts[0], 0.0, ""
+		for _, sp := range h.columns(nil, l, rows, cell.single(l)) {
+			texts := read.Texts(sp.items(h.Page))
+			shape := shapeOf(texts)
+			if f := max(0, 1-l.Profile.Shape.distance(&shape)) * min(1, float64(len(texts))/float64(len(rows))); f > best && !used[texts[0]] {
+				best, bestText = f, texts[0]
+			}
+		}
+		if used[bestText], fit = true, fit+best/float64(len(h.layout.Cells)); !l.Profile.Optional {
+			worst = min(worst, best)
+		}
+	}
+	return fit, worst
+}
+
+func (h *Hearing) runTexts(c *Candidate) []string {
+	var texts []string
+	for _, row := range h.Page.Rows(read.Nodes(c.Items), true) {
+		texts = append(texts, h.RunText(row))
+	}
+	return texts
 }

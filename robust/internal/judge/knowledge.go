@@ -1,10 +1,12 @@
 // Package judge decides, at crawl time, what each field of a page is.
 //
 // The primary wrapper is checked against what its node looked like and against an
-// independent runner-up (check.go). Where that fails, every value that a runner-up
-// selects or that looks like the field is heard (hearing.go): some are ruled out
-// (veto.go), and one linear scorer weighs the others against "none of these"
-// (evidence.go, score.go). Last, the page as a whole is judged (verdict.go).
+// independent runner-up (check.go). Where that fails, the field comes to a hearing
+// (hearing.go) of the values that its wrappers select (votes.go) or that look like it
+// (spots.go, shortlist.go). Some are ruled out (veto.go), one linear scorer weighs the
+// others against "none of these" (evidence.go, score.go), and the best is accepted or
+// not (ruling.go). Cells are decided column by column (cells.go), and last the page as
+// a whole (verdict.go).
 package judge
 
 import (

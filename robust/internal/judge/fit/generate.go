@@ -118,7 +118,7 @@ func (m maker) pair(kind int, names []string, tags ...string) [2]string {
 }
 
 func (m maker) design(props []property, chosen []int, menu []string, records bool) design {
-	kind, labels := m.IntN(7), m.IntN(4)
+	kind, labels := m.IntN(7), m.IntN(5)
 	var links string
 	for _, entry := range menu {
 		links += fmt.Sprintf(`<li><a href="/%s">%s</a></li>`, strings.ToLower(entry), entry)
@@ -133,6 +133,9 @@ func (m maker) design(props []property, chosen []int, menu []string, records boo
 		d.heading, labels = m.pick("h2", "h3", "a"), 3*m.IntN(2)
 	}
 	m.Shuffle(len(d.order)-1, func(i, j int) { d.order[i+1], d.order[j+1] = d.order[j+1], d.order[i+1] })
+	if records && m.IntN(4) == 0 {
+		d.order[0], d.order[1] = d.order[1], d.order[0]
+	}
 	for _, i := range chosen {
 		d.styles[i] = m.style(props[i], i, kind, labels, d.heading)
 	}
@@ -158,7 +161,9 @@ func (m maker) style(p property, index, kind, labels int, heading string) style 
 		return style{"<dl><dt>" + label + "</dt>", "<dd>", "</dd>", "</dl>"}
 	case labels == 2 && index > 1:
 		return style{"<table><tr><th>" + label + "</th>", "<td>", "</td>", "</tr></table>"}
-	case labels == 3 && index > 1 || kind == 0:
+	case labels == 4 && index > 1:
+		return style{"<div><span>" + label + "</span>", "<span>", "</span>", "</div>"}
+	case labels == 3 && index > 1 || kind == 0 && heading == "h1":
 		tags := m.pair(kind, p.names, "span", "em")
 		return style{"<p>" + label + ": ", tags[0], tags[1], "</p>"}
 	}

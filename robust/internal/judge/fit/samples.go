@@ -44,7 +44,7 @@ const (
 
 // suiteWeights keep the suites with many pages of few sites from outweighing the rest.
 var suiteWeights = map[string]float64{"drift": 1, "back": 0.7, "gone": 1, "absent": 0.7, "step": 0.3, "life": 0.4,
-	"steady": 0.4, "records": 1, "made": 0.25, "made records": 0.4}
+	"steady": 0.4, "records": 1, "made": 0.35, "made records": 0.7}
 
 const (
 	// cutWeight is that of a page with a field cut out. It sets how readily the scorer says "none".

@@ -1,6 +1,51 @@
 package judge
 
-import "slices"
+import (
+	"math"
+	"slices"
+
+	"github.com/collyheal/collyheal/robust/dom"
+)
+
+// maxTemplateMarks bounds each of a template's two sets to 8 KB in the file.
+const maxTemplateMarks = 2000
+
+// NewTemplate outlines the example pages.
+func NewTemplate(pages []*Page) *Template {
+	t := &Template{Nodes: math.MaxInt, Kinds: math.MaxInt, Prose: math.MaxInt, Closed: true}
+	share := maxTemplateMarks / min(len(pages), 2) // later pages mostly repeat the first
+	for _, p := range pages {
+		s := p.surveyed()
+		t.Nodes, t.Kinds, t.Prose = min(t.Nodes, p.Len()), min(t.Kinds, len(s.count)), min(t.Prose, s.prose)
+		t.Closed = t.Closed && p.Closed()
+		if address := PublicURL(p.URL); address != "" && !slices.Contains(t.URLs, address) {
+			t.URLs = append(t.URLs, address)
+		}
+		var places []Mark
+		for _, leaf := range p.allLeaves() {
+			places = append(places, p.placeOf(&leaf))
+		}
+		for n, place := range s.places {
+			if s.count[place].first == dom.Node(n) && n > 0 {
+				places = append(places, place)
+			}
+		}
+		t.Places, t.Texts = t.Places.fill(places, share), t.Texts.fill(s.marks, share)
+	}
+	return t
+}
+
+// fill adds up to limit new marks, while there is room.
+func (m Marks) fill(more []Mark, limit int) Marks {
+	added := map[Mark]bool{}
+	var list []Mark
+	for _, mark := range more {
+		if !added[mark] && !m.has(mark) && len(list) < limit && len(m)+len(list) < maxTemplateMarks {
+			added[mark], list = true, append(list, mark)
+		}
+	}
+	return m.with(list...)
+}
 
 type templates []*Template
 
