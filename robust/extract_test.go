@@ -36,10 +36,7 @@ func facts(pairs ...string) string {
 
 // timetable takes its headings and then its rows, as cells between spaces.
 func timetable(lines ...string) string {
-	html := "<tr><th>" + strings.ReplaceAll(lines[0], " ", "</th><th>") + "</th></tr>"
-	for _, line := range lines[1:] {
-		html += "<tr><td>" + strings.ReplaceAll(line, " ", "</td><td>") + "</td></tr>"
-	}
+	html := "<tr><th>" + strings.ReplaceAll(lines[0], " ", "<th>") + strings.ReplaceAll("<tr><td>"+strings.Join(lines[1:], "<tr><td>"), " ", "<td>")
 	return site("<table>" + strings.ReplaceAll(html, "<td>^", `<td rowspan="2">`) + "</table>")
 }
 
@@ -89,6 +86,9 @@ var traps = map[string]trap{
 		book("Maps", `<s class="fee">£15</s>`):                       "<absent> Maps or <failed> Maps",
 		book("Maps", fee("Ask at the desk")):                         "<failed> Maps",
 		book("Maps", `<span class="gone">On loan</span>`):            "<absent> Maps",
+		book("{{ book.title }}", fee("{{ book.fee }}")):              refused,
+		book("Maps", fee("<del>£15</del> <ins>£9</ins>")):            "£9 Maps or <failed> Maps",
+		book("Maps", `<b class="fee" hidden>£0</b>`+fee("£9")):       "£9 Maps",
 		book("Maps", fee("£1,250.00")):                               "£1,250.00 Maps",
 		site(`<header><h1>Maps</h1></header><p class="cost">£9</p>`): "£9 Maps",
 		site(`<h1>Maps</h1><p>Was <del>£4</del>, now <b>£9</b></p>`): "£9 Maps or <failed> Maps or " + refused,
@@ -99,11 +99,12 @@ var traps = map[string]trap{
 		strings.Replace(book("Maps", fee("£2")), "<h1", `<div><h4>Stars</h4>`+fee("£9")+"</div><h1", 1):                      "£2 Maps",
 	}},
 	"the page is none of ours": {books, map[string]string{
-		`<html><body><h1>Einen Moment bitte</h1><p><b>Noch 5 Sekunden</b></p></body></html>`:      refused,
-		`<html><body><div id="root"></div><script src="/app.js"></script></body></html>`:          refused,
-		site(`<h1>Sivua ei löytynyt</h1><p>Virhe 404</p>`):                                        refused,
-		site(`<h1>Connexion</h1><form><label>Carte</label><input><button>Entrer</button></form>`): refused,
-		book("Maps", fee("£95"))[:strings.Index(book("Maps", fee("£95")), "5</b>")]:               refused,
+		`<html><body><h1>Einen Moment bitte</h1><p><b>Noch 5 Sekunden</b></p></body></html>`:                              refused,
+		`<html><body><div id="root"></div><script src="/app.js"></script></body></html>`:                                  refused,
+		site(`<h1>Sivua ei löytynyt</h1><p>Virhe 404</p>`):                                                                refused,
+		site("<h1>Withdrawn</h1><ul>" + each(`<li><a href="/b">%s</a><b class="fee">%s</b></li>`, newBooks...) + "</ul>"): refused,
+		site(`<h1>Connexion</h1><form><label>Carte</label><input><button>Entrer</button></form>`):                         refused,
+		strings.Split(book("Maps", fee("£95")), "5</b>")[0]:                                                               refused,
 	}},
 	"rows come and go around a label": {[]shown{one(facts("Shelf", "B4", "Pages", "212"), text("212"))}, map[string]string{
 		facts("Year", "1998", "Shelf", "C1", "Pages", "96", "Plates", "12"):    "96",
@@ -115,9 +116,10 @@ var traps = map[string]trap{
 		[]shown{one(facts("Held", "Annex", "Return", "Annex"), text("Annex")), one(facts("Held", "Attic", "Return", "Foyer"), text("Foyer"))},
 		map[string]string{facts("Held", "Cellar", "Return", "Depot"): "Depot"}},
 	"columns move or merge": {[]shown{one(timetable("Room Seats Booked", "Loft 12 40", "Nook 30 8"), items("12", "30"))}, map[string]string{
-		timetable("Room Booked Seats", "Hall 3 80", "Den 55 6", "Lab 1 9"): "[80,6,9]",
-		timetable("Room Seats Booked", "^Hall 80 3", "70 55"):              "[80,70]",
-		timetable("Room Booked", "Hall 3", "Den 55"):                       noValue,
+		timetable("Room Booked Seats", "Hall 3 80", "Den 55 6", "Lab 1 9"):        "[80,6,9]",
+		timetable("Room Seats Booked", "^Hall 80 3", "70 55"):                     "[80,70]",
+		timetable("Room Seats Booked", "Hall 80 3", "Den 6 5<tfoot>", "All 86 8"): "[80,6]",
+		timetable("Room Booked", "Hall 3", "Den 55"):                              noValue,
 	}},
 	"columns of records move": {[]shown{one(timetable("Room Seats Booked", "Loft 12 40", "Nook 30 8", "Den 2 2"), rows("room=Loft seats=12", "room=Nook seats=30", "..."))},
 		map[string]string{timetable("Booked Room Seats", "3 Hall 80", "55 Lab 6"): "[{room=Hall seats=80},{room=Lab seats=6}]"}},
@@ -172,6 +174,23 @@ var traps = map[string]trap{
 		site(each(`<div class="item"><h3>%s</h3><b class="fee">%s</b></div>`, newBooks...)):                            shelfRead,
 		site("<ol>" + each(`<li class="hit"><h4>%s</h4><div><i class="sum">%s</i></div></li>`, newBooks...) + "</ol>"): shelfRead,
 	}},
+	"odd rows among records": {[]shown{shelf}, map[string]string{
+		site(each(shelfRow, newBooks[0]) + `<div class="promo"><h3>Join</h3></div>` + each(shelfRow, newBooks[1:]...)): shelfRead,
+		site(strings.Replace(each(shelfRow, newBooks...), `"entry"`, `"pick"`, 1)):                                     shelfRead,
+		site("<p>No hits</p><aside>" + each(shelfRow, newBooks...) + "</aside>"):                                       noValue,
+	}},
+	"labels without markup": {[]shown{one(site(each("<div><span>%s</span><span>%s</span></div>", "Year 1998", "Pages 212", "Maps 4")), text("212"))},
+		map[string]string{
+			site(each("<div><span>%s</span><span>%s</span></div>", "Year 2004", "Maps 120")): "<absent>",
+			site(each("<div><span>%s</span><span>%s</span></div>", "Pages 96", "Year 2004")): "96",
+		}},
+	"a label inside the value's element": {[]shown{one(site(each("<p><b>%s:</b> %s</p>", "Year 1998", "Pages 212")), text("212"))},
+		map[string]string{site(each("<p><b>%s:</b> %s</p>", "Year 2004", "Maps 120")): "<absent>"}},
+	"twin lists": {[]shown{one(site("<h2>Topics</h2><ul><li>Sea<li>Air</ul><h2>Places</h2><ul><li>Skye<li>Mull</ul>"), items("Sea", "Air"))},
+		map[string]string{
+			site("<h2>Places</h2><ul><li>Iona<li>Rum</ul><h2>Topics</h2><ul><li>Ice<li>Fog</ul>"): "[Ice,Fog]",
+			site("<h2>Places</h2><ul><li>Iona<li>Rum</ul>"):                                       noValue,
+		}},
 	"records over siblings": {[]shown{one(site("<dl>"+each("<dt>%s</dt><dd>%s</dd>", "Atlas £3", "Birds £14")+"</dl>"), rows("title=Atlas fee=£3", "title=Birds fee=£14"))},
 		map[string]string{site("<dl><dt>Dunes</dt><dt>Eels</dt><dd>£20</dd></dl>"): "[{fee=<absent> title=Dunes},{fee=£20 title=Eels}]"}},
 	"lists inside records": {[]shown{one(site("<ul><li><b>Chess</b><time>Mon</time><time>Wed</time></li><li><b>Yarn</b><time>Fri</time></li></ul>"),

@@ -80,7 +80,7 @@ func (s *Set) Revise(learnt *Set, reason string, at time.Time) (*Set, error) {
 		}
 		stamp(f, number)
 		if known {
-			next.Fields[i].Layouts = append(f.Layouts, trim(old, maxLayouts-len(f.Layouts))...)
+			next.Fields[i].Layouts = slices.Concat(f.Layouts, trim(old, maxLayouts-len(f.Layouts)))
 		} else {
 			next.Fields = slices.Insert(next.Fields, i, f)
 		}

@@ -31,14 +31,15 @@ func page() *dom.Tree {
 func outline(t *dom.Tree, parent dom.Node) string {
 	var parts []string
 	for n := range t.Children(parent) {
-		part := t.Tag(n) + t.Data(n)
+		var part strings.Builder
+		part.WriteString(t.Tag(n) + t.Data(n))
 		for _, a := range t.Attrs(n) {
-			part += fmt.Sprintf("[%s=%s]", a.Key, a.Val)
+			fmt.Fprintf(&part, "[%s=%s]", a.Key, a.Val)
 		}
 		if t.End(n) > n+1 {
-			part += "(" + outline(t, n) + ")"
+			fmt.Fprintf(&part, "(%s)", outline(t, n))
 		}
-		parts = append(parts, part)
+		parts = append(parts, part.String())
 	}
 	return strings.Join(parts, " ")
 }

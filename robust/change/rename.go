@@ -26,7 +26,7 @@ func (r renames) apply(attrs []html.Attribute) []html.Attribute {
 		return attrs
 	}
 	shared := true
-	for i := len(attrs) - 1; i >= 0; i-- {
+	for i := range slices.Backward(attrs) {
 		value, changed := r.value(&attrs[i])
 		if !changed {
 			continue

@@ -172,8 +172,8 @@ func (g *gatherer) classes(value string) {
 }
 
 func (g *gatherer) attribute(name, value string) {
-	stated := value != "" && len(value) <= maxAttrBytes && printable(value) && !g.Taboo(value) &&
-		!(g.lone() && (isContent(name) || read.Numbered(value) || strings.ContainsAny(value, "/?{") && name != "itemtype" && name != "type"))
+	ofTheItem := isContent(name) || read.Numbered(value) || strings.ContainsAny(value, "/?{") && name != "itemtype" && name != "type"
+	stated := value != "" && len(value) <= maxAttrBytes && printable(value) && !g.Taboo(value) && (!ofTheItem || !g.lone())
 	if stated && !isMeasure(name) && g.test(expr.Equals, name, value, plainCost) && read.Stem(value) == "" {
 		return
 	}

@@ -92,7 +92,7 @@ func (s *search) saturate(st *state, level int, constraints []*constraint) {
 		}
 	}
 	if fewest >= 0 || level == 0 {
-		st.steps = append(below, best)
+		st.steps = append(st.steps, best)
 	}
 }
 

@@ -2,6 +2,7 @@ package enumerate
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/expr"
@@ -72,16 +73,15 @@ func (v *view) run(st *state, index int) {
 	clear(v.at)
 	v.at.add(0)
 	direct := st.rooted
-	for i := len(st.steps) - 1; i >= 0; i-- {
+	for _, step := range slices.Backward(st.steps) {
 		v.descend(direct)
-		constraints := st.steps[i].constraints
-		if len(constraints) == 0 {
+		if len(step.constraints) == 0 {
 			v.keep(v.elements)
 		}
-		for _, c := range constraints {
+		for _, c := range step.constraints {
 			v.keep(c.sets[index])
 		}
-		direct = st.steps[i].direct
+		direct = step.direct
 	}
 }
 

@@ -147,3 +147,32 @@ func sharesHook(a, b *Wrapper) bool {
 	hooks := b.XPath.Hooks()
 	return slices.ContainsFunc(a.XPath.Hooks(), func(hook string) bool { return slices.Contains(hooks, hook) })
 }
+
+// plainlyAbsent reports whether every element of the page is known from the examples, and none is the
+// field's. A hearing would rule all of them out, at ten times the cost.
+func (j *judge) plainlyAbsent(f *Field) bool {
+	var own Marks
+	for _, l := range f.Layouts {
+		for i := range l.Wrappers {
+			w := &l.Wrappers[i]
+			look := l.look(w)
+			if look == nil || look.Channel != Shown || w.XPath.Anchored() && len(w.Run(j.Page.Page, j.Scope(dom.Root))) > 0 {
+				return false
+			}
+			own = own.with(look.Places...)
+		}
+	}
+	known, signatures := j.templatesOf(f), make([]hash, j.Len())
+	signatures[dom.Root] = signature(j.Page.Page, dom.Root)
+	for n := dom.Node(1); int(n) < j.Len(); n++ {
+		parent, above := j.Parent(n), fresh
+		if signatures[n] = signature(j.Page.Page, n); parent != dom.Root {
+			above = signatures[j.Parent(parent)]
+		}
+		place := markPlace(signatures[n], signatures[parent], above)
+		if own.has(place) || j.Kind(n) == dom.Element && !known.knownPlace(place) {
+			return false
+		}
+	}
+	return true
+}

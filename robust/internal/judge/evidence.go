@@ -255,7 +255,7 @@ func (h *Hearing) weighRows(c *Candidate) {
 
 // cellsFit says how well the first few of a candidate's rows could supply the field's cells, from 0 to 1.
 func (h *Hearing) cellsFit(c *Candidate) (fit, worst float64) {
-	rows := h.Page.Rows(read.Nodes(c.Items[:min(len(c.Items), 5)]), c.spots[0].run)
+	rows := h.Rows(read.Nodes(c.Items[:min(len(c.Items), 5)]), c.spots[0].run)
 	rows = rows[:min(len(rows), 4)]
 	if rows[0].End-rows[0].Node > 10*maxCardNodes && len(rows) > 1 {
 		return 0, 0
@@ -280,7 +280,7 @@ func (h *Hearing) cellsFit(c *Candidate) (fit, worst float64) {
 
 func (h *Hearing) runTexts(c *Candidate) []string {
 	var texts []string
-	for _, row := range h.Page.Rows(read.Nodes(c.Items), true) {
+	for _, row := range h.Rows(read.Nodes(c.Items), true) {
 		texts = append(texts, h.RunText(row))
 	}
 	return texts

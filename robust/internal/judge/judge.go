@@ -41,7 +41,7 @@ type Outcome struct {
 	layout *Layout
 	run    bool
 	// settled says that the value stands in the page among its known surroundings,
-	// and firm that more than its tag and length speak for it.
+	// and firm that more than its tag and length speak for it, or that its absence is beyond doubt.
 	settled, firm bool
 }
 
@@ -135,7 +135,11 @@ func (j *judge) take(f *Field, given Given) Outcome {
 func (j *judge) hearRest(outcomes []Outcome) {
 	open := map[int]*Hearing{}
 	for i, f := range j.Fields {
-		if outcomes[i].Status == 0 {
+		switch {
+		case outcomes[i].Status != 0:
+		case 2*len(j.taken) >= len(j.Fields) && j.Oracle == nil && j.plainlyAbsent(f):
+			outcomes[i] = Outcome{Status: Absent, Reason: absentReason, firm: true}
+		default:
 			open[i] = j.hear(f, []string{f.Name}, nil)
 		}
 	}

@@ -15,6 +15,8 @@ func (h *Hearing) best() float64 {
 	return h.Candidates[0].Confidence
 }
 
+const absentReason = "its surroundings are intact, and nothing like it stands there"
+
 // Bounds on a ruling.
 const (
 	// maxRivalry is the most confidence that another value may have beside the accepted one.
@@ -48,7 +50,7 @@ func (j *judge) rule(h *Hearing) Outcome {
 	case h.objection != "":
 		o.Status, o.Reason = Failed, h.objection
 	case best < maxForAbsence && !h.succeeded() && (h.near >= 0.6 && h.familiar.known >= 0.5 || h.familiar.known >= 0.85 && len(j.taken) > 0):
-		o.Status, o.Reason = Absent, "its surroundings are intact, and nothing like it stands there"
+		o.Status, o.Reason = Absent, absentReason
 	case best >= j.MinConfidence:
 		o.Status, o.Reason = Failed, "two different values are about as likely"
 	default:

@@ -25,10 +25,11 @@ func (j *judge) verdict(outcomes []Outcome) string {
 			return "the page is cut off"
 		}
 	}
-	var expected, found, firm, settled int
+	var expected, doubted, found, firm, settled int
 	for i, o := range outcomes {
 		if o.Found() || !j.Fields[i].Layouts[0].Profile.Optional {
 			expected++
+			doubted += int(number(!o.Found() && !o.firm))
 		}
 		if o.Found() {
 			found++
@@ -36,7 +37,7 @@ func (j *judge) verdict(outcomes []Outcome) string {
 		firm, settled = firm+int(number(o.Found() && o.firm && (o.settled || o.Heard != nil))), settled+int(number(o.settled))
 	}
 	sized := slices.ContainsFunc(j.Templates, func(t *Template) bool { return 3*j.Len() >= 2*t.Nodes })
-	if settled > 0 && sized && found == expected {
+	if settled > 0 && sized && doubted == 0 && 2*found > expected {
 		return ""
 	}
 	f, prose := j.familiarity(j.Templates), j.survey.prose

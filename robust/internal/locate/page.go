@@ -82,13 +82,6 @@ func (p *Page) classes(n dom.Node) []string {
 	return expr.Tokens(class)
 }
 
-func (p *Page) commonAncestor(first, last dom.Node) dom.Node {
-	for !p.Contains(first, last) {
-		first = p.Parent(first)
-	}
-	return first
-}
-
 // A label is a folded text to look for.
 type label struct {
 	text    string
