@@ -1,7 +1,6 @@
 package heal
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -12,7 +11,8 @@ import (
 	"github.com/collyheal/collyheal/robust"
 )
 
-const defaultPoll = 5 * time.Second
+// pollPeriod is how often the store is asked for the revisions of others, as long as pages keep coming.
+const pollPeriod = 5 * time.Second
 
 // A Healer extracts with the current revision of one set, and repairs it in the background.
 // Goroutines may share it. It runs a goroutine only while it has work, and needs no closing.
@@ -51,7 +51,6 @@ type edition struct {
 // New returns a healer for the named set. It has no set until [Healer.Load] or
 // [Healer.Install] is called, or one turns up in the background.
 func New(store Store, name string, opts Options) *Healer {
-	opts.Poll = cmp.Or(opts.Poll, defaultPoll)
 	opts.Frozen = slices.Clone(opts.Frozen)
 	h := &Healer{store: guardedStore{store}, name: name, opts: opts, setbacks: map[string]setback{}}
 	h.shelf.store = h.store
@@ -91,7 +90,7 @@ func (h *Healer) Set() *robust.Set { return h.current.Load().set }
 func (h *Healer) Extract(page robust.Page, opts robust.ExtractOptions) robust.Result {
 	set := h.Set()
 	if set == nil {
-		h.pollEvery(h.opts.Poll)
+		h.pollEvery(pollPeriod)
 		return robust.Result{}
 	}
 	result := extract(set, page, opts)
@@ -100,14 +99,14 @@ func (h *Healer) Extract(page robust.Page, opts robust.ExtractOptions) robust.Re
 		if learning {
 			h.noteTrouble(set, page, result)
 		}
-		h.pollEvery(h.opts.Poll / 10) // another worker may have the cure
+		h.pollEvery(pollPeriod / 10) // another worker may have the cure
 		return result
 	}
 	h.endStreak()
 	if learning && h.takesSample() {
 		h.keepWitness(page, foundLabels(result))
 	}
-	h.pollEvery(h.opts.Poll)
+	h.pollEvery(pollPeriod)
 	return result
 }
 

@@ -2,7 +2,6 @@ package heal
 
 import (
 	"context"
-	"time"
 
 	"github.com/collyheal/collyheal/robust"
 )
@@ -33,7 +32,4 @@ type Options struct {
 	// OnEvent, if set, is called on the healer's goroutine, one event at a time.
 	// It may call any method of the healer but [Healer.Wait].
 	OnEvent func(Event)
-	// Poll is how often the store is asked for the revisions of others, as long as
-	// pages keep coming. Zero means every five seconds.
-	Poll time.Duration
 }

@@ -36,7 +36,7 @@ func (h *Healer) Teach(page robust.Page, labels robust.Labels) {
 		}
 		return
 	}
-	h.pollEvery(h.opts.Poll)
+	h.pollEvery(pollPeriod)
 }
 
 // lessons are the taught pages that wait to be learnt from.
