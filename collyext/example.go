@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"net/url"
 	"os"
 	"slices"
 	"strings"
 
+	"github.com/collyheal/collyheal/collyext/internal/userinfo"
 	"github.com/collyheal/collyheal/robust"
 )
 
@@ -52,7 +52,7 @@ func labelled(examples []Example) (converted []robust.Example, rows string, err 
 		return nil, "", errors.New("there are no examples")
 	}
 	for i, e := range examples {
-		name := cmp.Or(e.File, redacted(e.URL), fmt.Sprintf("example %d", i+1))
+		name := cmp.Or(e.File, userinfo.Strip(e.URL), fmt.Sprintf("example %d", i+1))
 		if e.URL == "" && e.File == "" && e.Body == nil {
 			return nil, "", fmt.Errorf("%s has no URL, File or Body", name)
 		}
@@ -133,7 +133,7 @@ func digest(examples []Example, labels []robust.Example) string {
 	hash := sha256.New()
 	for i, e := range examples {
 		text := strings.ReplaceAll(string(e.Body), "\r\n", "\n") // as git may check a file out either way
-		fmt.Fprintf(hash, "%q %x ", redacted(e.URL), sha256.Sum256([]byte(text)))
+		fmt.Fprintf(hash, "%q %x ", userinfo.Strip(e.URL), sha256.Sum256([]byte(text)))
 		writeLabels(hash, labels[i].Labels)
 	}
 	return fmt.Sprintf("examples sha256:%x", hash.Sum(nil))
@@ -148,14 +148,4 @@ func writeLabels(w io.Writer, labels robust.Labels) {
 		}
 	}
 	fmt.Fprintln(w)
-}
-
-// redacted returns the address without its user and password.
-func redacted(address string) string {
-	u, err := url.Parse(address)
-	if err != nil || u.User == nil {
-		return address
-	}
-	u.User = nil
-	return u.String()
 }

@@ -8,6 +8,7 @@ import (
 	"reflect"
 
 	"github.com/collyheal/collyheal/collyext/internal/fill"
+	"github.com/collyheal/collyheal/collyext/internal/userinfo"
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/heal"
@@ -92,7 +93,7 @@ func (h *Extension) learn(ctx context.Context, name string, item reflect.Type, e
 	for i, e := range examples {
 		if e.Body != nil {
 			pages[i].Tree, err = dom.Parse(e.Body, "")
-			pages[i].URL = redacted(e.URL)
+			pages[i].URL = userinfo.Strip(e.URL)
 		} else {
 			pages[i].Page, err = h.fetch(ctx, h.collector, e.URL)
 		}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/collyheal/collyheal/collyext/internal/labelfile"
 	"github.com/collyheal/collyheal/collyext/internal/report"
+	"github.com/collyheal/collyheal/collyext/internal/userinfo"
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/heal"
 )
@@ -154,7 +155,7 @@ func readExample(ctx context.Context, e labelfile.Example, dir string) (robust.E
 		path = "./-"
 	}
 	page, err := readPage(ctx, path, nil)
-	page.URL = withoutUser(e.URL)
+	page.URL = userinfo.Strip(e.URL)
 	return robust.Example{Page: page, Name: e.Page, Labels: e.Labels}, err
 }
 

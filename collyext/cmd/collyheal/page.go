@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/collyheal/collyheal/collyext/internal/userinfo"
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
 )
@@ -83,7 +84,7 @@ func fetch(ctx context.Context, address string) (download, error) {
 	if err != nil {
 		return download{}, unfitError{fmt.Errorf("the page was cut off: %w", err)}
 	}
-	return download{body: body, contentType: resp.Header.Get("Content-Type"), url: withoutUser(resp.Request.URL.String())}, nil
+	return download{body: body, contentType: resp.Header.Get("Content-Type"), url: userinfo.Strip(resp.Request.URL.String())}, nil
 }
 
 // readInput gives up on Ctrl-C, which a read from a terminal or a pipe would not.
@@ -138,16 +139,6 @@ func redact(source string) string {
 		return scheme + "://xxxxx" + rest[at:]
 	}
 	return source
-}
-
-// withoutUser drops the credentials from a page's address, which is stored and printed.
-func withoutUser(address string) string {
-	u, err := url.Parse(address)
-	if err != nil || u.User == nil {
-		return address
-	}
-	u.User = nil
-	return u.String()
 }
 
 func withoutURL(err error) error {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/collyheal/collyheal/collyext/internal/userinfo"
 	"github.com/collyheal/collyheal/robust"
 )
 
@@ -54,7 +55,7 @@ func (p *pageFlags) read(cmd *cobra.Command, source string) (visit, error) {
 		v.refusal, err = unfit.Error(), nil
 	}
 	if !isURL(source) {
-		v.page.URL = withoutUser(p.url)
+		v.page.URL = userinfo.Strip(p.url)
 	}
 	return v, err
 }
