@@ -22,6 +22,7 @@ import (
 
 	"github.com/collyheal/collyheal/collyext"
 	"github.com/collyheal/collyheal/robust"
+	"github.com/collyheal/collyheal/robust/heal"
 )
 
 var bookPages = collyext.Paths("/book/*")
@@ -248,6 +249,28 @@ func TestStoredSets(t *testing.T) {
 			t.Errorf("error = %v, file = %q", err, left)
 		}
 	})
+}
+
+// A release with another digest would learn every stored set afresh, and drop its repairs.
+func TestTheExamplesDigestNeverChanges(t *testing.T) {
+	type film struct {
+		Title string   `heal:"title"`
+		Tags  []string `heal:"tags"`
+	}
+	store := heal.Memory()
+	c := newCrawl(t, nil, collyext.WithStore(store))
+	x, err := collyext.Learn[film](t.Context(), c.h, "film", nil, collyext.Example{
+		URL:    "https://reader:secret@films.test/1",
+		Body:   []byte("<h1>Alien</h1>\r\n<ul><li>space<li>horror</ul><p><b>18:00</b></p>"),
+		Labels: collyext.Labels{"title": "Alien", "tags": []string{"space", "horror"}},
+	})
+	gather(c, x, err)
+	c.wait()
+	set, err := heal.Load(t.Context(), store, "film")
+	if err != nil {
+		t.Fatal(err)
+	}
+	same(t, "examples sha256:c9052cd48ef7f9d5f41a348d99683db63fc559c91bfd802af9afe36fbdd346c0", set.Source())
 }
 
 func TestAFailedSaveDoesNotEndTheCrawl(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/gocolly/colly/v2"
@@ -119,6 +120,30 @@ func TestARebuiltSiteIsRelearntThroughTheUsersCollector(t *testing.T) {
 	same(t, booksOf(1, 40), *books, byTitle)
 	if len(c.failures) == 0 {
 		t.Error("nothing failed, so nothing was retried")
+	}
+}
+
+func TestARepairFetchesOnlyWhatRobotsRulesAllow(t *testing.T) {
+	for _, ignored := range []bool{true, false} {
+		s := newSite(t)
+		s.serve("/robots.txt", http.StatusOK, "text/plain", "User-agent: *\nAllow: /book/7\nDisallow: /book/\n")
+		var forbidden atomic.Int64
+		s.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path != "/robots.txt" && !strings.HasPrefix(r.URL.Path, "/book/7") {
+				forbidden.Add(1)
+			}
+			s.ServeHTTP(w, r)
+		})
+		c := newCrawl(t, s, collyext.WithMinConfidence(0.9))
+		c.learnBooks()
+		forbidden.Store(0)
+
+		c.c.IgnoreRobotsTxt = ignored
+		s.change(rebuild)
+		c.visit("book", 70, 79)
+		if n := forbidden.Load(); (n > 0) != ignored {
+			t.Errorf("with IgnoreRobotsTxt = %t, %d example pages were fetched again", ignored, n)
+		}
 	}
 }
 
