@@ -46,6 +46,7 @@ type Failure struct { //nolint:errname // It is an event first, and an error for
 	Err  error
 }
 
+// Error names the set, the page and the cause, on one line.
 func (f *Failure) Error() string {
 	where := f.Set
 	if address := addressOf(f.Response); address != "" {
@@ -54,6 +55,7 @@ func (f *Failure) Error() string {
 	return fmt.Sprintf("%s: %s", where, strings.ReplaceAll(f.Err.Error(), "\n", "; "))
 }
 
+// Unwrap returns the cause.
 func (f *Failure) Unwrap() error { return f.Err }
 
 // A Fallback is a field that its primary wrapper did not give, or a selector that was healed.

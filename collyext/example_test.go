@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path"
+	"strings"
 
 	"github.com/gocolly/colly/v2"
 
@@ -102,4 +103,54 @@ func ExampleExtension_Pages() {
 	// Ran 8,2
 	// healed div.film >> b.rating
 	// Fargo 8,1
+}
+
+// With Rows, each row of a list page is an item.
+func ExampleLearn_listPage() {
+	type Showing struct {
+		Film  string `heal:"film"`
+		Seats int    `heal:"seats"`
+	}
+	programme := func(rows ...string) []byte {
+		return []byte("<h1>Tonight</h1><table><tr><th>Film<th>Seats<tr><td>" + strings.Join(rows, "<tr><td>") + "</table>")
+	}
+	ctx := context.Background()
+	h := collyext.New(colly.NewCollector(), collyext.WithStore(heal.Memory()))
+	showings, err := collyext.Learn[Showing](ctx, h, "programme", nil, collyext.Example{
+		Body: programme("Alien<td>40", "Heat<td>12", "Ran<td>75"),
+		Rows: []collyext.Labels{{"film": "Alien", "seats": "40"}, {"film": "Heat", "seats": "12"}},
+	})
+	if err != nil {
+		log.Print(err)
+		return
+	}
+	fmt.Println(showings.Extract(&colly.Response{Body: programme("Fargo<td>31", "Brazil<td>18")}))
+	fmt.Println(h.Wait(ctx))
+	// Output:
+	// [{Fargo 31} {Brazil 18}] <nil>
+	// <nil>
+}
+
+// A clone has none of its parent's callbacks, so it is attached too.
+func ExampleExtension_Attach() {
+	site := filmSite(new("rating"))
+	defer site.Close()
+
+	c := colly.NewCollector()
+	h := collyext.New(c, collyext.WithStore(heal.Memory()))
+	details := c.Clone()
+	h.Attach(details).Pages("film", collyext.Paths("/title/*")).OnXML("//div[@class='film']", func(e *collyext.XMLElement) {
+		fmt.Println(e.ChildText("./h1"))
+	})
+
+	if err := details.Visit(site.URL + "/title/2"); err != nil {
+		log.Print(err)
+	}
+	if err := h.Wait(context.Background()); err != nil {
+		log.Print(err)
+	}
+	fmt.Println(h.Stats()["film"].Pages, "page")
+	// Output:
+	// Heat
+	// 1 page
 }

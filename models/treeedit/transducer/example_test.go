@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/collyheal/collyheal/models/treeedit/transducer"
+	"github.com/collyheal/collyheal/robust/dom"
 )
 
 // Example 2 of the paper: three ways lead from a(b) to c.
@@ -39,4 +40,13 @@ func ExampleFit() {
 	}
 	fmt.Printf("del(li) = %.1f\n", learnt.Del["li"])
 	// Output: del(li) = 0.3
+}
+
+func ExampleForestOf() {
+	page, err := dom.Parse([]byte("<h1>Kettle</h1> <p>Now <b>9.50</b></p>"), "")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(transducer.ForestOf(page))
+	// Output: html(head body(h1(#text) p(#text b(#text))))
 }
