@@ -67,6 +67,7 @@ type FieldError struct {
 	Err  error
 }
 
+// Error names the field, the page and the cause.
 func (e *FieldError) Error() string {
 	if e.Page == "" {
 		return fmt.Sprintf("field %q: %v", e.Field, e.Err)
@@ -74,4 +75,5 @@ func (e *FieldError) Error() string {
 	return fmt.Sprintf("field %q on %s: %v", e.Field, e.Page, e.Err)
 }
 
+// Unwrap returns the cause.
 func (e *FieldError) Unwrap() error { return e.Err }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"time"
 
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
@@ -34,6 +35,28 @@ func ExampleLearn() {
 	// Output:
 	// fallback "96"
 	// absent ""
+}
+
+func ExampleSet_Revise() {
+	learn := func(source string) *robust.Set {
+		tree, err := dom.Parse([]byte(source), "")
+		if err != nil {
+			log.Fatal(err)
+		}
+		set, err := robust.Learn(context.Background(), []robust.Example{
+			{Page: robust.Page{Tree: tree}, Labels: robust.Labels{"fee": {Text: "£4"}}},
+		}, robust.LearnOptions{})
+		if err != nil {
+			log.Fatal(err)
+		}
+		return set
+	}
+	set, err := learn(`<h1>Knots</h1><b>£4</b>`).Revise(learn(`<h1>Knots</h1><em>£4</em>`), "the site was restyled", time.Now())
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(set.Revision(), set.Revisions()[1].Changes)
+	// Output: 2 [{fee //b //em}]
 }
 
 func ExampleParse() {

@@ -31,7 +31,7 @@ func remembered(f *judge.Field, l *judge.Layout, address string) (label Label) {
 		whole := slices.DeleteFunc(slices.Clone(seen.Texts), func(text string) bool { return seen.Clipped && strings.HasSuffix(text, "…") })
 		switch {
 		case seen.URL != address || len(whole) == 0:
-		case f.Kind == judge.Text:
+		case f.Kind == judge.Text, isLeaf(f):
 			return Label{Text: whole[0]}
 		case f.Kind == judge.List:
 			return Label{Items: whole, Partial: seen.Clipped}
@@ -72,7 +72,7 @@ func (s *Set) RecallFrom(page Page, known Labels) Labels {
 	unchanged := true
 	for _, f := range s.file.Fields {
 		label := known[f.Name]
-		if label.kind() != Kind(f.Kind) || f.Kind == judge.Elements {
+		if kind := label.kind(); kind == Elements || kind != Kind(f.Kind) && (kind != Text || !isLeaf(f)) {
 			continue
 		}
 		stands := true
@@ -81,7 +81,7 @@ func (s *Set) RecallFrom(page Page, known Labels) Labels {
 		}
 		switch unchanged = unchanged && stands; {
 		case !stands:
-		case f.Kind != judge.Text || !f.Layouts[0].Profile.Fleeting():
+		case label.kind() != Text || !f.Layouts[0].Profile.Fleeting():
 			standing[f.Name] = label
 		case !s.file.Superseded(p.Page, label.Text):
 			fleeting[f.Name] = label
@@ -92,5 +92,21 @@ func (s *Set) RecallFrom(page Page, known Labels) Labels {
 			standing[name] = label
 		}
 	}
+	for _, f := range s.file.Fields {
+		if label, ok := standing[f.Name]; ok && isLeaf(f) {
+			if n, found := p.Landmark(label.Text); found {
+				standing[f.Name] = Label{Nodes: []dom.Node{n}}
+			} else {
+				delete(standing, f.Name)
+			}
+		}
+	}
 	return standing
+}
+
+// isLeaf reports whether a field is one element that is wanted for its text, and so can be recalled by it.
+func isLeaf(f *judge.Field) bool {
+	l := f.Layouts[0]
+	return f.Kind == judge.Elements && l.Profile.Single && len(l.Cells) == 0 &&
+		!slices.ContainsFunc(l.Profile.Looks, func(look judge.Look) bool { return look.Tag == "a" || look.Tag == "img" })
 }

@@ -183,6 +183,18 @@ func TestRecall(t *testing.T) {
 	}
 }
 
+func TestRecallOfAnElement(t *testing.T) {
+	before := parse(books[0].html, "https://library.test/b/1")
+	set, err := robust.Learn(t.Context(), []robust.Example{{Page: before, Labels: value(robust.Label{Nodes: tagged(before, "h1")})}}, robust.LearnOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	after := parse(site("<p>New</p><cite>Tide Tables</cite>"), before.URL)
+	if got := set.Recall(after)["value"].Nodes; !slices.Equal(got, tagged(after, "cite")) {
+		t.Errorf("recalled the nodes %v", got)
+	}
+}
+
 func TestCredentialsAreNotStored(t *testing.T) {
 	example := robust.Example{Page: parse(books[0].html, "https://reader:secret@library.test/b/1"), Labels: books[0].labels}
 	set, err := robust.Learn(t.Context(), []robust.Example{example}, robust.LearnOptions{})

@@ -29,6 +29,18 @@ func ExampleParse() {
 	// Output: "Quay 4 Bergen" in body
 }
 
+func ExampleBuilder() {
+	b := dom.NewBuilder(4)
+	b.Open("a", []html.Attribute{{Key: "href", Val: "/tides"}})
+	b.Text("Tide tables")
+	page := b.Tree()
+
+	link := dom.Root + 1
+	href, _ := page.Attr(link, "href")
+	fmt.Println(page.Text(link), href)
+	// Output: Tide tables /tides
+}
+
 func TestPagesAsPeopleSaveThem(t *testing.T) {
 	encode := func(e encoding.Encoding, s string) string {
 		out, err := e.NewEncoder().String(s)

@@ -29,17 +29,11 @@ func (t *Tree) Texts() *Texts {
 
 // Of returns the text of n, or "" if n is [Tree.Unseen] or lies in such an element.
 func (x *Texts) Of(n Node) string {
-	from, to := x.Span(n)
-	return x.all[from:to]
-}
-
-// Span returns where the text of n stands in the text of [Root], in bytes.
-func (x *Texts) Span(n Node) (from, to int) {
-	from, to = int(x.spans[n][0]), int(x.spans[n][1])
+	from, to := x.spans[n][0], x.spans[n][1]
 	if from < to && x.all[from] == ' ' {
 		from++
 	}
-	return from, to
+	return x.all[from:to]
 }
 
 // Unseen reports whether n is an element whose content is no text to a reader,

@@ -64,13 +64,18 @@ func (s *sheet) decide(cells []*Field, path []string) {
 			open = append(open, i)
 		}
 	}
+	// A row that has several of every cell holds records, and is not one.
+	crowded := make([]bool, len(s.rows))
+	for r := range crowded {
+		crowded[r] = len(cells) > 1 && !slices.ContainsFunc(columns, func(column []Outcome) bool { return column[r].Reason != severalValues })
+	}
 	hearings := map[int]*Hearing{}
 	for _, i := range open {
 		hearings[i] = s.hear(cells[i], append(slices.Clip(path), cells[i].Name), s.rows)
 	}
 	slices.SortStableFunc(open, func(a, b int) int { return int(1e6 * (hearings[b].best() - hearings[a].best())) })
 	for _, i := range open {
-		s.spread(cells[i], s.rule(hearings[i]), columns[i])
+		s.spread(cells[i], s.rule(hearings[i]), columns[i], crowded)
 		s.claim(cells[i], columns[i])
 	}
 	for i, cell := range cells {
@@ -122,8 +127,13 @@ func (s *sheet) primaries(cell *Field, path []string) (column []Outcome, holds b
 	}
 	profile, shape := &cell.Layouts[0].Profile, shapeOf(texts)
 	fits := len(cell.Layouts[0].Cells) > 0 || profile.Shape.admits(&shape)
+	if w := &cell.Layouts[0].Wrappers[0]; !w.XPath.Named() && !w.XPath.Anchored() && !profile.Shape.mayShare(&shape) {
+		fits = false
+	}
 	return column, !s.HearAll && filled > 0 && fits && 2*atHome >= filled && (2*filled >= len(s.rows) || profile.Optional || atHome == filled)
 }
+
+const severalValues = "the row has several such values"
 
 // inRow runs one wrapper in one row. It returns no status unless it finds a value or an invalid one.
 func (s *sheet) inRow(cell *Field, path []string, l *Layout, w *Wrapper, row expr.Scope) Outcome {
@@ -146,7 +156,7 @@ func (s *sheet) inRow(cell *Field, path []string, l *Layout, w *Wrapper, row exp
 		return o
 	}
 	if !alone {
-		return Outcome{Status: Failed, Reason: "the row has several such values"}
+		return Outcome{Status: Failed, Reason: severalValues}
 	}
 	if err := s.invalid(cell, path, items); err != nil {
 		return Outcome{Status: Failed, Reason: notValid(items[0].Text, err)}
@@ -168,10 +178,13 @@ func (s *sheet) shifted(cell *Field, l *Layout, look *Look, item read.Item) bool
 }
 
 // spread hands a column that was heard out to its rows.
-func (s *sheet) spread(cell *Field, whole Outcome, column []Outcome) {
+func (s *sheet) spread(cell *Field, whole Outcome, column []Outcome, crowded []bool) {
 	items := whole.Items
 	whole.Heard = nil
 	for r, row := range s.rows {
+		if crowded[r] {
+			continue
+		}
 		if !whole.Found() {
 			column[r] = whole
 			continue

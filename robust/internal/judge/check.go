@@ -50,8 +50,7 @@ func (j *judge) sound(f *Field, l *Layout, w *Wrapper, items []read.Item) bool {
 	if look.Channel == Data {
 		return true
 	}
-	if unsure := w.XPath.Positional() && look.Label == "" && look.Column == ""; unsure && len(items) == 1 &&
-		l.Profile.Shape.isNumber() && len(l.Profile.Shape.Patterns) > 0 && !l.Profile.Shape.sharesPattern(&shape) {
+	if !w.XPath.Named() && look.Label == "" && look.Column == "" && !l.Profile.Shape.mayShare(&shape) {
 		return false
 	}
 	if j.conflict(look, w.Reader, read.Nodes(items)) != "" || look.Label != "" && look.Traits&peered != 0 && !j.labelled(look, w.Reader, items[0].Node) {

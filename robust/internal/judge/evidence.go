@@ -246,6 +246,9 @@ func (h *Hearing) weighMemory(c *Candidate, memory map[string]bool) {
 func (h *Hearing) weighRows(c *Candidate) {
 	e := &c.Evidence
 	e[piecesGap], e[countedGap], e[sentencesGap], e[capitalsGap], e[sameStart] = 0, 0, 0, 0, 0
+	if h.field.Kind == Records { // an odd row is dropped later if it lacks its cells
+		e[strays] = 0
+	}
 	clear(e.ofTrait(blocks))
 	clear(e.ofTrait(listed))
 	mean, worst := h.cellsFit(c)

@@ -41,7 +41,7 @@ func (j *judge) rule(h *Hearing) Outcome {
 		return o
 	}
 	rival := 0.0
-	if i := slices.IndexFunc(h.Candidates, func(c *Candidate) bool { return !alike(c, h.Candidates[0]) }); i >= 0 {
+	if i := slices.IndexFunc(h.Candidates, func(c *Candidate) bool { return !alike(h.Candidates[0], c) }); i >= 0 {
 		rival = h.Candidates[i].Confidence
 	}
 	switch best := h.best(); {

@@ -84,12 +84,16 @@ func (h *Hearing) score() {
 
 // alike reports whether two candidates are the same thing cut differently: a title with
 // and without its site's name, two sizes of a picture, a list with and without its headings.
+// For rows, b may also be most of a.
 func alike(a, b *Candidate) bool {
 	switch {
 	case a == b:
 		return true
+	case a.form == Rows:
+		most := 2*len(b.Items) >= len(a.Items) && len(b.Items) < len(a.Items) && a.holds(b.Items[0]) && a.holds(b.Items[len(b.Items)-1])
+		return a.Run() == b.Run() && (most || len(a.Items) == len(b.Items) && overlap(a.terms(), b.terms()) >= sameWords)
 	case len(a.Items) > 1 || len(b.Items) > 1:
-		return a.size() < 2*b.size() && b.size() < 2*a.size() && overlap(a.terms(), b.terms()) >= 0.87
+		return a.size() < 2*b.size() && b.size() < 2*a.size() && overlap(a.terms(), b.terms()) >= sameWords
 	}
 	x, y := a.Items[0].Text, b.Items[0].Text
 	if isAddress(x) {
@@ -100,6 +104,11 @@ func alike(a, b *Candidate) bool {
 	}
 	return len(x) >= 6 && 2*len(x) >= len(y) && strings.Contains(y, x) && read.HasLetter(x)
 }
+
+// sameWords is the overlap from which two lists are one.
+const sameWords = 0.87
+
+func (c *Candidate) holds(item read.Item) bool { return slices.Contains(c.Items, item) }
 
 func (c *Candidate) size() (bytes int) {
 	for _, item := range c.Items {

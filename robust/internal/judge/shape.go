@@ -114,6 +114,11 @@ func (s *Shape) sharesPattern(other *Shape) bool {
 	return slices.ContainsFunc(other.Patterns, func(p string) bool { return slices.Contains(s.Patterns, p) })
 }
 
+// mayShare is the stricter test for values that nothing names: numbers must keep a pattern.
+func (s *Shape) mayShare(other *Shape) bool {
+	return !s.isNumber() || len(s.Patterns) == 0 || s.sharesPattern(other)
+}
+
 // isNumber reports whether the values are numbers, perhaps with a unit.
 func (s *Shape) isNumber() bool { return s.Numeric > 0.99 && s.Digits > 0.2 && s.URLs == 0 }
 

@@ -111,7 +111,7 @@ func (p *Page) singles(spots []spot, l *Layout) []spot {
 				continue
 			}
 			r, text := p.readAt(r, n)
-			if r.Element && p.channel(r, n) == Metadata {
+			if r.Element && (p.channel(r, n) == Metadata || p.Tag(n) == "head") {
 				continue
 			}
 			if text == "" || len(text) < shortest || len(text) > longest || r.URL && !isAddress(text) {
@@ -206,6 +206,9 @@ func (p *Page) lists(spots []spot, l *Layout) []spot {
 	}
 	for _, r := range readers(l) {
 		for _, g := range p.groups {
+			if len(l.Cells) > 0 && slices.ContainsFunc(g, func(n dom.Node) bool { return p.Tag(n) != p.Tag(g[0]) }) {
+				continue // a list may have sub-headings, but rows are all alike
+			}
 			if sp, ok := p.readGroup(r, g); ok && math.Abs(sp.length(p)-l.Profile.Shape.Length) < lengthLeeway {
 				if spots = append(spots, sp); r.Element && len(l.Cells) > 1 && p.startsRuns(g) {
 					sp.run = true

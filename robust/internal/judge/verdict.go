@@ -44,7 +44,7 @@ func (j *judge) verdict(outcomes []Outcome) string {
 	thin := float64(prose) < thinShare*float64(f.template.Prose) || float64(f.novel) < thinShare*float64(f.lost) && 3*f.lost > f.template.Kinds ||
 		f.novel <= tinyPlaces && f.lost > 0 && prose < tinyProse
 	switch {
-	case !thin, 2*settled > expected, j.surroundingsStand(), firm > 0 && 2*found > expected && (f.texts > 0.1 || firm > 1):
+	case !thin, 2*settled > expected, firm > 0 && f.novel == 0 && 4*f.lost <= f.template.Kinds, j.surroundingsStand(), firm > 0 && 2*found > expected && (f.texts > 0.1 || firm > 1):
 		return ""
 	case prose < longPiece && f.texts < 0.5:
 		return "the page is all but empty: a block page, or a shell that scripts fill"

@@ -89,11 +89,11 @@ func (h *Hearing) veto(sp *spot) string {
 	if reason != "" || h.rows != nil {
 		return reason
 	}
-	gained := h.survey.nodes[h.survey.nodes[sp.nodes[0]].bottom].inherited &^ profile.allTraits()
+	gained := h.survey.nodes[h.survey.nodes[sp.sample()].bottom].inherited &^ profile.allTraits()
 	switch {
 	case gained&hidden != 0 && len(sp.nodes) == 1 && h.survey.count[h.placeOf(sp)].n > 1:
 		return "it is a hidden twin"
-	case gained&aside != 0 && (h.displaced(sp) || h.familiar.known >= 0.6 && !h.labelMatches(sp)):
+	case gained&aside != 0 && (h.displaced(sp) || (h.familiar.known >= 0.6 || h.familiar.kept >= 0.6) && !h.labelMatches(sp)):
 		return "it lies beside the page's subject"
 	case h.field.single(h.layout) && profile.allTraits()&peered == 0 && h.inTeaser(sp):
 		return "it is one of several items' values"

@@ -167,11 +167,11 @@ func best(copies []Copy, examples int) []Copy {
 	return kept
 }
 
-// Landmark returns a node that shows the text, if it is long enough not to be there by chance.
+// Landmark returns an element that shows the text, if it is long enough not to be there by chance.
 func (p *Page) Landmark(text string) (dom.Node, bool) {
 	l := label{text: read.Fold(text)}
 	for n := dom.Node(p.Len() - 1); n > dom.Root && len(l.text) > shortValue; n-- {
-		if l.is(p.text(n)) && p.Tag(p.Parent(n)) != "title" && p.Tag(n) != "title" && !p.Aside(n) {
+		if tag := p.Tag(n); l.is(p.text(n)) && tag != "" && tag != "title" && tag != "head" && !p.Aside(n) {
 			return n, true
 		}
 	}

@@ -16,6 +16,7 @@ type design struct {
 	styles  map[int]style
 	heading string
 	table   bool
+	titled  bool // the page's title has the thing's name
 	adverts bool // stand among the rows
 }
 
@@ -48,13 +49,13 @@ func (m maker) design(props []property, chosen []int, menu []string, records boo
 		fmt.Fprintf(&links, `<li><a href="/%s">%s</a></li>`, strings.ToLower(entry), entry)
 	}
 	main := m.pair(kind, []string{"content", "page"}, "main", "main", "div")
-	d := design{order: slices.Clone(chosen), styles: map[int]style{}, heading: "h1", table: records && m.IntN(4) == 0,
+	d := design{order: slices.Clone(chosen), styles: map[int]style{}, table: records && m.IntN(4) == 0,
 		frame: [2]string{"<html><head><title>Shop</title></head><body><header><nav><ul" + m.class(kind, []string{"menu"}) + ">" + links.String() + "</ul></nav></header>" + main[0],
 			main[1] + "<footer><p>" + menu[0] + " since 1998</p></footer></body></html>"},
 		box: m.pair(kind, []string{"details", "info", "list"}, "div", "section"),
 		row: m.pair(max(kind, 1), []string{"card", "tile", "result", "entry"}, "div", "article", "li")}
-	if records {
-		d.heading, labels = m.pick("h2", "h3", "a"), 3*m.IntN(2)
+	if d.heading, d.titled = m.pick("h1", "h1", "h1", "h2"), m.IntN(3) > 0; records {
+		d.heading, d.titled, labels = m.pick("h3", "h4", "a"), false, 3*m.IntN(2)
 	}
 	m.Shuffle(len(d.order)-1, func(i, j int) { d.order[i+1], d.order[j+1] = d.order[j+1], d.order[i+1] })
 	if records && m.IntN(4) == 0 {
@@ -87,7 +88,7 @@ func (m maker) style(p property, index, kind, labels int, heading string) style 
 		return style{"<table><tr><th>" + label + "</th>", "<td>", "</td>", "</tr></table>"}
 	case labels == 4 && index > 1:
 		return style{"<div><span>" + label + "</span>", "<span>", "</span>", "</div>"}
-	case labels == 3 && index > 1 || kind == 0 && heading == "h1":
+	case labels == 3 && index > 1 || kind == 0 && (heading == "h1" || heading == "h2"):
 		tags := m.pair(kind, p.names, "span", "em")
 		return style{"<p>" + label + ": ", tags[0], tags[1], "</p>"}
 	}

@@ -122,6 +122,9 @@ func (m maker) render(e *entry, d design, props []property, names map[int]string
 	}
 	for range things {
 		html, values := d.thing(props, skip)
+		if d.titled {
+			d.frame[0] = strings.Replace(d.frame[0], "<title>", "<title>"+values[0][0]+" | ", 1)
+		}
 		for i, name := range names {
 			e.Fields[name] = value{append(e.Fields[name].texts, values[i]...), records || i >= firstList}
 		}

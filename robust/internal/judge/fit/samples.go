@@ -124,17 +124,21 @@ func terms(e *judge.Evidence) (sparse []term) {
 	return sparse
 }
 
-// rowsCredit is 1 for as many rows as there are records, the first of which shows its texts.
+// rowsCredit is 1 for rows that show the records in order, with at most a few others between them.
 func rowsCredit(page *read.Page, c *judge.Candidate, columns map[string]value) float64 {
-	rows := page.Rows(read.Nodes(c.Items), c.Run())
-	first := read.Fold(page.RunText(rows[0]))
+	var texts []string
+	for _, row := range page.Rows(read.Nodes(c.Items), c.Run()) {
+		texts = append(texts, read.Fold(page.RunText(row)))
+	}
 	for _, column := range columns {
-		if len(column.texts) == 0 {
-			continue
+		shown := 0
+		for _, text := range texts {
+			if shown < len(column.texts) && strings.Contains(text, read.Fold(column.texts[shown])) {
+				shown++
+			}
 		}
-		text := column.texts[0]
-		if 10*max(len(rows)-len(column.texts), len(column.texts)-len(rows)) > len(column.texts) ||
-			!strings.Contains(first, read.Fold(text)) && (!strings.Contains(text, "/") || strings.Contains(text, " ")) {
+		isLink := len(column.texts) > 0 && strings.Count(column.texts[0], "/") > 0 && read.HasLetter(column.texts[0])
+		if len(column.texts) > 0 && (len(texts) > 2*len(column.texts) || !isLink && 10*shown < 9*len(column.texts)) {
 			return 0
 		}
 	}
