@@ -220,6 +220,26 @@ func TestTraps(t *testing.T) {
 	}
 }
 
+func TestARememberedNumberIsNoEvidence(t *testing.T) {
+	set := learn(t, restless{}, books...)
+	page := parse(site(`<h2>Tide Tables</h2><p>Last year <i>£4</i></p><p>Today <u>£6</u></p>`), set.URLs()[0])
+	if got := set.Extract(page, robust.ExtractOptions{}).Fields["fee"]; got.Text == "£4" {
+		t.Errorf("got the stale value: %+v", got)
+	}
+}
+
+// A site puts its default title and picture on every page, so they cannot vouch for one.
+func TestMetadataDoesNotVouchForAPage(t *testing.T) {
+	page := func(title, main string) string {
+		return site(main, `<meta property="og:title" content="`+title+`"><meta property="og:image" content="https://library.test/`+title+`.png">`)
+	}
+	set := learn(t, restless{}, shown{page("Knots", `<article><h1 class="title">Knots</h1>`+strings.Repeat("<p>A line of the blurb about this book.</p>", 40)+"</article>"),
+		robust.Labels{"title": text("Knots"), "cover": text("https://library.test/Knots.png")}})
+	if result := set.Extract(parse(page("Oops", `<h1 class="error-title">Oops</h1>`), ""), robust.ExtractOptions{}); result.Refusal == "" {
+		t.Errorf("got %+v", result.Fields)
+	}
+}
+
 func TestStatuses(t *testing.T) {
 	set := learn(t, restless{}, books...)
 	noNines := func(_ []string, text string) error {

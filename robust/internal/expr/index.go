@@ -63,9 +63,7 @@ func NewIndex(t *dom.Tree) *Index {
 		attrs := t.Attrs(n)
 		for i := range attrs {
 			if filter |= bits(attrs[i].Key); attrs[i].Key == "class" {
-				for token, rest := nextToken(attrs[i].Val); token != ""; token, rest = nextToken(rest) {
-					filter |= bits(token)
-				}
+				filter |= tokenBits(attrs[i].Val)
 			}
 		}
 		x.filters[n] = filter
@@ -82,6 +80,16 @@ func bits(s string) uint64 {
 	}
 	h := (uint64(len(s)) | uint64(s[0])<<8 | uint64(s[len(s)/2])<<16 | uint64(s[len(s)-1])<<24) * 0x9e3779b97f4a7c15
 	return 1<<(h>>58) | 1<<(h>>52&63)
+}
+
+func tokenBits(list string) (filter uint64) {
+	start := 0
+	for i := range len(list) {
+		if isSpace(list[i]) {
+			filter, start = filter|bits(list[start:i]), i+1
+		}
+	}
+	return filter | bits(list[start:])
 }
 
 // filter returns the bits that every node selected by s has.

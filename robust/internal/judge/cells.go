@@ -143,10 +143,7 @@ func (s *sheet) inRow(cell *Field, path []string, l *Layout, w *Wrapper, row exp
 	}
 	alone := len(items) > 0
 	if cell.Kind == Text {
-		if _, alone = One(items); !alone && look != nil && !s.PrimaryOnly {
-			items = slices.DeleteFunc(items, func(item read.Item) bool { return !look.Places.has(s.place(item.Node)) })
-		}
-		items, alone = One(items)
+		items, alone = s.oneInPlace(look, items)
 	}
 	if len(items) == 0 {
 		return Outcome{}

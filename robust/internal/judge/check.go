@@ -17,7 +17,7 @@ func (j *judge) check(f *Field) Outcome {
 		o.Items = primary.Run(j.Page.Page, j.Scope(dom.Root))
 		alone := len(o.Items) > 0
 		if f.Kind == Text {
-			o.Items, alone = One(o.Items)
+			o.Items, alone = j.oneInPlace(l.look(primary), o.Items)
 		}
 		if j.PrimaryOnly && len(o.Items) > 0 {
 			o.Confidence = j.Weights.Unchecked
@@ -31,6 +31,19 @@ func (j *judge) check(f *Field) Outcome {
 		return Outcome{Status: Failed, Reason: "the primary selects nothing"}
 	}
 	return Outcome{}
+}
+
+// oneInPlace is [One], but where the items differ it passes over those that stand in other places than the look's.
+func (j *judge) oneInPlace(look *Look, items []read.Item) ([]read.Item, bool) {
+	first, alone := One(items)
+	if alone || len(items) == 0 || look == nil || j.PrimaryOnly {
+		return first, alone
+	}
+	first = slices.Clone(first)
+	if placed, alone := One(slices.DeleteFunc(items, func(item read.Item) bool { return !look.Places.has(j.place(item.Node)) })); alone {
+		return placed, true
+	}
+	return first, false
 }
 
 // sound reports whether a wrapper's items are valid, of the field's shape and in its place.
@@ -93,7 +106,7 @@ func (j *judge) crossCheck(f *Field, o *Outcome) bool {
 	}
 	items, alone := witness.Run(j.Page.Page, j.Scope(dom.Root)), true
 	if f.Kind == Text {
-		items, alone = One(items)
+		items, alone = j.oneInPlace(l.look(witness), items)
 	}
 	witnessed := l.look(witness) != nil && l.look(witness).Channel.inPage()
 	switch {

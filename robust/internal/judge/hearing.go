@@ -25,7 +25,9 @@ type Hearing struct {
 	// near is the share of the field's neighbours that are still there.
 	near               float64
 	intact, homeStands bool
-	objection          string // the validator's, or the shape's, to a value in the field's very place
+	// objection is why a value in the field's very place is none of its values, and ruledOut
+	// adds to a reason why something that a wrapper selects was not heard.
+	objection, ruledOut string
 }
 
 // A Candidate is one value, in all its copies.

@@ -47,7 +47,10 @@ func (p *Page) label(n dom.Node, r read.Reader) label {
 			if p.End(before)-before > maxLabelNodes {
 				return label{}
 			}
-			if text := p.Text(before); !p.Unseen(before) && (read.HasLetter(text) || read.HasDigit(text)) {
+			if p.Unseen(before) {
+				continue
+			}
+			if text := p.Text(before); read.HasLetter(text) || read.HasDigit(text) {
 				l := p.labelIn(before, text)
 				l.paired = p.nearTraits(before)&(heading|headline|link) == 0 && p.isBlankOutside(before, n)
 				return l

@@ -23,6 +23,8 @@ const (
 	maxRivalry = 0.3
 	// maxForAbsence is the most that any value may have if the field is to count as absent.
 	maxForAbsence = 0.35
+	// mostNeighbours is the share of them that makes a field's surroundings known.
+	mostNeighbours = 0.6
 	// corroboratedFrom is the confidence from which a value is fit to learn from.
 	corroboratedFrom = 0.85
 )
@@ -33,7 +35,7 @@ func (j *judge) rule(h *Hearing) Outcome {
 		c.Evidence[taken] = float32(number(h.isTaken(c)))
 	}
 	h.score()
-	o := Outcome{Status: Absent, Heard: h.Candidates, layout: h.layout, settled: h.near >= 0.6}
+	o := Outcome{Status: Absent, Heard: h.Candidates, layout: h.layout, settled: h.near >= mostNeighbours}
 	if j.Oracle != nil {
 		if c := j.Oracle(h); c != nil {
 			h.award(&o, c)
@@ -49,12 +51,12 @@ func (j *judge) rule(h *Hearing) Outcome {
 		h.award(&o, h.Candidates[0])
 	case h.objection != "":
 		o.Status, o.Reason = Failed, h.objection
-	case best < maxForAbsence && !h.succeeded() && (h.near >= 0.6 && h.familiar.known >= 0.5 || h.familiar.known >= 0.85 && len(j.taken) > 0):
-		o.Status, o.Reason = Absent, absentReason
+	case best < maxForAbsence && h.surrounded() && !h.succeeded():
+		o.Status, o.Reason = Absent, absentReason+h.ruledOut
 	case best >= j.MinConfidence:
 		o.Status, o.Reason = Failed, "two different values are about as likely"
 	default:
-		o.Status, o.Reason = Failed, fmt.Sprintf("the markup has changed, and nothing is sure enough (best %.2f)", best)
+		o.Status, o.Reason = Failed, fmt.Sprintf("the markup has changed, and nothing is sure enough (best %.2f)%s", best, h.ruledOut)
 	}
 	return o
 }
@@ -63,8 +65,7 @@ func (h *Hearing) award(o *Outcome, c *Candidate) {
 	e := &c.Evidence
 	o.Status, o.Items, o.Confidence, o.run = Relocated, c.Items, c.Confidence, c.spots[0].run
 	o.Reason = "no wrapper selects it"
-	o.firm = e[votes] > 0 && e[hookVotes] > 0 || e[words] > 0 || e[named] > 0 || e[labelled] > 0 || e[samePattern] > 0 || len(c.Items) > 1
-	o.firm = o.firm && e[inPage] > 0
+	o.firm = len(c.Items) > 1 || max(e[hookVotes], e[words], e[named], e[labelled], e[samePattern]) > 0
 	o.Corroborated = c.Confidence >= corroboratedFrom
 	first := len(h.wrappers)
 	for _, sp := range c.spots {
@@ -83,6 +84,11 @@ func (h *Hearing) award(o *Outcome, c *Candidate) {
 			o.Status, o.Reason, o.layout = Primary, "", l
 		}
 	}
+}
+
+// surrounded reports whether the field's neighbours are there or, where they went with it, the rest of the page is.
+func (h *Hearing) surrounded() bool {
+	return h.near >= mostNeighbours && h.familiar.known >= 0.5 || h.familiar.known >= 0.85 && len(h.taken) > 0
 }
 
 // succeeded reports whether something new that could be the field stands where it stood, or about there.

@@ -68,7 +68,14 @@ func (h *Hearing) promise(sp *spot, profile *Profile) float32 {
 
 // admit makes a candidate of the copies of a value that are not ruled out, the best first.
 func (h *Hearing) admit(copies []*spot) {
-	if copies = slices.DeleteFunc(copies, func(sp *spot) bool { return h.veto(sp) != "" }); len(copies) == 0 {
+	copies = slices.DeleteFunc(copies, func(sp *spot) bool {
+		reason := h.veto(sp)
+		if reason != "" && sp.wrappers != nil && h.ruledOut == "" {
+			h.ruledOut = fmt.Sprintf("; a wrapper selects %q, which %s", read.Clip(sp.text(h.Page, 0), 40), reason)
+		}
+		return reason != ""
+	})
+	if len(copies) == 0 {
 		return
 	}
 	slices.SortStableFunc(copies, func(a, b *spot) int {

@@ -80,7 +80,8 @@ func (p *Page) layOut(start dom.Node) *table {
 				busy[column], column = row+p.span(cell, "rowspan"), column+1
 			}
 		}
-		inHead = inHead && (headings || len(t.headings) == 0 && row < 3 && p.End(n)-n < maxLabelNodes && column > 0 && p.span(n+1, "colspan") > 1)
+		isCaption := len(t.headings) == 0 && row < 3 && p.End(n)-n < maxLabelNodes && column > 0 && p.span(n+1, "colspan") > 1
+		inHead = inHead && (headings || isCaption)
 		n = p.End(n) - 1
 	}
 	return t

@@ -1,8 +1,41 @@
 package judge
 
-import (
-	"slices"
-)
+import "slices"
+
+// verdict returns why the page is none of the site's, or "".
+//
+// Block pages, login walls, soft 404s and script shells differ from a redesign in no
+// word that could be listed. They are thin where a redesign has put new markup and text
+// in the place of the old, and the fields, taken together, find no support on them.
+func (j *judge) verdict(outcomes []Outcome) string {
+	if j.cutOff() {
+		return "the page is cut off"
+	}
+	s := j.support(outcomes)
+	sized := slices.ContainsFunc(j.Templates, func(t *Template) bool { return 3*j.Len() >= 2*t.Nodes })
+	if sized && s.settled > 0 && s.doubted == 0 && 2*s.found > s.expected { // the usual case, which needs no survey
+		return ""
+	}
+	f := j.familiarity(j.Templates)
+	switch {
+	case !j.thin(f), j.supported(s, f):
+		return ""
+	case j.survey.prose < longPiece && f.texts < 0.5:
+		return "the page is all but empty: a block page, or a shell that scripts fill"
+	case f.known < 0.5 && f.texts < 0.3:
+		return "the page has neither the site's markup nor the fields: a block or login page"
+	}
+	return "the page has the site's frame but not the fields: a not-found or login page"
+}
+
+// cutOff reports whether a page in the site's own markup ends without closing, as the examples did not.
+func (j *judge) cutOff() bool {
+	if j.Closed() || slices.ContainsFunc(j.Templates, func(t *Template) bool { return !t.Closed }) {
+		return false
+	}
+	f := j.familiarity(j.Templates)
+	return f.known > 0.5 && (f.lost > 0 || f.novel == 0)
+}
 
 // Bounds on a page that has too little on it to be a redesign.
 const (
@@ -11,47 +44,55 @@ const (
 	tinyProse  = 300
 )
 
-// verdict returns why the page is none of the site's, or "".
-//
-// Block pages, login walls, soft 404s and script shells differ from a redesign in no
-// word that could be listed. They are thin where a redesign has put new markup and text
-// in the place of the old, and the fields, taken together, find no support on them.
-func (j *judge) verdict(outcomes []Outcome) string {
-	if len(j.Templates) == 0 {
-		return ""
-	}
-	if !j.Closed() && !slices.ContainsFunc(j.Templates, func(t *Template) bool { return !t.Closed }) {
-		if f := j.familiarity(j.Templates); f.known > 0.5 && (f.lost > 0 || f.novel == 0) {
-			return "the page is cut off"
-		}
-	}
-	var expected, doubted, found, firm, settled int
+func (j *judge) thin(f *familiarity) bool {
+	hollowed := 3*f.lost > f.template.Kinds && float64(f.novel) < thinShare*float64(f.lost)
+	tiny := f.lost > 0 && f.novel <= tinyPlaces && j.survey.prose < tinyProse
+	return hollowed || tiny || j.lostItsText(f)
+}
+
+func (j *judge) lostItsText(f *familiarity) bool {
+	return float64(j.survey.prose) < thinShare*float64(f.template.Prose)
+}
+
+// A support counts fields.
+type support struct {
+	// Of those that were expected, some were found, and some neither found nor plainly absent.
+	expected, found, doubted int
+	// Of those expected in the page itself, some were found there. Metadata is no
+	// support, since a site puts its defaults on any page.
+	expectedShown, shown int
+	firm, settled        int // as in an Outcome
+}
+
+func (j *judge) support(outcomes []Outcome) (s support) {
+	count := func(n *int, holds bool) { *n += int(number(holds)) }
 	for i, o := range outcomes {
-		if o.Found() || !j.Fields[i].Layouts[0].Profile.Optional {
-			expected++
-			doubted += int(number(!o.Found() && !o.firm))
-		}
-		if o.Found() {
-			found++
-		}
-		firm, settled = firm+int(number(o.Found() && o.firm && (o.settled || o.Heard != nil))), settled+int(number(o.settled))
+		profile := &j.Fields[i].Layouts[0].Profile
+		expected := o.Found() || !profile.Optional
+		inItself := o.Found() && (o.Heard == nil && o.settled || o.Heard != nil && o.Heard[0].Evidence[inPage] > 0)
+		count(&s.expected, expected)
+		count(&s.found, o.Found())
+		count(&s.doubted, expected && !o.Found() && !o.firm)
+		count(&s.expectedShown, expected && profile.Traits&shown != 0)
+		count(&s.shown, inItself)
+		count(&s.firm, inItself && o.firm)
+		count(&s.settled, o.settled)
 	}
-	sized := slices.ContainsFunc(j.Templates, func(t *Template) bool { return 3*j.Len() >= 2*t.Nodes })
-	if settled > 0 && sized && doubted == 0 && 2*found > expected {
-		return ""
+	return s
+}
+
+// supported reports whether the fields vouch for a thin page.
+func (j *judge) supported(s support, f *familiarity) bool {
+	shortOfAField := s.firm > 0 && f.novel == 0 && 4*f.lost <= f.template.Kinds
+	if shortOfAField || 2*s.settled > s.expected || j.surroundingsStand() {
+		return true
 	}
-	f, prose := j.familiarity(j.Templates), j.survey.prose
-	thin := float64(prose) < thinShare*float64(f.template.Prose) || float64(f.novel) < thinShare*float64(f.lost) && 3*f.lost > f.template.Kinds ||
-		f.novel <= tinyPlaces && f.lost > 0 && prose < tinyProse
-	switch {
-	case !thin, 2*settled > expected, firm > 0 && f.novel == 0 && 4*f.lost <= f.template.Kinds, j.surroundingsStand(), firm > 0 && 2*found > expected && (f.texts > 0.1 || firm > 1):
-		return ""
-	case prose < longPiece && f.texts < 0.5:
-		return "the page is all but empty: a block page, or a shell that scripts fill"
-	case f.known < 0.5 && f.texts < 0.3:
-		return "the page has neither the site's markup nor the fields: a block or login page"
+	// Any page has a heading. One field is enough only on a page with the site's words and text enough.
+	needed := 1
+	if f.texts <= 0.1 || f.template.Prose > tinyProse && j.lostItsText(f) {
+		needed = 2
 	}
-	return "the page has the site's frame but not the fields: a not-found or login page"
+	return s.firm >= needed && 2*s.shown > s.expectedShown
 }
 
 // surroundingsStand reports whether most of the fields' neighbours are on the page.

@@ -1,62 +1,11 @@
 package judge
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/read"
 )
-
-// conflict returns why the nodes cannot be a look's counterpart, however like it they are, or "".
-func (j *judge) conflict(look *Look, r read.Reader, nodes []dom.Node) string {
-	if !look.Channel.inPage() {
-		return ""
-	}
-	first := nodes[0]
-	if len(nodes) == 1 && look.Traits&struck == 0 && j.isStruck(first, r) {
-		return "it is struck out"
-	}
-	if look.Traits&lazy == 0 && slices.ContainsFunc(nodes, func(n dom.Node) bool { return j.deferred(n, r) != "" }) {
-		return "it is a placeholder"
-	}
-	if r.Element && (look.Tag == "a" && look.Traits&blocks == 0 && j.nearTraits(first)&link == 0 || look.Tag == "img" && j.Tag(first) != "img") {
-		return "it is another kind of element"
-	}
-	// A node that its markup names keeps its meaning when its label is reworded.
-	if look.Traits&peered == 0 && look.Words != "" && look.Places.has(j.place(first)) &&
-		(look.Label == "" || !j.isLink(first, r) || j.namesItself(first, look.Label)) {
-		return ""
-	}
-	for _, n := range nodes {
-		if look.Column == "" {
-			break
-		}
-		if column := j.column(n); column != "" && !sameLabel(column, look.Column) {
-			return fmt.Sprintf("it stands in the column %q", column)
-		}
-	}
-	if look.Label == "" || look.Column != "" && len(nodes) > 1 {
-		return ""
-	}
-	l := j.label(first, r)
-	if l.text == "" || sameLabel(l.text, look.Label) {
-		return ""
-	}
-	if look.Places.has(j.place(first)) && (look.Traits&peered != 0 || l.marked) || len(nodes) == 1 && (l.marked && look.Traits&peered != 0 || j.isLink(first, r)) {
-		return fmt.Sprintf("it stands under the label %q", l.text)
-	}
-	return ""
-}
-
-// isStruck reports whether n is struck out or, where its whole text is read, a part of it is.
-func (p *Page) isStruck(n dom.Node, r read.Reader) bool {
-	traits := p.nearTraits(n)
-	for d := n + 1; d < p.End(n) && p.End(n)-n <= maxLabelNodes && r == (read.Reader{}); d++ {
-		traits = p.inherit(traits, d)
-	}
-	return traits&struck != 0
-}
 
 // allTraits returns the traits that any copy had.
 func (p *Profile) allTraits() (t Traits) {
@@ -66,17 +15,17 @@ func (p *Profile) allTraits() (t Traits) {
 	return t
 }
 
-// veto returns why a spot cannot be the field, or "".
+// veto returns why a spot cannot be the field, or "". Beyond a [Page.conflict], it draws on the whole page.
 func (h *Hearing) veto(sp *spot) string {
 	profile := &h.layout.Profile
 	if h.rows == nil && h.intact && h.knownOther(sp) && !h.labelMatches(sp) && !h.byHand(sp) && (sp.channel.inPage() || sp.wrappers == nil) {
-		return "it is known as another part of the page"
+		return "is known as another part of the page"
 	}
 	if !sp.channel.inPage() {
 		return ""
 	}
 	if h.lostItsPrefix(sp) {
-		return "it lacks the words that stood before the value"
+		return "lacks the words that stood before the value"
 	}
 	reason := ""
 	for i := range profile.Looks {
@@ -92,16 +41,16 @@ func (h *Hearing) veto(sp *spot) string {
 	gained := h.survey.nodes[h.survey.nodes[sp.sample()].bottom].inherited &^ profile.allTraits()
 	switch {
 	case gained&hidden != 0 && len(sp.nodes) == 1 && h.survey.count[h.placeOf(sp)].n > 1:
-		return "it is a hidden twin"
+		return "is a hidden twin"
 	case gained&aside != 0 && (h.displaced(sp) || (h.familiar.known >= 0.6 || h.familiar.kept >= 0.6) && !h.labelMatches(sp)):
-		return "it lies beside the page's subject"
+		return "lies beside the page's subject"
 	case h.field.single(h.layout) && profile.allTraits()&peered == 0 && h.inTeaser(sp):
-		return "it is one of several items' values"
+		return "is one of several items' values"
 	case h.displaced(sp) && h.anotherItem(sp):
 		if slices.Contains(sp.wrappers, 0) { // or it has moved under a heading of its own
 			h.objection = "what the primary selects has moved, and may be another item's"
 		}
-		return "it belongs to another item"
+		return "belongs to another item"
 	}
 	return ""
 }
