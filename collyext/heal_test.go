@@ -6,8 +6,10 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/gocolly/colly/v2"
 
@@ -143,6 +145,34 @@ func TestARepairFetchesOnlyWhatRobotsRulesAllow(t *testing.T) {
 		c.visit("book", 70, 79)
 		if n := forbidden.Load(); (n > 0) != ignored {
 			t.Errorf("with IgnoreRobotsTxt = %t, %d example pages were fetched again", ignored, n)
+		}
+	}
+}
+
+func TestARepairFetchesWithinTheCollectorsLimit(t *testing.T) {
+	const delay = 30 * time.Millisecond
+	s := newSite(t)
+	c := newCrawl(t, s, collyext.WithMinConfidence(0.9))
+	c.learnBooks()
+
+	var mu sync.Mutex
+	var arrivals []time.Time
+	s.change(func(page string) string {
+		mu.Lock()
+		defer mu.Unlock()
+		arrivals = append(arrivals, time.Now())
+		return rebuild(page)
+	})
+	if err := c.c.Limit(&colly.LimitRule{DomainGlob: "*", Parallelism: 1, Delay: delay}); err != nil {
+		t.Fatal(err)
+	}
+	c.visit("book", 70, 75)
+	if len(arrivals) < 6+2 {
+		t.Fatalf("%d requests for 6 visits: want two examples fetched again", len(arrivals))
+	}
+	for i := 1; i < len(arrivals); i++ {
+		if gap := arrivals[i].Sub(arrivals[i-1]); gap < delay { // load can only widen it
+			t.Errorf("request %d came %v after the one before, want at least %v", i+1, gap, delay)
 		}
 	}
 }

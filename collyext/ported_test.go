@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/collyheal/collyheal/collyext"
+	"github.com/collyheal/collyheal/robust/heal"
 )
 
 // A crawler registers its callbacks, and returns a function that crawls and says what it saw.
@@ -111,4 +112,26 @@ func TestPortedCrawlersSeeTheSameAfterAChange(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestASelectorOfOneTextIsRepairedByItsKnownValues(t *testing.T) {
+	s, store := newSite(t), heal.Memory()
+	var titles []string
+	start := func() *crawl {
+		// No stand-in on a rebuilt page is this sure, so only the known values can help.
+		c := newCrawl(t, s, collyext.WithStore(store), collyext.WithMinConfidence(0.9))
+		c.h.Pages("book", collyext.Paths("/book/*")).OnHTML("h1.title", func(e *collyext.HTMLElement) { titles = append(titles, e.Text) })
+		return c
+	}
+	start().visit("book", 1, 5)
+
+	s.change(rebuild)
+	titles = nil
+	c := start()
+	c.visit("book", 11, 11)
+	if len(titles) > 0 || len(c.heals) != 1 || len(c.heals[0].Failed) != 1 || !strings.Contains(c.heals[0].Revision.Reason, "fetched again") {
+		t.Fatalf("titles = %q, repairs = %v; want one failed page and a repair", titles, c.heals)
+	}
+	start().visit("book", 11, 13)
+	same(t, []string{bookOf(11).Title, bookOf(12).Title, bookOf(13).Title}, titles)
 }

@@ -13,38 +13,68 @@ import (
 
 func Example() {
 	ctx := context.Background()
+	page := func(markup, shelf string) robust.Page {
+		tree, err := dom.Parse(fmt.Appendf(nil, "<h1>Town library</h1><p>Three weeks on loan</p><div><b>Shelf</b> "+markup+"</div>", shelf), "")
+		if err != nil {
+			log.Fatal(err)
+		}
+		return robust.Page{Tree: tree}
+	}
+	const before, after = `<span class="shelf">%s</span>`, `<em class="mark">%s</em>`
+	set, err := robust.Learn(ctx, []robust.Example{
+		{Page: page(before, "AB-101"), Labels: robust.Labels{"shelf": {Text: "AB-101"}}},
+		{Page: page(before, "CD-202"), Labels: robust.Labels{"shelf": {Text: "CD-202"}}},
+	}, robust.LearnOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+
 	h := heal.New(heal.Memory(), "books", heal.Options{
 		OnEvent: func(e heal.Event) { fmt.Println(e.Kind, "as revision", e.Revision.Number) },
 	})
-	h.Install(ctx, learnt()) // a set from robust.Learn
-
-	for book := 10; book <= 13; book++ {
-		result := h.Extract(restyled.page(book), robust.ExtractOptions{}) // the site has changed
-		fmt.Println(result.Fields["shelf"].Text, result.Fields["shelf"].Status == robust.Primary)
+	h.Install(ctx, set)
+	for _, shelf := range []string{"EF-303", "GH-404", "JK-505", "LM-606"} {
+		value := h.Extract(page(after, shelf), robust.ExtractOptions{}).Fields["shelf"]
+		fmt.Println(value.Text, value.Status == robust.Primary)
 		if err := h.Wait(ctx); err != nil { // a crawler waits only at its end
 			log.Fatal(err)
 		}
 	}
 	// Output:
-	// KW-4230 false
-	// LV-4243 false
-	// MU-4256 false
+	// EF-303 false
+	// GH-404 false
+	// JK-505 false
 	// repaired as revision 2
-	// NT-4269 true
+	// LM-606 true
 }
 
 func ExampleRollback() {
 	ctx, store := context.Background(), heal.Memory()
+	page := func(markup, shelf string) robust.Page {
+		tree, err := dom.Parse(fmt.Appendf(nil, "<h1>Town library</h1><p>Three weeks on loan</p><div><b>Shelf</b> "+markup+"</div>", shelf), "")
+		if err != nil {
+			log.Fatal(err)
+		}
+		return robust.Page{Tree: tree}
+	}
+	const before, after = `<span class="shelf">%s</span>`, `<em class="mark">%s</em>`
+	set, err := robust.Learn(ctx, []robust.Example{
+		{Page: page(before, "AB-101"), Labels: robust.Labels{"shelf": {Text: "AB-101"}}},
+		{Page: page(before, "CD-202"), Labels: robust.Labels{"shelf": {Text: "CD-202"}}},
+	}, robust.LearnOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
 	h := heal.New(store, "books", heal.Options{})
-	h.Install(ctx, learnt())
-	for book := 10; book <= 12; book++ {
-		h.Extract(restyled.page(book), robust.ExtractOptions{})
+	h.Install(ctx, set)
+	for _, shelf := range []string{"EF-303", "GH-404", "JK-505"} {
+		h.Extract(page(after, shelf), robust.ExtractOptions{})
 	}
 	if err := h.Wait(ctx); err != nil {
 		log.Fatal(err)
 	}
 
-	set, err := heal.Rollback(ctx, store, "books", 0) // the latest repair
+	set, err = heal.Rollback(ctx, store, "books", 0) // the latest repair
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -59,13 +89,27 @@ func ExampleRollback() {
 // A program with no disk reads its set from an [io/fs.FS], such as an embedded one.
 func ExampleFS() {
 	ctx := context.Background()
-	files := fstest.MapFS{"books.json": {Data: learnt().Bytes()}} // a set from robust.Learn
+	page := func(title string) robust.Page {
+		tree, err := dom.Parse([]byte("<h1>"+title+"</h1><p>Three weeks on loan</p>"), "")
+		if err != nil {
+			log.Fatal(err)
+		}
+		return robust.Page{Tree: tree}
+	}
+	set, err := robust.Learn(ctx, []robust.Example{
+		{Page: page("Tide Tables"), Labels: robust.Labels{"title": {Text: "Tide Tables"}}},
+	}, robust.LearnOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	files := fstest.MapFS{"books.json": {Data: set.Bytes()}}
+
 	h := heal.New(heal.FS(files), "books", heal.Options{})
 	if err := h.Load(ctx); err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(h.Extract(original.page(10), robust.ExtractOptions{}).Fields["shelf"].Text, h.Wait(ctx))
-	// Output: KW-4230 <nil>
+	fmt.Println(h.Extract(page("Night Skies"), robust.ExtractOptions{}).Fields["title"].Text, h.Wait(ctx))
+	// Output: Night Skies <nil>
 }
 
 // A healer that has no set learns one from the pages that it is taught.
