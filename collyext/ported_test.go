@@ -1,6 +1,7 @@
 package collyext_test
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -134,4 +135,32 @@ func TestASelectorOfOneTextIsRepairedByItsKnownValues(t *testing.T) {
 	}
 	start().visit("book", 11, 13)
 	same(t, []string{bookOf(11).Title, bookOf(12).Title, bookOf(13).Title}, titles)
+}
+
+func TestAnInnerSelectorIsRepairedWhileItsOuterOneMatches(t *testing.T) {
+	c := newCrawl(t, newSite(t))
+	run := paginatingCrawler(c)
+	before := run()
+	same(t, before, run())
+	c.site.replace(`class="price"`, `class="cost"`)
+	same(t, before, run())
+	same(t, 1, len(c.heals))
+	same(t, before, run())
+	same(t, 1, len(c.heals))
+}
+
+func TestABlockPageHasNoStandIns(t *testing.T) {
+	c := newCrawl(t, newSite(t))
+	var titles []string
+	c.h.Pages("book", collyext.Paths("/book/*")).OnHTML("h1.title", func(e *collyext.HTMLElement) { titles = append(titles, e.Text) })
+	c.visit("book", 1, 5)
+
+	titles = nil
+	c.site.change(func(string) string {
+		return `<html><head><title>One Moment Please</title></head><body><h1>One Moment Please</h1></body></html>`
+	})
+	c.visit("book", 6, 6)
+	if len(titles) > 0 || len(c.failures) != 1 || !errors.Is(c.failures[0], collyext.ErrRefused) {
+		t.Errorf("titles = %q, failures = %v; want the page refused", titles, c.failures)
+	}
 }

@@ -9,17 +9,32 @@ import (
 	"github.com/collyheal/collyheal/robust/dom"
 )
 
-// healed reports whether a value was found, but not by its primary.
-func healed(v robust.Value) bool { return v.Status == robust.Fallback || v.Status == robust.Relocated }
-
-// failed reports whether the value or any cell within it has failed.
-func failed(v robust.Value) bool {
-	for _, cell := range v.Fields {
-		if failed(cell) {
-			return true
+// anywhere reports whether the value, or any cell within it, passes the test.
+// Elements do not sum up their cells as records do, so their own status does not tell.
+func anywhere(v robust.Value, test func(robust.Value) bool) bool {
+	for _, item := range v.Items {
+		for _, cell := range item.Fields {
+			if anywhere(cell, test) {
+				return true
+			}
 		}
 	}
-	return v.Status == robust.Failed || slices.ContainsFunc(v.Items, failed)
+	return test(v)
+}
+
+func moved(v robust.Value) bool { return v.Status == robust.Fallback || v.Status == robust.Relocated }
+
+// healed reports whether the value or a cell was found, but not by its primary.
+func healed(v robust.Value) bool { return anywhere(v, moved) }
+
+// corroborated reports whether independent evidence agreed on all that was healed.
+func corroborated(v robust.Value) bool {
+	return !anywhere(v, func(v robust.Value) bool { return moved(v) && !v.Corroborated })
+}
+
+// failed reports whether the value or a cell has failed.
+func failed(v robust.Value) bool {
+	return anywhere(v, func(v robust.Value) bool { return v.Status == robust.Failed })
 }
 
 // wellRead reports whether the value gives no cause for a repair: it is primary or absent throughout.

@@ -31,7 +31,7 @@ func (h *Healer) noteTrouble(set *robust.Set, page robust.Page, result robust.Re
 		if !h.repairs(field) {
 			continue
 		}
-		if healed(value) && value.Corroborated && result.Refusal == "" {
+		if healed(value) && corroborated(value) && result.Refusal == "" {
 			agreed = append(agreed, field)
 		}
 		lost = lost || failed(value) || value.Status == robust.Relocated && !value.Corroborated

@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"maps"
 	"slices"
 
 	"golang.org/x/net/html"
@@ -9,10 +10,13 @@ import (
 	"github.com/collyheal/collyheal/robust/dom"
 )
 
-// Given returns what the learnt selectors match on a page.
+// Given returns what the learnt selectors match on a page. Those that match nothing are left
+// out, since a set does not refuse a page on which anything is given.
 func (t *Tree) Given(page *dom.Tree) robust.Labels {
 	l := labeller{page: page, matched: map[*Selector]bool{}, takes: (*Selector).Learnt}
-	return l.within(&t.Selector, dom.Root)
+	labels := l.within(&t.Selector, dom.Root)
+	maps.DeleteFunc(labels, func(_ string, label robust.Label) bool { return len(label.Nodes) == 0 })
+	return labels
 }
 
 // Lesson returns what the selectors match on a page, for a set to learn from, and those that matched.
