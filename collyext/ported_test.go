@@ -150,17 +150,37 @@ func TestAnInnerSelectorIsRepairedWhileItsOuterOneMatches(t *testing.T) {
 }
 
 func TestABlockPageHasNoStandIns(t *testing.T) {
-	c := newCrawl(t, newSite(t))
-	var titles []string
-	c.h.Pages("book", collyext.Paths("/book/*")).OnHTML("h1.title", func(e *collyext.HTMLElement) { titles = append(titles, e.Text) })
-	c.visit("book", 1, 5)
+	heading := func(p *collyext.Pages, see func(string)) {
+		p.OnHTML("h1.title", func(e *collyext.HTMLElement) { see(e.Text) })
+	}
+	within := func(outer string) func(*collyext.Pages, func(string)) {
+		return func(p *collyext.Pages, see func(string)) {
+			p.OnHTML(outer, func(e *collyext.HTMLElement) { see(e.ChildText("h1.title")); see(e.ChildText("span.price")) })
+		}
+	}
+	for name, register := range map[string]func(*collyext.Pages, func(string)){
+		"alone": heading,
+		"beside a selector that matches": func(p *collyext.Pages, see func(string)) {
+			p.OnHTML("title", func(*collyext.HTMLElement) {})
+			heading(p, see)
+		},
+		"within the body": within("body"),
+		"within the root": within("html"),
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := newCrawl(t, newSite(t))
+			var seen string
+			register(c.h.Pages("book", collyext.Paths("/book/*")), func(text string) { seen += text })
+			c.visit("book", 1, 5)
 
-	titles = nil
-	c.site.change(func(string) string {
-		return `<html><head><title>One Moment Please</title></head><body><h1>One Moment Please</h1></body></html>`
-	})
-	c.visit("book", 6, 6)
-	if len(titles) > 0 || len(c.failures) != 1 || !errors.Is(c.failures[0], collyext.ErrRefused) {
-		t.Errorf("titles = %q, failures = %v; want the page refused", titles, c.failures)
+			seen = ""
+			c.site.change(func(string) string {
+				return `<html><head><title>One Moment Please</title></head><body><h1>One Moment Please</h1></body></html>`
+			})
+			c.visit("book", 6, 6)
+			if seen != "" || len(c.failures) != 1 || !errors.Is(c.failures[0], collyext.ErrRefused) {
+				t.Errorf("seen = %q, failures = %v; want the page refused", seen, c.failures)
+			}
+		})
 	}
 }

@@ -196,6 +196,11 @@ var traps = map[string]trap{
 	"lists inside records": {[]shown{one(site("<ul><li><b>Chess</b><time>Mon</time><time>Wed</time></li><li><b>Yarn</b><time>Fri</time></li></ul>"),
 		rows("club=Chess days=[Mon,Wed]", "club=Yarn days=[Fri]"))},
 		map[string]string{site("<ul><li><b>Go</b><time>Tue</time></li><li><b>Film</b><time>Thu</time><time>Sat</time><time>Sun</time></li></ul>"): "[{club=Go days=[Tue]},{club=Film days=[Thu,Sat,Sun]}]"}},
+	"the last page, with arrows": {[]shown{one(site(`<p><a href="/new/1">←</a><a href="/new/3">→</a></p>`), text("/new/3"))},
+		map[string]string{site(`<p><a href="/new/8">←</a></p>`): noValue}},
+	"an optional cell before a like one": {[]shown{one(site(`<div class="entry"><h3>Atlas</h3><b class="fine">£1</b><b class="fee">£3</b></div><div class="entry"><h3>Birds</h3><b class="fee">£14</b></div>`),
+		rows("title=Atlas fine=£1 fee=£3", "title=Birds fine= fee=£14"))},
+		map[string]string{site(`<div class="entry"><h3>Dunes</h3><i class="z3">£2</i><b class="fee">£5</b></div><div class="entry"><h3>Eels</h3><b class="fee">£20</b></div>`): "[{fee=£5 fine=£2 title=Dunes},{fee=£20 fine=<absent> title=Eels}] or [{fee=£5 fine=<failed> title=Dunes},{fee=£20 fine=<failed> title=Eels}]"}},
 	"the last page": {[]shown{one(paging("next 2"), text("https://library.test/new/2"))},
 		map[string]string{paging("previous 4", "next 6"): "https://library.test/new/6", paging("previous 8"): "<absent>"}},
 }

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/collyheal/collyheal/robust/dom"
@@ -73,7 +74,7 @@ func (s *sheet) decide(cells []*Field, path []string) {
 	for _, i := range open {
 		hearings[i] = s.hear(cells[i], append(slices.Clip(path), cells[i].Name), s.rows)
 	}
-	slices.SortStableFunc(open, func(a, b int) int { return int(1e6 * (hearings[b].best() - hearings[a].best())) })
+	slices.SortStableFunc(open, func(a, b int) int { return cmp.Compare(hearings[b].lead, hearings[a].lead) })
 	for _, i := range open {
 		s.spread(cells[i], s.rule(hearings[i]), columns[i], crowded)
 		s.claim(cells[i], columns[i])
@@ -177,6 +178,9 @@ func (s *sheet) shifted(cell *Field, l *Layout, look *Look, item read.Item) bool
 // spread hands a column that was heard out to its rows.
 func (s *sheet) spread(cell *Field, whole Outcome, column []Outcome, crowded []bool) {
 	items := whole.Items
+	if cell.Kind == Text { // a column may be another's in some rows only
+		items = slices.DeleteFunc(slices.Clone(items), s.anothers)
+	}
 	whole.Heard = nil
 	for r, row := range s.rows {
 		if crowded[r] {
@@ -229,4 +233,12 @@ func (j *judge) sumUp(o *Outcome) {
 	} else if o.Status != Primary && o.Reason == "" {
 		o.Reason = "the primary of a cell does not select it"
 	}
+}
+
+// anothers reports whether another cell has the same text from the same node.
+func (s *sheet) anothers(item read.Item) bool {
+	return slices.ContainsFunc(s.taken, func(c claim) bool {
+		i, found := slices.BinarySearchFunc(c.items, item.Node, func(other read.Item, n dom.Node) int { return int(other.Node - n) })
+		return found && c.field.Kind == Text && c.items[i].Text == item.Text
+	})
 }

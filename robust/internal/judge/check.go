@@ -124,7 +124,7 @@ func (j *judge) crossCheck(f *Field, o *Outcome) bool {
 		return !witnessed || !alone || !j.sound(f, l, witness, items) && len(items) <= len(o.Items)
 	case witnessed && alone && l.look(witness).Traits&(aside|hidden) == 0 && j.sound(f, l, witness, items):
 		o.Status, o.Items, o.Wrapper, o.settled = Fallback, items, witness, true
-		o.Confidence, o.Reason = j.Weights.Overruled, "the page shows another value than its metadata"
+		o.Reason = "the page shows another value than its metadata"
 		return true
 	}
 	return false

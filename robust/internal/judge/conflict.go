@@ -57,6 +57,9 @@ func (p *Page) otherLabel(look *Look, r read.Reader, nodes []dom.Node) string {
 	if look.Label == "" || look.Column != "" && len(nodes) > 1 {
 		return ""
 	}
+	if len(nodes) > 1 && sameLabel(p.short(nodes[0]), look.Label) {
+		return "starts with the field's own label"
+	}
 	l := p.label(nodes[0], r)
 	if l.text == "" || sameLabel(l.text, look.Label) {
 		return ""

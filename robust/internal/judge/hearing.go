@@ -22,6 +22,8 @@ type Hearing struct {
 	layout   *Layout // the one that the page is most like
 	wrappers []*Wrapper
 	rows     []expr.Scope // for a cell
+	// lead is the best candidate's chance as the scorer has it, before it is calibrated.
+	lead float64
 	// near is the share of the field's neighbours that are still there.
 	near               float64
 	intact, homeStands bool
@@ -33,12 +35,12 @@ type Hearing struct {
 // A Candidate is one value, in all its copies.
 type Candidate struct {
 	Items      []read.Item
+	Form       Form
 	Evidence   Evidence
 	Confidence float64
 
 	spots   []*spot
 	opening string // its first text, folded
-	form    Form
 	termSet map[string]bool
 }
 

@@ -108,7 +108,7 @@ func (k *Knowledge) Extract(page *read.Page, opts Options) (outcomes []Outcome, 
 	for i, f := range k.Fields {
 		j.fillRows(f, []string{f.Name}, []*Outcome{&outcomes[i]}, []Given{opts.Given[f.Name]})
 	}
-	if !opts.PrimaryOnly && len(opts.Given) == 0 {
+	if !opts.PrimaryOnly {
 		refusal = j.verdict(outcomes)
 	}
 	return outcomes, refusal
@@ -146,7 +146,7 @@ func (j *judge) hearRest(outcomes []Outcome) {
 	for len(open) > 0 {
 		next := -1
 		for i := range j.Fields {
-			if open[i] != nil && (next < 0 || open[i].best() > open[next].best()) {
+			if open[i] != nil && (next < 0 || open[i].lead > open[next].lead) {
 				next = i
 			}
 		}

@@ -27,7 +27,7 @@ const (
 func (p *Page) label(n dom.Node, r read.Reader) label {
 	if r.Attr != "" || p.isLink(n, r) {
 		if own := p.short(n); own != "" {
-			return label{text: own, marked: p.namesItself(n, own)}
+			return label{text: own, marked: isSymbol(own) || p.namesItself(n, own)}
 		}
 	}
 	for c := n + 1; r.Own && c < p.End(n); c = p.End(c) {
@@ -60,6 +60,9 @@ func (p *Page) label(n dom.Node, r read.Reader) label {
 	}
 	return label{}
 }
+
+// isSymbol reports whether a text is no word or number, as an arrow is.
+func isSymbol(text string) bool { return !read.HasLetter(text) && !read.HasDigit(text) }
 
 // isBlankOutside reports whether two siblings are the first and the last of their parent's content.
 func (p *Page) isBlankOutside(first, last dom.Node) bool {

@@ -121,7 +121,7 @@ func newLook(sightings []Sighting, number int, many bool, isValue func(string) b
 	}
 	first := labels[0]
 	constant := !slices.ContainsFunc(labels, func(l label) bool { return !sameLabel(first.text, l.text) })
-	evident := len(labels) > 1 || read.Wordy(first.text) && (first.marked || first.paired && look.Traits&peered != 0)
+	evident := len(labels) > 1 || isLink && first.marked || read.Wordy(first.text) && (first.marked || first.paired && look.Traits&peered != 0)
 	if many { // what stands before a list is seldom its label
 		evident = columns[0] == "" && (first.marked || first.heading) && (len(labels) > 1 || !read.HasDigit(first.text))
 	}

@@ -8,24 +8,19 @@ import (
 	"github.com/collyheal/collyheal/robust/internal/read"
 )
 
-func (h *Hearing) best() float64 {
-	if len(h.Candidates) == 0 {
-		return 0
-	}
-	return h.Candidates[0].Confidence
-}
-
 const absentReason = "its surroundings are intact, and nothing like it stands there"
 
 // Bounds on a ruling.
 const (
+	// clearLead is the least that the scorer must give a value, whatever confidence the user asks for.
+	clearLead = 0.6
 	// maxRivalry is the most confidence that another value may have beside the accepted one.
 	maxRivalry = 0.3
-	// maxForAbsence is the most that any value may have if the field is to count as absent.
+	// maxForAbsence is the most that the scorer may give any value if the field is to count as absent.
 	maxForAbsence = 0.35
 	// mostNeighbours is the share of them that makes a field's surroundings known.
 	mostNeighbours = 0.6
-	// corroboratedFrom is the confidence from which a value is fit to learn from.
+	// corroboratedFrom is the lead from which a value is fit to learn from.
 	corroboratedFrom = 0.85
 )
 
@@ -42,19 +37,24 @@ func (j *judge) rule(h *Hearing) Outcome {
 		}
 		return o
 	}
-	rival := 0.0
+	best, rival := 0.0, 0.0
+	if len(h.Candidates) > 0 {
+		best = h.Candidates[0].Confidence
+	}
 	if i := slices.IndexFunc(h.Candidates, func(c *Candidate) bool { return !alike(h.Candidates[0], c) }); i >= 0 {
 		rival = h.Candidates[i].Confidence
 	}
-	switch best := h.best(); {
-	case best >= j.MinConfidence && (rival <= maxRivalry || rival < best/2):
+	switch {
+	case h.lead >= clearLead && best >= j.MinConfidence && rival <= maxRivalry:
 		h.award(&o, h.Candidates[0])
 	case h.objection != "":
 		o.Status, o.Reason = Failed, h.objection
-	case best < maxForAbsence && h.surrounded() && !h.succeeded():
+	case h.lead < maxForAbsence && h.surrounded() && !h.succeeded():
 		o.Status, o.Reason = Absent, absentReason+h.ruledOut
-	case best >= j.MinConfidence:
+	case best >= j.MinConfidence && rival > maxRivalry:
 		o.Status, o.Reason = Failed, "two different values are about as likely"
+	case best >= j.MinConfidence:
+		o.Status, o.Reason = Failed, "the markup has changed, and no value stands out"+h.ruledOut
 	default:
 		o.Status, o.Reason = Failed, fmt.Sprintf("the markup has changed, and nothing is sure enough (best %.2f)%s", best, h.ruledOut)
 	}
@@ -66,7 +66,7 @@ func (h *Hearing) award(o *Outcome, c *Candidate) {
 	o.Status, o.Items, o.Confidence, o.run = Relocated, c.Items, c.Confidence, c.spots[0].run
 	o.Reason = "no wrapper selects it"
 	o.firm = len(c.Items) > 1 || max(e[hookVotes], e[words], e[named], e[labelled], e[samePattern]) > 0
-	o.Corroborated = c.Confidence >= corroboratedFrom
+	o.Corroborated = h.lead >= corroboratedFrom
 	first := len(h.wrappers)
 	for _, sp := range c.spots {
 		for _, i := range sp.wrappers {

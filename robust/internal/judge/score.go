@@ -50,10 +50,14 @@ func (h *Hearing) form() Form {
 // weights, "none of these" has a score too, and their softmax gives each its chance of being right.
 type Weights struct {
 	Evidence [Features][Forms]float32
+	// The best candidate's log-odds are multiplied by 1+Steepen and moved by Shift, so
+	// that its confidence is the share of such values that are right on real pages.
+	Steepen float64
+	Shift   [Forms]float64
 	// These are the shares of right values among those that skip the hearing: a primary that a
-	// runner-up agrees with, one that stands alone, the page's text where it overruled the
-	// metadata, and a primary that was not checked at all.
-	Corroborated, Alone, Overruled, Unchecked float64
+	// runner-up agrees with, a value that stands alone or against the metadata,
+	// and a primary that was not checked at all.
+	Corroborated, Alone, Unchecked float64
 }
 
 // Score returns the log-odds that some evidence gives.
@@ -80,6 +84,16 @@ func (h *Hearing) score() {
 			top.Confidence += c.Confidence
 		}
 	}
+	if h.lead = 0; len(h.Candidates) > 0 {
+		h.lead = h.Candidates[0].Confidence
+		h.Candidates[0].Confidence = 1 / (1 + math.Exp(-(1+h.Weights.Steepen)*LogOdds(h.lead)-h.Weights.Shift[h.Form]))
+	}
+}
+
+// LogOdds is the logit of a chance, kept finite.
+func LogOdds(chance float64) float64 {
+	chance = min(max(chance, 1e-4), 1-1e-4)
+	return math.Log(chance / (1 - chance))
 }
 
 // alike reports whether two candidates are the same thing cut differently: a title with
@@ -89,7 +103,7 @@ func alike(a, b *Candidate) bool {
 	switch {
 	case a == b:
 		return true
-	case a.form == Rows:
+	case a.Form == Rows:
 		most := 2*len(b.Items) >= len(a.Items) && len(b.Items) < len(a.Items) && a.holds(b.Items[0]) && a.holds(b.Items[len(b.Items)-1])
 		return a.Run() == b.Run() && (most || len(a.Items) == len(b.Items) && overlap(a.terms(), b.terms()) >= sameWords)
 	case len(a.Items) > 1 || len(b.Items) > 1:
@@ -145,7 +159,7 @@ type Term struct {
 func (c *Candidate) Terms(n int) []Term {
 	var terms []Term
 	for f, v := range c.Evidence {
-		if weight := Round(float64(v * fitted.Evidence[f][c.form])); weight != 0 {
+		if weight := Round(float64(v * fitted.Evidence[f][c.Form])); weight != 0 {
 			terms = append(terms, Term{Feature(f), weight})
 		}
 	}

@@ -97,7 +97,7 @@ func (h *Hearing) admit(copies []*spot) {
 			return
 		}
 	}
-	h.Candidates = append(h.Candidates, &Candidate{Items: items, spots: copies, opening: opening, form: h.Form})
+	h.Candidates = append(h.Candidates, &Candidate{Items: items, spots: copies, opening: opening, Form: h.Form})
 }
 
 // objectTo returns why the items are no value of the field, or "".

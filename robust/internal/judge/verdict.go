@@ -66,8 +66,15 @@ type support struct {
 
 func (j *judge) support(outcomes []Outcome) (s support) {
 	count := func(n *int, holds bool) { *n += int(number(holds)) }
-	for i, o := range outcomes {
-		profile := &j.Fields[i].Layouts[0].Profile
+	var add func(*Field, Outcome)
+	add = func(f *Field, o Outcome) {
+		if onAnyPage(f) {
+			for k, cell := range o.Columns {
+				add(cell, o.Cells[0][k])
+			}
+			return
+		}
+		profile := &f.Layouts[0].Profile
 		expected := o.Found() || !profile.Optional
 		inItself := o.Found() && (o.Heard == nil && o.settled || o.Heard != nil && o.Heard[0].Evidence[inPage] > 0)
 		count(&s.expected, expected)
@@ -76,9 +83,20 @@ func (j *judge) support(outcomes []Outcome) (s support) {
 		count(&s.expectedShown, expected && profile.Traits&shown != 0)
 		count(&s.shown, inItself)
 		count(&s.firm, inItself && o.firm)
+		count(&s.firm, inItself && len(o.Items) > 1 && len(o.Columns) > 1) // a table is as good as two fields
 		count(&s.settled, o.settled)
 	}
+	for i, o := range outcomes {
+		add(j.Fields[i], o)
+	}
 	return s
+}
+
+// onAnyPage reports whether a field is an element that any page has. Only its cells speak for a page.
+func onAnyPage(f *Field) bool {
+	return f.Kind == Elements && slices.ContainsFunc(f.Layouts[0].Profile.Looks, func(look Look) bool {
+		return slices.Contains([]string{"html", "head", "title", "body"}, look.Tag)
+	})
 }
 
 // supported reports whether the fields vouch for a thin page.
@@ -99,6 +117,9 @@ func (j *judge) supported(s support, f *familiarity) bool {
 func (j *judge) surroundingsStand() bool {
 	var sum, n float64
 	for _, f := range j.Fields {
+		if onAnyPage(f) {
+			continue
+		}
 		best, counts := 0.0, false
 		for _, l := range f.Layouts {
 			for _, look := range l.Profile.Looks {

@@ -24,6 +24,9 @@ func (h *Hearing) veto(sp *spot) string {
 	if !sp.channel.inPage() {
 		return ""
 	}
+	if h.field.Kind == Records && len(sp.nodes) > 1 && h.Contains(sp.nodes[0], sp.nodes[1]) {
+		return "holds other rows"
+	}
 	if h.lostItsPrefix(sp) {
 		return "lacks the words that stood before the value"
 	}

@@ -22,9 +22,9 @@ import (
 
 // A testCase is some labelled examples and the pages that came later.
 type testCase struct {
-	ID, Suite, View string
-	Fold            int
-	Examples, Tests []*entry
+	ID, Site, Suite, View string
+	Fold                  int
+	Examples, Tests       []*entry
 
 	known *judge.Knowledge // nil if nothing could be learnt
 }
@@ -92,7 +92,7 @@ func loadCases(folder string) (cases []*testCase, err error) {
 func reversed(cases []*testCase) (back []*testCase) {
 	for _, c := range cases {
 		if c.Suite == "drift" {
-			back = append(back, &testCase{ID: "back/" + c.ID, Suite: "back", View: c.View, Fold: c.Fold, Examples: c.Tests[:1], Tests: c.Examples[:1]})
+			back = append(back, &testCase{ID: "back/" + c.ID, Site: c.Site, Suite: "back", View: c.View, Fold: c.Fold, Examples: c.Tests[:1], Tests: c.Examples[:1]})
 		}
 	}
 	return back

@@ -30,6 +30,18 @@ func TestFitRecoversAWeight(t *testing.T) {
 	}
 }
 
+func TestPlattRecoversABias(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	var claims []claim
+	for range 2000 {
+		odds := 6*r.Float64() - 2
+		claims = append(claims, claim{judge.Address, odds, 1, r.Float64() < 1/(1+math.Exp(-0.5*odds-1))})
+	}
+	if steepen, shift := platt(claims); math.Abs(steepen+0.5) > 0.1 || math.Abs(shift[judge.Address]-1) > 0.2 || shift[judge.Phrase] < 0.5 {
+		t.Errorf("got %v and %v, want -0.5 and a shift of 1 for addresses, and most of it for the others", steepen, shift)
+	}
+}
+
 func TestGrades(t *testing.T) {
 	list := value{strings.Fields("a b c d e f g h i j"), true}
 	for _, c := range []struct {

@@ -15,7 +15,7 @@ const madeSites = 300
 func generate() (cases []*testCase) {
 	for i := range madeSites {
 		m := maker{rand.New(rand.NewPCG(uint64(i), 1))}
-		c := &testCase{ID: fmt.Sprintf("made/%d", i), Suite: "made", View: "full", Fold: i % 2}
+		c := &testCase{ID: fmt.Sprintf("made/%d", i), Site: fmt.Sprint(i), Suite: "made", View: "full", Fold: i % 2}
 		if i%6 < 2 {
 			c.Suite = "made records"
 		}

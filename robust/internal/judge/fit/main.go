@@ -28,7 +28,7 @@ func main() {
 		folds     = flag.String("folds", "", "folder for weights0.go and weights1.go, each fitted on one fold")
 		report    = flag.Bool("report", false, "print how each fold does under the other's weights")
 		failures  = flag.Bool("failures", false, "with -report, list the values that were not right")
-		threshold = flag.Float64("min-confidence", 0.6, "with -report, the least confidence to accept")
+		threshold = flag.Float64("min-confidence", 0.8, "with -report, the least confidence to accept")
 	)
 	flag.Parse()
 	log.SetFlags(0)
@@ -51,7 +51,11 @@ func fitAll(cases []*testCase, out, folds string, r reporter) error {
 		return err
 	}
 	if out != "" {
-		if err := os.WriteFile(out, source(fit(samples)), 0o644); err != nil {
+		w, err := fitCalibrated(cases, samples, func(*testCase) bool { return true })
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(out, source(w), 0o644); err != nil {
 			return err
 		}
 	}
@@ -60,7 +64,9 @@ func fitAll(cases []*testCase, out, folds string, r reporter) error {
 	}
 	var fitted [2]*weights
 	for fold := range fitted {
-		fitted[fold] = fit(slices.DeleteFunc(slices.Clone(samples), func(s sample) bool { return s.fold != fold }))
+		if fitted[fold], err = fitCalibrated(cases, samples, func(c *testCase) bool { return c.Fold == fold }); err != nil {
+			return err
+		}
 		if folds != "" {
 			if err := os.WriteFile(filepath.Join(folds, fmt.Sprintf("weights%d.go", fold)), source(fitted[fold]), 0o644); err != nil {
 				return err

@@ -13,7 +13,7 @@ import (
 
 // A sample is one hearing with its answer, or one value that needed none.
 type sample struct {
-	fold   int
+	from   *testCase
 	weight float64
 	form   judge.Form
 	// options are the candidates and, last, "none of these".
@@ -38,7 +38,6 @@ type shortcut int
 const (
 	corroborated shortcut = iota + 1
 	alone
-	overruled
 	unchecked
 )
 
@@ -89,7 +88,7 @@ func hearAll(cases []*testCase) ([]sample, error) {
 // of the weights, so that what one field takes from another does not depend on an earlier fit.
 func (c *testCase) hear(page *read.Page, truth map[string]value, weight float64) (samples []sample) {
 	c.known.Extract(page, judge.Options{MinConfidence: 0.5, HearAll: true, Oracle: func(h *judge.Hearing) (best *judge.Candidate) {
-		s := sample{fold: c.Fold, weight: weight, form: h.Form}
+		s := sample{from: c, weight: weight, form: h.Form}
 		want, known := truth[h.Path[len(h.Path)-1]]
 		bestCredit := 0.0
 		for _, candidate := range h.Candidates {
@@ -182,14 +181,12 @@ func (c *testCase) shortcuts(page *read.Page, e *entry) (samples []sample) {
 			if !known || !o.Found() {
 				continue
 			}
-			s := sample{fold: c.Fold, shortcut: alone, good: gradeOf(want, read.Texts(o.Items)) <= near}
+			s := sample{from: c, shortcut: alone, good: gradeOf(want, read.Texts(o.Items)) <= near}
 			switch {
 			case primaryOnly:
 				s.shortcut = unchecked
 			case o.Corroborated:
 				s.shortcut = corroborated
-			case o.Status == judge.Fallback:
-				s.shortcut = overruled
 			}
 			samples = append(samples, s)
 		}
