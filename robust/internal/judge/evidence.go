@@ -31,6 +31,9 @@ func (h *Hearing) weigh() {
 			h.weighRows(c)
 		}
 	}
+	if h.field.Kind == Records {
+		h.dropContainers()
+	}
 	hasLabel := slices.ContainsFunc(h.Candidates, func(c *Candidate) bool { return c.Evidence[labelled] > 0 })
 	for _, c := range h.Candidates {
 		c.Evidence.set(labelElsewhere, number(hasLabel && c.Evidence[labelled] == 0 && c.Evidence[inPage] > 0))
@@ -254,6 +257,19 @@ func (h *Hearing) weighRows(c *Candidate) {
 	mean, worst := h.cellsFit(c)
 	e.set(cellsFit, mean-1)
 	e.set(worstCellFit, worst-1)
+}
+
+// dropContainers drops the candidates whose first row holds several rows of another that fit the cells as well.
+func (h *Hearing) dropContainers() {
+	const leeway = 0.05
+	all := slices.Clone(h.Candidates)
+	h.Candidates = slices.DeleteFunc(h.Candidates, func(outer *Candidate) bool {
+		row := outer.Items[0].Node
+		return slices.ContainsFunc(all, func(inner *Candidate) bool {
+			return len(inner.Items) > 1 && inner.Items[0].Node > row && h.Contains(row, inner.Items[1].Node) &&
+				inner.Evidence[cellsFit] >= outer.Evidence[cellsFit]-leeway
+		})
+	})
 }
 
 // cellsFit says how well the first few of a candidate's rows could supply the field's cells, from 0 to 1.
