@@ -104,8 +104,7 @@ func alike(a, b *Candidate) bool {
 	case a == b:
 		return true
 	case a.Form == Rows:
-		most := 2*len(b.Items) >= len(a.Items) && len(b.Items) < len(a.Items) && a.holds(b.Items[0]) && a.holds(b.Items[len(b.Items)-1])
-		return a.Run() == b.Run() && (most || len(a.Items) == len(b.Items) && overlap(a.terms(), b.terms()) >= sameWords)
+		return a.Run() == b.Run() && (b.isMostOf(a) || len(a.Items) == len(b.Items) && overlap(a.terms(), b.terms()) >= sameWords)
 	case len(a.Items) > 1 || len(b.Items) > 1:
 		return a.size() < 2*b.size() && b.size() < 2*a.size() && overlap(a.terms(), b.terms()) >= sameWords
 	}
@@ -122,7 +121,10 @@ func alike(a, b *Candidate) bool {
 // sameWords is the overlap from which two lists are one.
 const sameWords = 0.87
 
-func (c *Candidate) holds(item read.Item) bool { return slices.Contains(c.Items, item) }
+func (c *Candidate) isMostOf(whole *Candidate) bool {
+	return len(c.Items) < len(whole.Items) && 2*len(c.Items) >= len(whole.Items) &&
+		slices.Contains(whole.Items, c.Items[0]) && slices.Contains(whole.Items, c.Items[len(c.Items)-1])
+}
 
 func (c *Candidate) size() (bytes int) {
 	for _, item := range c.Items {
