@@ -10,7 +10,7 @@ import (
 )
 
 // DefaultMinConfidence is the least confidence at which a value is accepted.
-const DefaultMinConfidence = 0.8
+const DefaultMinConfidence = 0.84
 
 // ExtractOptions are the settings of [Set.Extract]. The zero value is ready to use.
 type ExtractOptions struct {

@@ -28,7 +28,7 @@ func main() {
 		folds     = flag.String("folds", "", "folder for weights0.go and weights1.go, each fitted on one fold")
 		report    = flag.Bool("report", false, "print how each fold does under the other's weights")
 		failures  = flag.Bool("failures", false, "with -report, list the values that were not right")
-		threshold = flag.Float64("min-confidence", 0.8, "with -report, the least confidence to accept")
+		threshold = flag.Float64("min-confidence", 0.84, "with -report, the least confidence to accept")
 	)
 	flag.Parse()
 	log.SetFlags(0)
