@@ -13,16 +13,19 @@ import (
 // Recall labels a page that was fetched again from one of [Set.URLs] with those of its known
 // values that still stand on it. Values that may have moved on, such as numbers and the first of
 // many headlines, are left out unless the rest shows the item to be unchanged.
-func (s *Set) Recall(page Page) Labels {
+func (s *Set) Recall(page Page) Labels { return s.RecallFrom(page, s.known(judge.PublicURL(page.URL))) }
+
+// known returns the newest values that the set remembers of an address.
+func (s *Set) known(address string) Labels {
 	known := Labels{}
 	for _, f := range s.file.Fields {
 		for _, l := range slices.Backward(f.Layouts) {
-			if label := remembered(f, l, judge.PublicURL(page.URL)); label.kind() != "" {
+			if label := remembered(f, l, address); label.kind() != "" {
 				known[f.Name] = label
 			}
 		}
 	}
-	return s.RecallFrom(page, known)
+	return known
 }
 
 // remembered returns what a layout keeps of its value at an address.

@@ -21,7 +21,8 @@ func (s *Set) WithSource(source string) *Set {
 	return &next
 }
 
-// URLs returns the addresses of the pages that the set was learnt from, newest first.
+// URLs returns the addresses of the pages that the set was learnt from: first those
+// for which [Set.Recall] knows most fields, and among those the newest.
 func (s *Set) URLs() (urls []string) {
 	for _, t := range s.file.Templates {
 		for _, address := range t.URLs {
@@ -30,6 +31,11 @@ func (s *Set) URLs() (urls []string) {
 			}
 		}
 	}
+	known := map[string]int{}
+	for _, address := range urls {
+		known[address] = len(s.known(address))
+	}
+	slices.SortStableFunc(urls, func(a, b string) int { return known[b] - known[a] })
 	return urls
 }
 

@@ -183,6 +183,21 @@ func TestRecall(t *testing.T) {
 	}
 }
 
+func TestBestKnownURLsComeFirst(t *testing.T) {
+	page := restyled("sum", "Maps", "£9")
+	repair, err := robust.Learn(t.Context(), []robust.Example{{Page: parse(page.html, "https://library.test/b/new"), Labels: page.labels}}, robust.LearnOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	set, err := learn(t, nil, books...).Revise(repair, "restyled", noon)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if urls := set.URLs(); len(urls) != 3 || urls[2] != "https://library.test/b/new" {
+		t.Errorf("got %v, want the page that knows one field last", urls)
+	}
+}
+
 func TestRecallOfAnElement(t *testing.T) {
 	before := parse(books[0].html, "https://library.test/b/1")
 	set, err := robust.Learn(t.Context(), []robust.Example{{Page: before, Labels: value(robust.Label{Nodes: tagged(before, "h1")})}}, robust.LearnOptions{})
