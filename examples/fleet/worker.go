@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"log"
 	"log/slog"
 	"os"
 	"time"
@@ -48,6 +49,8 @@ const (
 	finished  = "finished"
 )
 
+const maxRetries = 3
+
 // work is one worker process. It crawls until the queue is empty, and ends when its input does.
 func work(ctx context.Context, redisURL string, model change.Model) error {
 	out := json.NewEncoder(os.Stdout)
@@ -59,6 +62,7 @@ func work(ctx context.Context, redisURL string, model change.Model) error {
 		return err
 	}
 	c := colly.NewCollector()
+	c.SetRequestTimeout(3 * time.Minute) // a request reads its cookies from Redis, and so sits out an outage too
 	q, err := queue.New(1, storage)
 	if err = errors.Join(err, c.SetStorage(storage), c.Limit(&colly.LimitRule{DomainGlob: "*", Delay: 5 * time.Millisecond})); err != nil {
 		return err
@@ -82,7 +86,17 @@ func work(ctx context.Context, redisURL string, model change.Model) error {
 	products.OnItem(func(p product, r *collyext.Result) {
 		send(report{Kind: delivered, Path: r.Response.Request.URL.Path, Product: p})
 	})
-	h.OnFailure(func(f *collyext.Failure) { send(report{Kind: failed, Path: f.Response.Request.URL.Path}) })
+	unanswered := map[string]int{}
+	h.OnFailure(func(f *collyext.Failure) {
+		request := f.Response.Request
+		if f.Response.StatusCode != 0 {
+			send(report{Kind: failed, Path: request.URL.Path})
+		} else if unanswered[request.URL.Path]++; unanswered[request.URL.Path] <= maxRetries {
+			_ = request.Retry() // it was never fetched, and the queue has already forgotten it
+		} else {
+			log.Print(f)
+		}
+	})
 	h.OnHeal(func(e *collyext.Heal) { // for this worker's repair, and for any other's
 		send(report{Kind: revised, Revision: e.Revision.Number, Reason: e.Revision.Reason})
 		for _, request := range e.Failed {
