@@ -60,8 +60,8 @@ type logbook struct {
 
 // resume takes up the earlier runs. Without them, a run is judged by itself.
 func (t *tracker) resume(ctx context.Context) {
-	earlier, err := runs.Load(ctx, t.store, t.name)
-	if errors.Is(err, runs.ErrDamaged) {
+	earlier, err := runs.Record.Load(ctx, t.store, t.name)
+	if errors.Is(err, heal.ErrDamaged) {
 		t.trouble(string(heal.MemoryLost), err)
 	}
 	t.logbook.earlier = earlier

@@ -46,17 +46,24 @@ func meddledStore(t *testing.T, address string, meddle func(reply string) error)
 
 func TestALostReplyAppliesNoEditTwice(t *testing.T) {
 	address := redistest.Start(t).URL
-	other, add := open(t, address), func(letter string) func([]byte) ([]byte, error) {
-		return func(doc []byte) ([]byte, error) { return append(doc[:len(doc):len(doc)], letter...), nil }
+	other := open(t, address)
+	letters := heal.Document[string]{
+		Part:   film.Part,
+		Decode: func(doc []byte) (string, int, error) { return string(doc), 0, nil },
+		Encode: func(text string) ([]byte, error) { return []byte(text), nil },
+	}
+	add := func(store heal.Store, letter string) error {
+		_, err := letters.Update(t.Context(), store, film.Name, func(text string) string { return text + letter })
+		return err
 	}
 	var lost atomic.Bool
 	store := meddledStore(t, address, func(reply string) error {
 		if reply != ":1\r\n" || lost.Swap(true) {
 			return nil
 		}
-		return errors.Join(io.EOF, heal.Update(t.Context(), other, film, add("b"))) // and another writer comes between
+		return errors.Join(io.EOF, add(other, "b")) // and another writer comes between
 	})
-	err := heal.Update(t.Context(), store, film, add("a"))
+	err := add(store, "a")
 	if doc, _ := other.Load(t.Context(), film); err != nil || string(doc) != "ab" || !lost.Load() {
 		t.Errorf("the document is %q, error = %v", doc, err)
 	}

@@ -38,9 +38,9 @@ func New(store Store, name string, opts Options) *Healer {
 	h.worker = &worker{name: name, onEvent: opts.OnEvent, round: h.attend}
 	h.replica = &replica{store: store, key: Key{name, Wrappers}, send: h.worker.send, onPublish: h.begin}
 	h.replica.current.Store(&edition{})
-	h.recorder = &recorder{store: store, key: Key{name, remembered}, mode: opts.Mode, send: h.worker.send}
+	h.recorder = &recorder{store: store, name: name, mode: opts.Mode, send: h.worker.send}
 
-	shelf := &shelf{store: store, key: Key{name, Gathered}, report: h.replica.noteOutage}
+	shelf := &shelf{store: store, name: name, report: h.replica.noteOutage}
 	if opts.Mode == ReportOnly {
 		shelf.store = Memory()
 	}

@@ -2,7 +2,6 @@ package heal
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -30,7 +29,7 @@ type pool struct {
 // A shelf is where the pool is kept. While the store fails, the healer goes on with its own copy.
 type shelf struct {
 	store  Store
-	key    Key
+	name   string
 	report func(context.Context, Part, error)
 
 	copy    pool
@@ -39,28 +38,20 @@ type shelf struct {
 
 // edit changes the pool and returns the result. It may call edit more than once.
 func (s *shelf) edit(ctx context.Context, set *robust.Set, edit func(*pool)) pool {
-	var edited pool
-	apply := func(p pool) {
+	apply := func(p pool) pool {
+		if s.unsaved {
+			p = s.copy
+		}
 		if p.source != set.Source() {
 			p = pool{source: set.Source()}
 		}
 		p.samples = slices.Clone(p.samples)
 		edit(&p)
-		edited = p
+		return p
 	}
-	err := Update(ctx, s.store, s.key, func(doc []byte) ([]byte, error) {
-		stored, err := decodePool(doc)
-		if errors.Is(err, errNewerPool) { // a damaged one is simply begun again
-			return nil, err
-		}
-		if s.unsaved {
-			stored = s.copy
-		}
-		apply(stored)
-		return edited.encode()
-	})
+	edited, err := storedPool.Update(ctx, s.store, s.name, apply)
 	if err != nil {
-		apply(s.copy)
+		edited = apply(s.copy)
 	}
 	s.copy, s.unsaved = edited, err != nil
 	s.report(ctx, Gathered, err)

@@ -3,7 +3,6 @@ package heal
 import (
 	"bytes"
 	"compress/gzip"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -134,7 +133,7 @@ func TestFormat1StillOpens(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got, err := decodePool(zipped(golden))
+	got, err := storedPool.decode(zipped(golden))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -152,14 +151,14 @@ func TestFormat1StillOpens(t *testing.T) {
 }
 
 func TestDecodeRefuses(t *testing.T) {
-	for text, want := range map[string]error{
-		`{"format":2,"pages":"another shape"}`:                             errNewerPool,
-		`{"format":1,"pages":[`:                                            errDamagedPool,
-		`{"format":1,"pages":[{"nodes":[{"in":1,"tag":"p"}]}]}`:            errDamagedPool,
-		`{"format":1,"pages":[{"nodes":[{"in":0},{"in":1}]}]}`:             errDamagedPool,
-		`{"format":1,"pages":[{"labels":{"f":{"nodes":[1]}},"nodes":[]}]}`: errDamagedPool,
+	for text, want := range map[string]string{
+		`{"format":2,"pages":"another shape"}`:                             "newer",
+		`{"format":1,"pages":[`:                                            "damaged",
+		`{"format":1,"pages":[{"nodes":[{"in":1,"tag":"p"}]}]}`:            "damaged",
+		`{"format":1,"pages":[{"nodes":[{"in":0},{"in":1}]}]}`:             "damaged",
+		`{"format":1,"pages":[{"labels":{"f":{"nodes":[1]}},"nodes":[]}]}`: "damaged",
 	} {
-		if _, err := decodePool(zipped([]byte(text))); !errors.Is(err, want) {
+		if _, err := storedPool.decode(zipped([]byte(text))); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %v", text, err, want)
 		}
 	}
@@ -169,7 +168,7 @@ func FuzzDecodePool(f *testing.F) {
 	golden, _ := os.ReadFile("testdata/gathered-1.json")
 	f.Add(golden)
 	f.Fuzz(func(t *testing.T, text []byte) {
-		p, _ := decodePool(zipped(text))
+		p, _ := storedPool.decode(zipped(text))
 		for _, s := range p.samples {
 			tree := s.scrubbed().page().Tree
 			identify(tree, s.labels)

@@ -5,7 +5,6 @@ import (
 	"compress/gzip"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"time"
 
@@ -16,10 +15,7 @@ import (
 // poolFormat is the version of the [Gathered] document, which is JSON under gzip.
 const poolFormat = 1
 
-var (
-	errDamagedPool = errors.New("the gathered pages are damaged")
-	errNewerPool   = errors.New("the gathered pages are from a newer version of collyheal")
-)
+var storedPool = Document[pool]{Part: Gathered, Title: "the file of gathered pages", Format: poolFormat, Decode: decodePool, Encode: pool.encode}
 
 type poolFile struct {
 	Format  int          `json:"format"`
@@ -77,30 +73,24 @@ func encodeLabels(labels robust.Labels) labelsFile {
 	return file
 }
 
-func decodePool(doc []byte) (pool, error) {
-	if len(doc) == 0 {
-		return pool{}, nil
-	}
+func decodePool(doc []byte) (pool, int, error) {
 	var file poolFile
 	zip, err := gzip.NewReader(bytes.NewReader(doc))
 	if err == nil {
 		err = json.NewDecoder(io.LimitReader(zip, maxDocumentBytes)).Decode(&file)
 	}
-	if file.Format > poolFormat {
-		return pool{}, errNewerPool
-	}
 	if err != nil {
-		return pool{}, fmt.Errorf("%w: %w", errDamagedPool, err)
+		return pool{}, file.Format, err
 	}
 	p := pool{source: file.Source, claim: file.Refetch}
 	for _, f := range file.Pages {
 		labels, ok := f.Labels.decode(len(f.Nodes))
 		if !ok || !wellFormed(f.Nodes) {
-			return pool{}, errDamagedPool
+			return pool{}, file.Format, errors.New("a page or its labels are malformed")
 		}
 		p.samples = append(p.samples, sample{url: f.URL, time: f.Time, origin: f.Origin, labels: labels, nodes: f.Nodes, closed: f.Closed, posted: f.Posted})
 	}
-	return p, nil
+	return p, file.Format, nil
 }
 
 // decode reports false if a label points past the last node.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -27,7 +26,7 @@ const (
 // A recorder adds a sample of the pages to the memory, and now and then merges that with the stored one.
 type recorder struct {
 	store Store
-	key   Key
+	name  string
 	mode  Mode
 	send  func(Event)
 
@@ -39,7 +38,7 @@ type recorder struct {
 	kinds  [512]atomic.Int32 // of pages, counted by their hashes
 	noted  stopwatch
 	saved  stopwatch
-	warned atomic.Bool
+	warned sync.Once
 
 	mu      sync.Mutex // is never held while the store is asked
 	unsaved *robust.Memory
@@ -102,28 +101,23 @@ func (r *recorder) wants(result robust.Result) bool {
 	return r.noted.lap(notePeriod) || wanted
 }
 
-// load takes up the stored memory. If the store fails, the crawl starts without one, and the next save will say so.
-func (r *recorder) load(ctx context.Context) {
-	if doc, err := r.store.Load(ctx, r.key); err == nil {
-		stored, _ := r.parse(doc)
-		r.takeUp(stored)
+// document reports the first memory that cannot be read. [robust.ParseMemory] checks the format itself.
+func (r *recorder) document() Document[*robust.Memory] {
+	return Document[*robust.Memory]{
+		Part: remembered, Title: "the memory",
+		Decode: func(doc []byte) (*robust.Memory, int, error) {
+			memory, err := robust.ParseMemory(doc)
+			return memory, 0, err
+		},
+		Encode:       func(m *robust.Memory) ([]byte, error) { return m.Bytes(), nil },
+		onUnreadable: func(err error) { r.warned.Do(func() { r.send(Event{Kind: MemoryLost, Err: err}) }) },
 	}
 }
 
-// parse returns nil for a memory that cannot be read, and reports whether it may be replaced.
-func (r *recorder) parse(doc []byte) (stored *robust.Memory, ours bool) {
-	if doc == nil {
-		return nil, true
-	}
-	stored, err := robust.ParseMemory(doc)
-	newer := errors.Is(err, robust.ErrNewerFormat)
-	if err != nil && !r.warned.Swap(true) {
-		if !newer {
-			err = fmt.Errorf("the memory is damaged, and is begun afresh: %w", err)
-		}
-		r.send(Event{Kind: MemoryLost, Err: err})
-	}
-	return stored, !newer
+// load takes up the stored memory. If the store fails, the crawl starts without one, and the next save will say so.
+func (r *recorder) load(ctx context.Context) {
+	stored, _ := r.document().Load(ctx, r.store, r.name)
+	r.takeUp(stored)
 }
 
 func (r *recorder) takeUp(stored *robust.Memory) {
@@ -145,15 +139,10 @@ func (r *recorder) save(ctx context.Context, hurry bool) (tried bool, err error)
 	r.unsaved = nil
 	r.mu.Unlock()
 
-	var all *robust.Memory
-	err = Update(ctx, r.store, r.key, func(doc []byte) ([]byte, error) {
-		stored, ours := r.parse(doc)
-		if all = nil; !ours {
-			return doc, nil
-		}
-		all = merged(stored, fresh)
-		return all.Bytes(), nil
-	})
+	all, err := r.document().Update(ctx, r.store, r.name, func(stored *robust.Memory) *robust.Memory { return merged(stored, fresh) })
+	if errors.Is(err, robust.ErrNewerFormat) {
+		return true, nil // the store works, and a later try would fare no better
+	}
 	if err == nil {
 		r.takeUp(all)
 		return true, nil

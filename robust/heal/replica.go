@@ -72,7 +72,7 @@ func (r *replica) catchUp(ctx context.Context) {
 // reconcile makes the set in use and the stored set the same. It needs the lock.
 func (r *replica) reconcile(ctx context.Context, kind EventKind) error {
 	var stored []byte
-	err := Update(ctx, r.store, r.key, func(doc []byte) (_ []byte, err error) {
+	err := update(ctx, r.store, r.key, func(doc []byte) (_ []byte, err error) {
 		stored, err = r.choose(ctx, doc, kind)
 		return stored, err
 	})
@@ -129,14 +129,8 @@ const refilled Part = "refilled"
 
 func markOf(set *robust.Set) []byte { return fmt.Appendf(nil, "%x", sha256.Sum256(set.Bytes())) }
 
-// mark takes nil to clear it.
 func (r *replica) mark(ctx context.Context, set *robust.Set) error {
-	return Update(ctx, r.store, Key{r.key.Name, refilled}, func([]byte) ([]byte, error) {
-		if set == nil {
-			return nil, nil
-		}
-		return markOf(set), nil
-	})
+	return put(ctx, r.store, Key{r.key.Name, refilled}, markOf(set))
 }
 
 func (r *replica) isMarked(ctx context.Context, set *robust.Set) bool {
@@ -185,7 +179,7 @@ func (r *replica) commit(ctx context.Context, base, next *robust.Set, kind Event
 		}
 		if r.broken = err != nil; !r.broken {
 			r.stored = doc
-			_ = r.mark(ctx, nil) // one that stays only makes the workers undo a return to that very file
+			_ = put(ctx, r.store, Key{r.key.Name, refilled}, nil) // one that stays only makes the workers undo a return to that very file
 		}
 		r.noteLocked(ctx, Wrappers, err)
 	}

@@ -4,8 +4,11 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"time"
+
+	"github.com/collyheal/collyheal/robust"
 )
 
 // A Store keeps documents for any number of goroutines and processes.
@@ -39,12 +42,72 @@ const (
 	Gathered Part = "gathered" // the pages kept for the next repair; binary, and safe to delete
 )
 
+// A Document is a part that holds a T. A missing one holds the zero T, a damaged one is begun afresh, and one
+// in a newer format is never overwritten. It is exported for collyheal's own packages, and may change in any release.
+type Document[T any] struct {
+	Part   Part
+	Title  string // names it in errors
+	Format int    // the latest version that Decode knows
+	// Decode returns the version that doc states, even if it cannot read the rest.
+	Decode func(doc []byte) (value T, format int, err error)
+	Encode func(T) ([]byte, error) // no bytes delete the document
+
+	onUnreadable func(error) // may be nil
+}
+
+// ErrDamaged is the cause when [Document.Load] finds a document that the next update will replace.
+var ErrDamaged = errors.New("damaged, and is begun afresh")
+
+// Load returns the named set's value, or the zero T with an error.
+func (d Document[T]) Load(ctx context.Context, store Store, name string) (value T, err error) {
+	doc, err := store.Load(ctx, Key{name, d.Part})
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return value, nil
+	case err != nil:
+		return value, err
+	}
+	return d.decode(doc)
+}
+
+// Update stores what edit makes of the stored value, and returns that. It calls edit again if another writer came first.
+func (d Document[T]) Update(ctx context.Context, store Store, name string, edit func(T) T) (edited T, err error) {
+	err = update(ctx, store, Key{name, d.Part}, func(doc []byte) ([]byte, error) {
+		stored, err := d.decode(doc)
+		if err != nil && !errors.Is(err, ErrDamaged) {
+			return nil, err
+		}
+		edited = edit(stored)
+		return d.Encode(edited)
+	})
+	return edited, err
+}
+
+func (d Document[T]) decode(doc []byte) (none T, err error) {
+	if doc == nil {
+		return none, nil
+	}
+	value, format, err := d.Decode(doc)
+	switch {
+	case format > d.Format:
+		err = fmt.Errorf("%s has format %d, from a newer version of collyheal", d.Title, format)
+	case err == nil:
+		return value, nil
+	case !errors.Is(err, robust.ErrNewerFormat):
+		err = fmt.Errorf("%s is %w: %w", d.Title, ErrDamaged, err)
+	}
+	if d.onUnreadable != nil {
+		d.onUnreadable(err)
+	}
+	return none, err
+}
+
 // maxConflicts ends a contest that only a faulty store could make one writer lose so often.
 const maxConflicts = 50
 
-// Update changes a document by compare-and-swap, and calls edit again if another writer came first.
+// update changes a document by compare-and-swap, and calls edit again if another writer came first.
 // edit gets nil where there is no document. Nothing is written where it changes nothing.
-func Update(ctx context.Context, store Store, key Key, edit func(doc []byte) ([]byte, error)) error {
+func update(ctx context.Context, store Store, key Key, edit func(doc []byte) ([]byte, error)) error {
 	for conflicts := 0; ; conflicts++ {
 		old, err := store.Load(ctx, key)
 		switch {
@@ -63,6 +126,11 @@ func Update(ctx context.Context, store Store, key Key, edit func(doc []byte) ([]
 			return err
 		}
 	}
+}
+
+// put replaces a document, whatever it holds. An empty doc deletes it.
+func put(ctx context.Context, store Store, key Key, doc []byte) error {
+	return update(ctx, store, key, func([]byte) ([]byte, error) { return doc, nil })
 }
 
 // storeTimeout keeps a store that hangs from holding up the healer for ever.

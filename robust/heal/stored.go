@@ -19,11 +19,11 @@ func Load(ctx context.Context, store Store, name string) (*robust.Set, error) {
 // Save puts set in the place of whatever is stored under name, and drops the memory and the pages gathered for that.
 func Save(ctx context.Context, store Store, name string, set *robust.Set) error {
 	for _, part := range []Part{Gathered, remembered, refilled} {
-		if err := Update(ctx, store, Key{name, part}, func([]byte) ([]byte, error) { return nil, nil }); err != nil {
+		if err := put(ctx, store, Key{name, part}, nil); err != nil {
 			return err
 		}
 	}
-	return Update(ctx, store, Key{name, Wrappers}, func([]byte) ([]byte, error) { return set.Bytes(), nil })
+	return put(ctx, store, Key{name, Wrappers}, set.Bytes())
 }
 
 // Rollback applies [robust.Set.Rollback] to the stored set, and returns the result.
@@ -33,7 +33,7 @@ func Rollback(ctx context.Context, store Store, name string, number int) (*robus
 		return nil, err
 	}
 	var set *robust.Set
-	err := Update(ctx, store, Key{name, Wrappers}, func(doc []byte) (_ []byte, err error) {
+	err := update(ctx, store, Key{name, Wrappers}, func(doc []byte) (_ []byte, err error) {
 		if set, err = robust.Parse(doc); err != nil {
 			return nil, err
 		}

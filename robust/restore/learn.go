@@ -1,11 +1,11 @@
 package restore
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -13,8 +13,6 @@ import (
 	"github.com/collyheal/collyheal/robust/heal"
 	"github.com/collyheal/collyheal/robust/internal/outline"
 )
-
-const part heal.Part = "template"
 
 const (
 	format = 1
@@ -25,16 +23,13 @@ const (
 // Open returns the template that is stored under name, or an empty one. It returns a template
 // with any error too, which then learns afresh and can be saved.
 func Open(ctx context.Context, store heal.Store, name string) (*Template, error) {
-	t := &Template{store: store, key: heal.Key{Name: name, Part: part}}
-	doc, err := store.Load(ctx, t.key)
-	var stored []lesson
-	if err == nil {
-		stored, err = decode(doc)
+	t := &Template{store: store, name: name}
+	designs, err := document.Load(ctx, store, name)
+	t.publish(designs)
+	if err != nil {
+		return t, fmt.Errorf("reading the template of %q: %w", name, err)
 	}
-	if t.publish(stored); err == nil || errors.Is(err, fs.ErrNotExist) {
-		return t, nil
-	}
-	return t, fmt.Errorf("reading the template of %q: %w", name, err)
+	return t, nil
 }
 
 // Save merges what has been learnt with what is stored, and takes up what other processes have saved.
@@ -47,19 +42,12 @@ func (t *Template) Save(ctx context.Context) error {
 	if fresh == nil {
 		return nil
 	}
-	var all []lesson
-	err := heal.Update(ctx, t.store, t.key, func(doc []byte) (_ []byte, err error) {
-		if all, err = decode(doc); errors.Is(err, errNewer) {
-			return nil, err
-		}
-		all = join(all, fresh)
-		return json.Marshal(file{format, all})
-	})
+	all, err := document.Update(ctx, t.store, t.name, func(designs []lesson) []lesson { return join(designs, fresh) })
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if err != nil {
 		t.unsaved = join(fresh, t.unsaved)
-		return fmt.Errorf("saving the template of %q: %w", t.key.Name, err)
+		return fmt.Errorf("saving the template of %q: %w", t.name, err)
 	}
 	t.publish(join(all, t.unsaved))
 	return nil
@@ -79,21 +67,19 @@ type file struct {
 	Designs []lesson `json:"designs"`
 }
 
-var errNewer = errors.New("it is from a newer version of collyheal")
+var document = heal.Document[[]lesson]{
+	Part: "template", Title: "it", Format: format, Decode: decode,
+	Encode: func(designs []lesson) ([]byte, error) { return json.Marshal(file{format, designs}) },
+}
 
-func decode(doc []byte) ([]lesson, error) {
-	if doc == nil {
-		return nil, nil
-	}
+func decode(doc []byte) ([]lesson, int, error) {
 	var f file
 	err := json.Unmarshal(doc, &f)
-	switch {
-	case f.Format > format:
-		return nil, errNewer
-	case err != nil || f.Format < 1 || len(f.Designs) > maxDesigns || slices.ContainsFunc(f.Designs, func(l lesson) bool { return l.Outline == nil || !l.Outline.Valid() }):
-		return nil, errors.New("it is damaged, and is begun afresh")
+	malformed := func(l lesson) bool { return l.Outline == nil || !l.Outline.Valid() }
+	if f.Format < 1 || len(f.Designs) > maxDesigns || slices.ContainsFunc(f.Designs, malformed) {
+		err = cmp.Or(err, errors.New("it is not a template"))
 	}
-	return f.Designs, nil
+	return f.Designs, f.Format, err
 }
 
 // join adds lessons to some designs, both with the latest first. A lesson goes to its own design or

@@ -20,7 +20,7 @@ import (
 // A Template remembers the markup of one kind of page, through a few designs. Goroutines may share it.
 type Template struct {
 	store heal.Store
-	key   heal.Key
+	name  string
 
 	designs atomic.Pointer[[]*design] // the latest first
 	sampler sampler

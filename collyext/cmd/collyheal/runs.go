@@ -11,6 +11,7 @@ import (
 	"github.com/collyheal/collyheal/collyext/internal/runs"
 	"github.com/collyheal/collyheal/collyext/internal/tally"
 	"github.com/collyheal/collyheal/robust"
+	"github.com/collyheal/collyheal/robust/heal"
 )
 
 // A counter counts the pages of one call, to be compared with those of earlier ones.
@@ -23,8 +24,8 @@ type counter struct {
 }
 
 func startRun(ctx context.Context, s shelf, job string, stderr io.Writer) (*counter, error) {
-	earlier, err := runs.Load(ctx, s.store, s.name)
-	if errors.Is(err, runs.ErrDamaged) {
+	earlier, err := runs.Record.Load(ctx, s.store, s.name)
+	if errors.Is(err, heal.ErrDamaged) {
 		complain(stderr, fmt.Errorf("warning: %s: %w", s.title, err))
 	} else if err != nil {
 		return nil, err

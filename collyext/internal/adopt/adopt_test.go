@@ -12,7 +12,7 @@ import (
 	"github.com/collyheal/collyheal/robust/heal"
 )
 
-var notesKey = heal.Key{Name: "shop", Part: notesPart}
+var notesKey = heal.Key{Name: "shop", Part: "selectors"}
 
 func storeWith(t *testing.T, document []byte) heal.Store {
 	t.Helper()
@@ -61,8 +61,11 @@ func TestNotesOfTheFirstFormat(t *testing.T) {
 }
 
 func TestNewerNotesAreLeftAlone(t *testing.T) {
-	if err := NewTree().SaveNotes(t.Context(), storeWith(t, []byte(`{"format":2}`)), "shop"); err == nil || !strings.Contains(err.Error(), "newer") {
-		t.Errorf("error = %v", err)
+	for _, newer := range []string{`{"format":2}`, `{"format":2,"selectors":"another shape"}`} {
+		err := NewTree().SaveNotes(t.Context(), storeWith(t, []byte(newer)), "shop")
+		if err == nil || !strings.Contains(err.Error(), "newer") {
+			t.Errorf("%s: error = %v", newer, err)
+		}
 	}
 }
 

@@ -4,8 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io/fs"
 
 	"github.com/collyheal/collyheal/robust/heal"
 )
@@ -25,32 +23,38 @@ type note struct {
 	Inner    []note `json:"inner,omitempty"`
 }
 
-const (
-	notesFormat           = 1
-	notesPart   heal.Part = "selectors"
-)
+const notesFormat = 1
+
+var storedNotes = heal.Document[[]note]{
+	Part: "selectors", Title: "the file of notes on selectors", Format: notesFormat,
+	Decode: func(doc []byte) ([]note, int, error) {
+		var file notes
+		err := json.Unmarshal(doc, &file)
+		return file.Selectors, file.Format, err
+	},
+	Encode: func(selectors []note) ([]byte, error) {
+		if len(selectors) == 0 {
+			return nil, nil
+		}
+		doc, err := json.MarshalIndent(notes{notesFormat, selectors}, "", "  ")
+		return append(doc, '\n'), err
+	},
+}
 
 // LoadNotes adds the stored notes, if there are any, to the tree.
 func (t *Tree) LoadNotes(ctx context.Context, store heal.Store, name string) error {
-	document, err := store.Load(ctx, heal.Key{Name: name, Part: notesPart})
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return t.takeUp(document)
-}
-
-func (t *Tree) takeUp(document []byte) error {
-	var stored notes
-	if readable := json.Unmarshal(document, &stored) == nil; !readable {
+	stored, err := storedNotes.Load(ctx, store, name)
+	if errors.Is(err, heal.ErrDamaged) {
 		return nil // they are soon taken again
 	}
-	if stored.Format > notesFormat {
-		return fmt.Errorf("the notes on selectors have format %d, from a newer version of collyheal", stored.Format)
-	}
+	t.takeUp(stored)
+	return err
+}
+
+func (t *Tree) takeUp(stored []note) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.merge(stored.Selectors)
-	return nil
+	t.merge(stored)
 }
 
 func (s *Selector) merge(notes []note) {
@@ -71,24 +75,19 @@ func (s *Selector) merge(notes []note) {
 func (t *Tree) Unsaved() bool { return t.changed.Load() }
 
 // SaveNotes merges the tree's notes with the stored ones. It writes only if that changes them.
-func (t *Tree) SaveNotes(ctx context.Context, store heal.Store, name string) (err error) {
+func (t *Tree) SaveNotes(ctx context.Context, store heal.Store, name string) error {
 	t.changed.Store(false)
-	defer func() {
-		if err != nil {
-			t.changed.Store(true)
+	_, err := storedNotes.Update(ctx, store, name, func(stored []note) []note {
+		t.takeUp(stored)
+		if taken := t.notes(); len(taken) > 0 {
+			return taken
 		}
-	}()
-	return heal.Update(ctx, store, heal.Key{Name: name, Part: notesPart}, func(old []byte) ([]byte, error) {
-		if err := t.takeUp(old); err != nil {
-			return nil, err
-		}
-		taken := notes{notesFormat, t.notes()}
-		if len(taken.Selectors) == 0 {
-			return old, nil
-		}
-		next, err := json.MarshalIndent(taken, "", "  ")
-		return append(next, '\n'), err
+		return stored
 	})
+	if err != nil {
+		t.changed.Store(true)
+	}
+	return err
 }
 
 // notes leaves out the selectors that neither this run nor the set has any use for.

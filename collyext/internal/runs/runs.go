@@ -2,11 +2,10 @@
 package runs
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io/fs"
 	"maps"
 	"slices"
 	"time"
@@ -83,8 +82,6 @@ func (h History) Without(id string) History {
 	return slices.DeleteFunc(slices.Clone(h), func(r Run) bool { return r.ID == id })
 }
 
-const part heal.Part = "runs"
-
 const (
 	format = 1
 
@@ -97,55 +94,37 @@ type file struct {
 	Runs   History `json:"runs"`
 }
 
-// ErrDamaged is the cause where the stored runs cannot be read. The next save replaces them.
-var ErrDamaged = errors.New("the record of earlier runs is damaged, and is begun afresh")
-
-// Load returns the stored runs of a set, if there are any.
-func Load(ctx context.Context, store heal.Store, name string) (History, error) {
-	doc, err := store.Load(ctx, heal.Key{Name: name, Part: part})
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	return decode(doc)
-}
-
-func decode(doc []byte) (History, error) {
-	if len(doc) == 0 {
-		return nil, nil
-	}
-	var f file
-	err := json.Unmarshal(doc, &f)
-	switch {
-	case f.Format > format:
-		return nil, fmt.Errorf("the record of earlier runs has format %d, from a newer version of collyheal", f.Format)
-	case err != nil:
-		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
-	case f.Format < 1 || len(doc) > maxBytes || len(f.Runs) > maxRuns:
-		return nil, ErrDamaged
-	}
-	return f.Runs, nil
-}
+// Record is where the runs of a set are stored.
+var Record = heal.Document[History]{Part: "runs", Title: "the record of earlier runs", Format: format, Decode: decode, Encode: encode}
 
 // Save adds a run to the stored ones, or brings it up to date. It returns the others.
 func Save(ctx context.Context, store heal.Store, name string, run Run) (others History, err error) {
-	err = heal.Update(ctx, store, heal.Key{Name: name, Part: part}, func(doc []byte) ([]byte, error) {
-		stored, err := decode(doc)
-		if err != nil && !errors.Is(err, ErrDamaged) {
-			return nil, err
-		}
+	_, err = Record.Update(ctx, store, name, func(stored History) History {
 		others = stored.Without(run.ID)
-		return encode(others, run)
+		return others.With(run)
 	})
 	return others, err
 }
 
-// encode drops the oldest runs that do not fit, and of the rest what only the latest needs.
-func encode(others History, run Run) ([]byte, error) {
-	kept := others.With(run)
+func decode(doc []byte) (History, int, error) {
+	if len(doc) == 0 {
+		return nil, format, nil
+	}
+	var f file
+	err := json.Unmarshal(doc, &f)
+	if f.Format < 1 || len(doc) > maxBytes || len(f.Runs) > maxRuns {
+		err = cmp.Or(err, errors.New("it lacks its format, or is too large"))
+	}
+	return f.Runs, f.Format, err
+}
+
+// encode takes one run or more. It drops the oldest that do not fit, and of the rest what only the latest needs.
+func encode(runs History) ([]byte, error) {
+	kept, latest := slices.Clone(runs), runs[len(runs)-1]
 	for i := range len(kept) - 1 {
 		kept[i].Fields = maps.Clone(kept[i].Fields)
 		for name, f := range kept[i].Fields {
-			if _, later := run.Fields[name]; later {
+			if _, later := latest.Fields[name]; later {
 				f.Streaks = Streaks{Lacking: f.Lacking, Same: f.Same}
 				kept[i].Fields[name] = f
 			}

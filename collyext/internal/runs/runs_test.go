@@ -101,10 +101,18 @@ func TestTheRecordIsBounded(t *testing.T) {
 		}
 	}
 	others, err := Save(t.Context(), store, "shop", run)
-	doc, _ := store.Load(t.Context(), heal.Key{Name: "shop", Part: part})
+	doc, _ := store.Load(t.Context(), heal.Key{Name: "shop", Part: "runs"})
 	if err != nil || len(doc) > maxBytes || len(others) < 5 || others[len(others)-1].ID != "18" {
 		t.Errorf("%d bytes and %d other runs: %v", len(doc), len(others), err)
 	}
+}
+
+func load(t *testing.T, doc []byte) (History, error) {
+	store := heal.Memory()
+	if err := store.Swap(t.Context(), heal.Key{Name: "shop", Part: "runs"}, nil, doc); err != nil {
+		t.Fatal(err)
+	}
+	return Record.Load(t.Context(), store, "shop")
 }
 
 func TestStoredRecords(t *testing.T) {
@@ -112,23 +120,23 @@ func TestStoredRecords(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	history, err := decode(golden)
+	history, err := load(t, golden)
 	if sum := history.Total("price"); err != nil || sum.Found != 70 || sum.Lacking != 2 || history[0].Pages != 100 {
 		t.Errorf("got %+v: %v", history, err)
 	}
-	if _, err := decode(golden[:40]); !errors.Is(err, ErrDamaged) {
+	if _, err := load(t, golden[:40]); !errors.Is(err, heal.ErrDamaged) {
 		t.Errorf("cut off: %v", err)
 	}
-	if _, err := decode([]byte(`{"format":2,"runs":{}}`)); err == nil || errors.Is(err, ErrDamaged) || !strings.Contains(err.Error(), "newer") {
+	if _, err := load(t, []byte(`{"format":2,"runs":{}}`)); err == nil || errors.Is(err, heal.ErrDamaged) || !strings.Contains(err.Error(), "newer") {
 		t.Errorf("a later format: %v", err)
 	}
 }
 
 func FuzzDecode(f *testing.F) {
-	doc, _ := encode(History{night(nil)}, night(nil))
+	doc, _ := encode(History{night(nil), night(nil)})
 	f.Add(doc)
 	f.Fuzz(func(t *testing.T, doc []byte) {
-		if history, err := decode(doc); err == nil {
+		if history, err := load(t, doc); err == nil {
 			Judge(history, night(nil), Bounds{})
 		}
 	})
