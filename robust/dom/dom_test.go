@@ -83,7 +83,7 @@ func TestRefusals(t *testing.T) {
 		"empty":    {[]byte(" \n"), dom.ErrNotHTML},
 		"picture":  {[]byte("\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR"), dom.ErrNotHTML},
 		"bytes":    {bytes.Repeat([]byte("a"), dom.MaxBytes+1), dom.ErrTooLarge},
-		"tags":     {bytes.Repeat([]byte("<p>"), dom.MaxTags+1), dom.ErrTooLarge},
+		"tags":     {bytes.Repeat([]byte("<p>"), 1_000_001), dom.ErrTooLarge},
 		"too deep": {bytes.Repeat([]byte("<div>"), 100_000), dom.ErrTooLarge},
 	} {
 		if _, err := dom.Parse(c.body, ""); !errors.Is(err, c.want) {

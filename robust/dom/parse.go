@@ -17,8 +17,8 @@ import (
 const (
 	// MaxBytes is the size of the largest page, three times colly's default.
 	MaxBytes = 32 << 20
-	// MaxTags is the most tags, start and end tags together, that a page may have.
-	MaxTags = 1_000_000
+	// maxTags is the most tags, start and end tags together, that a page may have.
+	maxTags = 1_000_000
 )
 
 var (
@@ -109,8 +109,8 @@ func admit(body []byte) error {
 		return fmt.Errorf("%w: it is empty", ErrNotHTML)
 	case !strings.HasPrefix(kind, "text/"):
 		return fmt.Errorf("%w: it looks like %s", ErrNotHTML, kind)
-	case len(body) > MaxTags && bytes.Count(body, []byte("<")) > MaxTags:
-		return fmt.Errorf("%w: more than %d tags", ErrTooLarge, MaxTags)
+	case len(body) > maxTags && bytes.Count(body, []byte("<")) > maxTags:
+		return fmt.Errorf("%w: more than %d tags", ErrTooLarge, maxTags)
 	}
 	return nil
 }

@@ -54,7 +54,7 @@ func (s *shelf) edit(ctx context.Context, set *robust.Set, edit func(*pool)) poo
 		edited = apply(s.copy)
 	}
 	s.copy, s.unsaved = edited, err != nil
-	s.report(ctx, Gathered, err)
+	s.report(ctx, gatheredPages, err)
 	return edited
 }
 

@@ -12,10 +12,13 @@ import (
 	"github.com/collyheal/collyheal/robust/dom"
 )
 
-// poolFormat is the version of the [Gathered] document, which is JSON under gzip.
-const poolFormat = 1
+const (
+	// gatheredPages is the part that holds the pool, as JSON under gzip. It is safe to delete.
+	gatheredPages Part = "gathered"
+	poolFormat         = 1
+)
 
-var storedPool = Document[pool]{Part: Gathered, Title: "the file of gathered pages", Format: poolFormat, Decode: decodePool, Encode: pool.encode}
+var storedPool = Document[pool]{Part: gatheredPages, Title: "the file of gathered pages", Format: poolFormat, Decode: decodePool, Encode: pool.encode}
 
 type poolFile struct {
 	Format  int          `json:"format"`

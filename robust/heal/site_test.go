@@ -26,7 +26,7 @@ const (
 
 var (
 	wrappers = heal.Key{Name: setName, Part: heal.Wrappers}
-	gathered = heal.Key{Name: setName, Part: heal.Gathered}
+	gathered = heal.Key{Name: setName, Part: "gathered"}
 )
 
 func title(n int) string {

@@ -36,11 +36,8 @@ type Key struct {
 // A store must take any such word: other packages keep parts of their own.
 type Part string
 
-// The parts of a stored set.
-const (
-	Wrappers Part = "wrappers" // the wrapper file
-	Gathered Part = "gathered" // the pages kept for the next repair; binary, and safe to delete
-)
+// Wrappers is the part that holds the wrapper file.
+const Wrappers Part = "wrappers"
 
 // A Document is a part that holds a T. A missing one holds the zero T, a damaged one is begun afresh, and one
 // in a newer format is never overwritten. It is exported for collyheal's own packages, and may change in any release.

@@ -18,7 +18,7 @@ func Load(ctx context.Context, store Store, name string) (*robust.Set, error) {
 
 // Save puts set in the place of whatever is stored under name, and drops the memory and the pages gathered for that.
 func Save(ctx context.Context, store Store, name string, set *robust.Set) error {
-	for _, part := range []Part{Gathered, remembered, refilled} {
+	for _, part := range []Part{gatheredPages, remembered, refilled} {
 		if err := put(ctx, store, Key{name, part}, nil); err != nil {
 			return err
 		}

@@ -59,7 +59,7 @@ func (s subject) holds(key heal.Key, want string) []byte {
 }
 
 func swapsOnlyWhatWasExpected(s subject) {
-	for _, key := range []heal.Key{film, {Name: film.Name, Part: heal.Gathered}, {Name: film.Name, Part: "other"}} {
+	for _, key := range []heal.Key{film, {Name: film.Name, Part: "gathered"}, {Name: film.Name, Part: "other"}} {
 		s.holds(key, "")
 		s.swap(key, "", "", nil)
 		s.swap(key, "one", "two", heal.ErrConflict)
@@ -91,7 +91,7 @@ func keepsAnyBytes(s subject) {
 func keepsKeysApart(s subject) {
 	var keys []heal.Key
 	for _, name := range []string{"film", "film.json", "film:wrappers", "a/b", "a%2Fb", "a b", "a+b", "../film", "映画"} {
-		keys = append(keys, heal.Key{Name: name, Part: heal.Wrappers}, heal.Key{Name: name, Part: heal.Gathered})
+		keys = append(keys, heal.Key{Name: name, Part: heal.Wrappers}, heal.Key{Name: name, Part: "gathered"})
 	}
 	for i, key := range keys {
 		s.swap(key, "", strconv.Itoa(i), nil)
