@@ -17,9 +17,8 @@ var (
 	errScattered  = errors.New("no two of the gathered pages share a layout")
 )
 
-// misreadings finds the fields that the whole revised set, with its earlier layouts and all its
-// checks, does not read from the examples by a primary and as labelled. If the revision takes
-// a value from a field that it leaves alone, all of its fields are at fault.
+// misreadings tries the whole revised set on the examples, and returns the fields that it does not read
+// by a primary and as labelled. If the revision makes any other field lose its value, it returns all the revised fields.
 func misreadings(read reader, base, next *robust.Set, examples []evidence, fields []string) map[string]error {
 	faults := map[string]error{}
 	for _, e := range examples {
@@ -56,7 +55,8 @@ func regressions(read reader, base, next *robust.Set, witnesses []sample, fields
 		page := w.page()
 		before, after := read(base, page), read(next, page)
 		for _, field := range fields {
-			if was, known := before.Fields[field]; known && wellRead(was) && !covers(after.Fields[field].Label(), was.Label()) {
+			was, known := before.Fields[field]
+			if known && wellRead(was) && !covers(after.Fields[field].Label(), was.Label()) {
 				faults[field] = errRegression
 			}
 		}
@@ -64,9 +64,9 @@ func regressions(read reader, base, next *robust.Set, witnesses []sample, fields
 	return faults
 }
 
-// dropLoners takes away the labels whose page needed a layout all to itself, since one page must
-// not rewrite the set, and reports whether there were any. A recalled value may stay if its layout
-// reads another value from another of the pages: that tells a field from a menu entry of the same words.
+// dropLoners removes each label whose new layout is used by no other example, since one page must not
+// rewrite the set. It reports whether it removed any. Taught labels always stay. A recalled one stays if
+// its layout reads a different value from another of the pages, as a menu entry with the same words would not.
 func dropLoners(read reader, next *robust.Set, examples []evidence, pages []robust.Page) (dropped bool) {
 	results := map[robust.Page]robust.Result{}
 	for _, page := range pages {
@@ -82,15 +82,19 @@ func dropLoners(read reader, next *robust.Set, examples []evidence, pages []robu
 	}
 	for l, all := range users {
 		e := all[0]
+		if len(all) > 1 || e.origin == byTeaching {
+			continue
+		}
 		bearsOut := func(page robust.Page) bool {
 			v := results[page].Fields[l.field]
 			same := covers(v.Label(), e.Labels[l.field])
-			if len(e.Labels[l.field].Nodes) > 0 { // the numbers of nodes say nothing on another page
+			if len(e.Labels[l.field].Nodes) > 0 { // node numbers differ between pages, so compare the texts
 				same = slices.EqualFunc(v.Items, results[e.Page].Fields[l.field].Items, func(a, b robust.Value) bool { return a.Text == b.Text })
 			}
 			return v.Status == robust.Primary && v.Wrapper == l.primary && !same
 		}
-		if len(all) == 1 && e.origin != byTeaching && (e.origin != byRecall || !slices.ContainsFunc(pages, bearsOut)) {
+		confirmed := e.origin == byRecall && slices.ContainsFunc(pages, bearsOut)
+		if !confirmed {
 			delete(e.Labels, l.field)
 			dropped = true
 		}

@@ -60,7 +60,8 @@ func (r *reviser) draft(ctx context.Context, base *robust.Set, samples []sample,
 
 		next, faults := r.learn(ctx, base, all, d.fields)
 		if next != nil && repairing {
-			if faults = misreadings(r.watch.read, base, next, all, d.fields); len(faults) == 0 && dropLoners(r.watch.read, next, all, pages) {
+			faults = misreadings(r.watch.read, base, next, all, d.fields)
+			if len(faults) == 0 && dropLoners(r.watch.read, next, all, pages) {
 				continue
 			}
 		}
@@ -70,12 +71,12 @@ func (r *reviser) draft(ctx context.Context, base *robust.Set, samples []sample,
 		if len(faults) == 0 {
 			d.set, d.kind = next, Learnt
 			if slices.ContainsFunc(all, isOurs) {
-				d.kind = Repaired // with taught pages alone, nothing was broken for the caller
+				d.kind = Repaired // if all the pages were taught, the caller never lacked a value
 			}
 			return d
 		}
 		for field, err := range faults {
-			// The caller has its values, so the site has not failed it: our wrappers just cannot say what its own do.
+			// With taught pages alone, a misreading is no failed repair: no wrapper can select what the caller's selectors do.
 			if errors.Is(err, errMisreads) && !slices.ContainsFunc(all, isOurs) {
 				err = fmt.Errorf("%w: %w", robust.ErrNoWrapper, err)
 			}
@@ -90,6 +91,7 @@ type evidence struct {
 	origin origin
 }
 
+// isOurs reports whether the healer found the labels itself, and was not taught them.
 func isOurs(e evidence) bool { return e.origin != byTeaching }
 
 // learn returns either the revision or the faults of at least one of the fields.

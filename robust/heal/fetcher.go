@@ -43,11 +43,10 @@ type fetcher struct {
 
 	streak atomic.Int64 // how many pages in a row have lost a field
 
-	mu   sync.Mutex
-	lost []sample // unlabelled pages that call for a round
-	// These are this healer's own reckoning of the rounds since the last revision.
-	until  time.Time
-	rounds int
+	mu     sync.Mutex
+	lost   []sample  // unlabelled pages that call for a round
+	until  time.Time // the end of the pause, as this healer last saw it in the store
+	rounds int       // how many this healer has begun since the last revision
 }
 
 // noteLoss takes a page that has lost a field, and reports whether a round is due.
@@ -65,13 +64,14 @@ func (f *fetcher) noteLoss(page robust.Page) bool {
 	return due
 }
 
-// impatient needs the lock.
+// impatient reports whether enough pages in a row have lost a field to cut the pause short.
+// The number doubles with each round. It needs the lock.
 func (f *fetcher) impatient() bool {
 	return f.streak.Load() >= firstPatience<<min(max(f.rounds-1, 0), 32)
 }
 
 func (f *fetcher) endStreak() {
-	if f.streak.Load() != 0 { // spares the cores a write to share
+	if f.streak.Load() != 0 { // a write on every page would make the cores contend
 		f.streak.Store(0)
 	}
 }
@@ -90,8 +90,8 @@ func (f *fetcher) reset() {
 	f.endStreak()
 }
 
-// round fetches known pages, if it is this healer's turn. It also returns the
-// pages that were lost in the meantime, for which the round has done as well.
+// round fetches known pages, if it is this healer's turn. It also returns the pages
+// that lost a field in the meantime, so that they do not start another round.
 func (f *fetcher) round(ctx context.Context, set *robust.Set) (samples, lost []sample) {
 	f.mu.Lock()
 	impatient := f.impatient()
@@ -103,7 +103,8 @@ func (f *fetcher) round(ctx context.Context, set *robust.Set) (samples, lost []s
 			if p.claim.Revision != set.Revision() {
 				p.claim = fetchClaim{Revision: set.Revision()}
 			}
-			if ours = impatient || !now().Before(p.claim.Until); ours {
+			ours = impatient || !now().Before(p.claim.Until)
+			if ours {
 				p.claim.Until = now().Add(doubled(firstFetchPause, p.claim.Count, maxFetchPause))
 				p.claim.Count++
 			}
@@ -119,7 +120,8 @@ func (f *fetcher) round(ctx context.Context, set *robust.Set) (samples, lost []s
 	if err != nil && ctx.Err() == nil && f.rounds == 0 {
 		f.send(Event{Kind: RepairFailed, Err: err})
 	}
-	if f.until = claim.Until; ours || impatient {
+	f.until = claim.Until
+	if ours || impatient {
 		f.rounds++
 		f.endStreak()
 	}
@@ -129,20 +131,20 @@ func (f *fetcher) round(ctx context.Context, set *robust.Set) (samples, lost []s
 	return samples, lost
 }
 
-// A knownPage is an address whose values are known: to the set itself, if labels is nil.
+// A knownPage is an address whose values are known. If labels is nil, the set itself has them.
 type knownPage struct {
 	url    string
 	labels robust.Labels
 }
 
-// knownPages returns those for a round. Where there are too many for one, each round starts further on.
+// knownPages returns the pages to fetch in a round. Where there are too many, each round starts further down the list.
 func (f *fetcher) knownPages(set *robust.Set, round int) (known []knownPage) {
 	for _, address := range set.URLs() {
 		known = append(known, knownPage{url: address})
 	}
 	for _, w := range slices.Backward(f.watch.recentWitnesses()) {
 		texts := maps.Clone(w.labels)
-		maps.DeleteFunc(texts, func(_ string, l robust.Label) bool { return len(l.Nodes) > 0 }) // they were nodes of that visit
+		maps.DeleteFunc(texts, func(_ string, l robust.Label) bool { return len(l.Nodes) > 0 }) // node numbers mean nothing in a new fetch
 		if w.url == "" || w.posted || len(texts) == 0 {
 			continue
 		}
@@ -179,9 +181,12 @@ func (f *fetcher) revisit(ctx context.Context, set *robust.Set, known []knownPag
 		}
 		reached[page.URL] = true
 		page.URL = k.url
-		if result := f.watch.read(set, page); allWellRead(result) {
+		result := f.watch.read(set, page)
+		if allWellRead(result) {
 			unchanged++
-		} else if labels := f.recall(set, page, k.labels, result); len(labels) > 0 {
+			continue
+		}
+		if labels := f.recall(set, page, k.labels, result); len(labels) > 0 {
 			samples = append(samples, newSample(page, labels, byRecall))
 		}
 	}
@@ -194,7 +199,8 @@ func (f *fetcher) revisit(ctx context.Context, set *robust.Set, known []knownPag
 func (f *fetcher) get(ctx context.Context, address string) (page robust.Page, err error) {
 	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
-	if err = protect(func() (err error) { page, err = f.fetch(ctx, address); return err }); err != nil {
+	err = protect(func() (err error) { page, err = f.fetch(ctx, address); return err })
+	if err != nil {
 		return page, fmt.Errorf("fetching %s again: %w", secret.Clean(address), err)
 	}
 	return page, nil
@@ -221,7 +227,8 @@ func (f *fetcher) recall(set *robust.Set, page robust.Page, known robust.Labels,
 	maps.DeleteFunc(labels, func(field string, label robust.Label) bool {
 		value := result.Fields[field]
 		stale := value.Corroborated && !failed(value) && !covers(value.Label(), label)
-		return blank(label) || !f.watch.setbacks.open(field) || wellRead(value) || stale
+		needsRepair := f.watch.setbacks.open(field) && !wellRead(value)
+		return blank(label) || !needsRepair || stale
 	})
 	return labels
 }

@@ -27,7 +27,8 @@ func TestRebuiltSiteIsLearntFromKnownValuesOnce(t *testing.T) {
 	}
 	group.Wait()
 	c.wait()
-	if c.expect(heal.Repaired); fetches.Load() != 2 {
+	c.expect(heal.Repaired)
+	if fetches.Load() != 2 {
 		t.Errorf("%d fetches, want one for each example", fetches.Load())
 	}
 	c.expectPrimary(rebuilt)

@@ -53,7 +53,7 @@ func (s fileStore) Load(_ context.Context, key Key) ([]byte, error) {
 func (s fileStore) Swap(ctx context.Context, key Key, old, next []byte) error {
 	path := s.path(key)
 	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target // a link stays a link
+		path = target // replace the file that a link points to, and not the link
 	}
 	mode := fs.FileMode(0o666)
 	if key.Part != Wrappers {
@@ -102,7 +102,7 @@ func lock(ctx context.Context, path string) (unlock func(), err error) {
 		// The last holder may have removed the file between our opening and locking it.
 		if named, err := os.Stat(path); err == nil && os.SameFile(held, named) {
 			return func() {
-				_ = os.Remove(path) // one that stays is used again
+				_ = os.Remove(path) // if this fails, the next writer locks the same file
 				_ = file.Close()
 			}, nil
 		}
@@ -119,7 +119,8 @@ func replaceFile(path string, data []byte, mode fs.FileMode) error {
 		return err
 	}
 	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+	err = errors.Join(err, file.Sync(), file.Close())
+	if err == nil {
 		err = robustio.Rename(draft, path) // on Windows it waits for a reader to close the file
 	}
 	if err != nil {
@@ -128,7 +129,7 @@ func replaceFile(path string, data []byte, mode fs.FileMode) error {
 	return err
 }
 
-// maxDocumentBytes is more than any document holds: its parser refuses one that was cut here.
+// maxDocumentBytes is more than any valid document has. A longer file is cut off here, and then fails to parse.
 const maxDocumentBytes = 64 << 20
 
 // readDocument takes the results of opening a file.

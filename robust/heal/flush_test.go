@@ -26,7 +26,8 @@ func TestARollbackOutlastsAFlush(t *testing.T) {
 	flush()
 	idle.wait()
 	worker.wait()
-	if idle.wait(); storedRevision(t, store) != 3 || idle.Set().Revision() != 3 {
+	idle.wait()
+	if storedRevision(t, store) != 3 || idle.Set().Revision() != 3 {
 		t.Errorf("the store has revision %d, and the idle worker %d", storedRevision(t, store), idle.Set().Revision())
 	}
 }
@@ -39,11 +40,13 @@ func TestARepairOutlastsAFlushButNotTheUsersOwnSet(t *testing.T) {
 	newcomer := heal.New(store, setName, heal.Options{})
 	newcomer.Install(t.Context(), first)
 	check(t, newcomer.Wait(t.Context()))
-	if worker.wait(); storedRevision(t, store) != 2 {
+	worker.wait()
+	if storedRevision(t, store) != 2 {
 		t.Error("the repair is lost")
 	}
 	check(t, heal.Save(t.Context(), store, setName, first))
-	if worker.wait(); worker.Set().Revision() != 1 {
+	worker.wait()
+	if worker.Set().Revision() != 1 {
 		t.Error("the worker has not taken the set that was saved")
 	}
 }

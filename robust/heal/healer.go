@@ -97,7 +97,7 @@ func (h *Healer) Extract(page robust.Page, opts robust.ExtractOptions) robust.Re
 	if sound {
 		h.pollEvery(pollPeriod)
 	} else {
-		h.pollEvery(pollPeriod / 10) // another worker may have the cure
+		h.pollEvery(pollPeriod / 10) // another process may have saved a repair
 	}
 	return result
 }
@@ -113,7 +113,9 @@ func (h *Healer) note(base *robust.Set, page robust.Page, result robust.Result, 
 	if !lost {
 		h.fetcher.endStreak()
 	}
-	return lost && h.replica.set() == base && h.fetcher.noteLoss(page) || gathered
+	stillLost := lost && h.replica.set() == base // a revision made since may read the page
+	fetchDue := stillLost && h.fetcher.noteLoss(page)
+	return gathered || fetchDue
 }
 
 // Teach offers a page with labels that are known to be right, such as the nodes that a
@@ -125,7 +127,9 @@ func (h *Healer) note(base *robust.Set, page robust.Page, result robust.Result, 
 func (h *Healer) Teach(page robust.Page, labels robust.Labels) {
 	e := h.replica.current.Load()
 	news := e.paths.lacking(labels)
-	if len(news) > 0 && h.lessons.enrol(page, labels, news, h.reviser.setbacks) || h.mode != Off && e.set != nil && h.watch.noteTaught(page, labels) {
+	enrolled := len(news) > 0 && h.lessons.enrol(page, labels, news, h.reviser.setbacks)
+	canAudit := h.mode != Off && e.set != nil
+	if enrolled || canAudit && h.watch.noteTaught(page, labels) {
 		h.worker.wake()
 	} else {
 		h.pollEvery(pollPeriod)
@@ -140,7 +144,7 @@ func (h *Healer) Wait(ctx context.Context) error {
 }
 
 // attend does one round of work, and returns how long the taught pages that are left may wait.
-// It starts from the store's set, where the work may be done already.
+// It first takes up the stored set, since another process may have made the same repair already.
 func (h *Healer) attend(ctx context.Context, hurry bool) time.Duration {
 	before := h.replica.set()
 	samples, audits := h.watch.take()
@@ -166,7 +170,8 @@ func (h *Healer) attend(ctx context.Context, hurry bool) time.Duration {
 	if len(samples) > 0 {
 		h.reviser.repair(ctx, samples, lost)
 	}
-	if tried, err := h.recorder.save(ctx, hurry); tried {
+	tried, err := h.recorder.save(ctx, hurry)
+	if tried {
 		h.replica.noteOutage(ctx, remembered, err)
 	}
 	return ripensIn
@@ -188,7 +193,7 @@ func (h *Healer) pollEvery(period time.Duration) {
 	}
 }
 
-// extract contains a panic, such as one in the caller's validator, to its page.
+// extract turns a panic, such as one in the caller's validator, into a refusal of that page.
 func extract(set *robust.Set, page robust.Page, opts robust.ExtractOptions) (result robust.Result) {
 	if err := protect(func() error { result = set.Extract(page, opts); return nil }); err != nil {
 		return set.Refuse(err.Error())

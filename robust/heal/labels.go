@@ -10,7 +10,7 @@ import (
 )
 
 // anywhere reports whether the value, or any cell within it, passes the test.
-// Elements do not sum up their cells as records do, so their own status does not tell.
+// It looks at the cells because the status of a [robust.Elements] field does not reflect theirs.
 func anywhere(v robust.Value, test func(robust.Value) bool) bool {
 	for _, item := range v.Items {
 		for _, cell := range item.Fields {
@@ -90,7 +90,7 @@ func covers(got, want robust.Label) bool {
 		})
 }
 
-// aligns reports whether want is got or, if partial, some of it in order. An empty want says nothing.
+// aligns reports whether want is got or, if partial, some of it in order. An empty want matches anything.
 func aligns[T any](got, want []T, partial bool, same func(got, want T) bool) bool {
 	if !partial && len(want) > 0 {
 		return slices.EqualFunc(got, want, same)

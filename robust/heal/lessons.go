@@ -51,7 +51,8 @@ func (l *lessons) take(hurry bool) ([]sample, time.Duration) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	wanting := slices.ContainsFunc(slices.Collect(maps.Values(l.pages)), func(n int) bool { return n < quorum })
-	if left := lessonDelay - time.Since(l.since); wanting && !hurry && left > 0 {
+	left := lessonDelay - time.Since(l.since)
+	if wanting && !hurry && left > 0 {
 		return nil, left
 	}
 	samples := l.samples

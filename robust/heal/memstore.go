@@ -53,7 +53,7 @@ func (s *memoryStore) current(key Key) ([]byte, error) {
 		return doc, nil
 	case !changed && s.base != nil && key.Part == Wrappers:
 		return readDocument(s.base.Open(fileName(key.Name)))
-	case !changed && s.base != nil && key.Part != gatheredPages: // those pages were another process's
+	case !changed && s.base != nil && key.Part != gatheredPages: // gathered pages are never read from base
 		return readDocument(s.base.Open(fileName(key.Name) + workingSuffix + "/" + string(key.Part)))
 	}
 	return nil, fmt.Errorf("set %q: %w", key.Name, fs.ErrNotExist)

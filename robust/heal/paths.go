@@ -35,17 +35,18 @@ type path struct{ field, cell string }
 func (t pathTree) lacking(labels robust.Labels) map[path]bool {
 	var news map[path]bool
 	for field, label := range labels {
-		if cells, known := t[field]; blank(label) || known && cells.holdsCells(label) {
+		cells, known := t[field]
+		if blank(label) || known && cells.holdsCells(label) {
 			continue
 		}
 		if news == nil {
 			news = map[path]bool{}
 		}
-		if _, known := t[field]; !known {
+		if !known {
 			news[path{field: field}] = true
 		}
 		for _, row := range label.Rows {
-			for p := range t[field].lacking(row) {
+			for p := range cells.lacking(row) {
 				news[path{field, strconv.Quote(p.field) + p.cell}] = true
 			}
 		}

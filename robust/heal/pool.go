@@ -58,7 +58,7 @@ func (s *shelf) edit(ctx context.Context, set *robust.Set, edit func(*pool)) poo
 	return edited
 }
 
-// review keeps, within the bounds, the labels that set has yet to learn: for each field, one for each item.
+// review drops the labels that set already reads, and all but one for the same field of the same item. Then it trims the pool.
 func (p *pool) review(set *robust.Set, read reader) {
 	type fieldOfItem struct {
 		field string
@@ -69,21 +69,22 @@ func (p *pool) review(set *robust.Set, read reader) {
 		s := &p.samples[i]
 		again := func(later sample) bool { return later.origin == byRecall && later.url == s.url }
 		if s.origin == byRecall && slices.ContainsFunc(p.samples[i+1:], again) {
-			s.labels = nil // however the page has changed, it is the same known values once more
+			s.labels = nil // a second fetch of one address is no new evidence, even if the page differs
 			continue
 		}
 		page, labels := s.page(), s.labels
 		result := read(set, page)
 		s.labels = robust.Labels{}
 		for field, label := range labels {
-			if value, known := result.Fields[field]; !known || !s.disputes(value, label) {
+			value, known := result.Fields[field]
+			if !known || !s.disputes(value, label) {
 				continue
 			}
 			shown := foundLabels(result)
 			shown[field] = label
 			key := fieldOfItem{field, identify(page.Tree, shown)}
 			if earlier, seen := holder[key]; seen {
-				if s.origin != byRecall { // which weighs more
+				if s.origin != byRecall { // only a recalled label replaces an earlier one, since it is enough for a repair by itself
 					continue
 				}
 				delete(p.samples[earlier].labels, field)
@@ -112,12 +113,15 @@ func (p *pool) forget(fields []string) {
 	p.trim()
 }
 
-// trim drops the samples that have nothing left to say, and the oldest of those past the bounds.
+// trim drops the samples that have no labels left or are too old, and the oldest of those past the bounds.
 func (p *pool) trim() {
 	var kept []sample
 	room := maxGatheredBytes
 	for _, s := range slices.Backward(p.samples) {
-		if size := s.size(); len(s.labels) > 0 && time.Since(s.time) < maxGatheredAge && len(kept) < maxGathered && size <= room {
+		size := s.size()
+		useful := len(s.labels) > 0 && time.Since(s.time) < maxGatheredAge
+		fits := len(kept) < maxGathered && size <= room
+		if useful && fits {
 			kept, room = append(kept, s), room-size
 		}
 	}
@@ -130,16 +134,21 @@ func (p *pool) trim() {
 func (p *pool) ripe(set *robust.Set) (fields []string) {
 	for _, f := range set.Fields() {
 		var values []string
-		trusted := false
+		taught := false
 		for _, s := range p.samples {
 			if label, has := s.labels[f.Name]; has {
-				values, trusted = append(values, s.gist(label)), trusted || s.origin == byTeaching
+				values = append(values, s.gist(label))
+				taught = taught || s.origin == byTeaching
 				if s.origin == byRecall {
 					fields = append(fields, f.Name)
 				}
 			}
 		}
-		if len(values) >= quorum && (trusted || slices.Min(values) != slices.Max(values) || set.Knows(f.Name, values[0])) {
+		if len(values) < quorum {
+			continue
+		}
+		varies := slices.Min(values) != slices.Max(values)
+		if taught || varies || set.Knows(f.Name, values[0]) {
 			fields = append(fields, f.Name)
 		}
 	}

@@ -60,7 +60,8 @@ func TestASampleKeepsItsPageNodeForNode(t *testing.T) {
 			t.Fatalf("%s: %d nodes, closed: %t", source, got.Len(), got.Closed())
 		}
 		for n := range dom.Node(want.Len()) {
-			if got.Parent(n) != want.Parent(n) || got.Tag(n) != want.Tag(n) || got.Data(n) != want.Data(n) || len(got.Attrs(n)) != len(want.Attrs(n)) {
+			sameContent := got.Tag(n) == want.Tag(n) && got.Data(n) == want.Data(n) && len(got.Attrs(n)) == len(want.Attrs(n))
+			if got.Parent(n) != want.Parent(n) || !sameContent {
 				t.Errorf("%s: node %d differs", source, n)
 			}
 		}

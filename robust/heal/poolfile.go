@@ -132,7 +132,8 @@ func wellFormed(nodes []node) bool {
 		if len(open) == 0 || len(open) > maxDepth {
 			return false
 		}
-		if next++; n.Tag != "" {
+		next++
+		if n.Tag != "" {
 			open = append(open, next)
 		}
 	}

@@ -94,7 +94,8 @@ func TestProcessesHealingAtOnceMakeOneRevision(t *testing.T) {
 		}
 		check(t, c.Wait())
 	}
-	if events["repaired <nil>"] != 1 || events["updated <nil>"] != 2 || len(events) != 2 || storedRevision(t, store) != 2 {
+	oneWinner := events["repaired <nil>"] == 1 && events["updated <nil>"] == 2 && len(events) == 2
+	if !oneWinner || storedRevision(t, store) != 2 {
 		t.Errorf("got events %v and revision %d", events, storedRevision(t, store))
 	}
 }

@@ -66,7 +66,9 @@ func rebuiltAtRandom(seed uint64, n int) layout {
 		for _, text := range slices.DeleteFunc(texts, func(text string) bool { return text == "" }) {
 			part += start + text + "</" + tag + "> "
 		}
-		if wrapper := open("div"); (oneIn(2) || labelled || field == "subjects") && part != "" {
+		wrapper := open("div")
+		wrapped := oneIn(2) || labelled || field == "subjects"
+		if wrapped && part != "" {
 			if labelled && i > 0 {
 				part = "<label>" + []string{"", "Written by", "Find it at", "Part of", "Tags"}[i] + "</label> " + part
 			}

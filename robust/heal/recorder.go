@@ -16,7 +16,7 @@ import (
 const remembered Part = "memory"
 
 const (
-	// The firstPages of a process are remembered, then one in each notePeriod, and the first few of each rare kind.
+	// A process remembers its firstPages, then one page in each notePeriod, and the first ofEachKind of each kind of page.
 	firstPages = 16
 	notePeriod = 10 * time.Second
 	ofEachKind = 6
@@ -32,10 +32,10 @@ type recorder struct {
 
 	memory   atomic.Pointer[robust.Memory]
 	informed atomic.Pointer[informedSet]
-	grown    atomic.Bool // since the reviser last looked
+	grown    atomic.Bool // a page was added since the reviser last checked the primaries
 
 	pages  atomic.Int32
-	kinds  [512]atomic.Int32 // of pages, counted by their hashes
+	kinds  [512]atomic.Int32 // how many pages had each kind of value, indexed by the kind's hash
 	noted  stopwatch
 	saved  stopwatch
 	warned sync.Once
@@ -49,7 +49,7 @@ type informedSet struct {
 	memory    *robust.Memory
 }
 
-// inform returns a set, which may be nil, with the memory.
+// inform returns base with the memory added, or nil if base is nil.
 func (r *recorder) inform(base *robust.Set) *robust.Set {
 	memory := r.memory.Load()
 	if base == nil || memory == nil {
@@ -87,13 +87,14 @@ func merged(earlier, later *robust.Memory) *robust.Memory {
 	return earlier.Merge(later)
 }
 
-// wants only reads shared memory for a page of a usual kind.
+// wants reports whether a page belongs in the sample. For a page of a usual kind it
+// only reads the counters, so that goroutines do not contend for them.
 func (r *recorder) wants(result robust.Result) bool {
 	take := func(count *atomic.Int32, limit int32) bool { return count.Load() < limit && count.Add(1) <= limit }
 	wanted := take(&r.pages, firstPages)
 	for name, v := range result.Fields {
 		kind := schema.Fresh.Add(name).Add(string(v.Status))
-		if len(v.Text) > 0 && v.Text[len(v.Text)/2] <= '9' { // the digits in a title make no new kind
+		if len(v.Text) > 0 && v.Text[len(v.Text)/2] <= '9' { // probably a number: a title's pattern would make every page a new kind
 			kind = kind.Add(schema.Pattern(v.Text))
 		}
 		wanted = take(&r.kinds[kind.Mark()%schema.Mark(len(r.kinds))], ofEachKind) || wanted
@@ -132,7 +133,9 @@ func (r *recorder) takeUp(stored *robust.Memory) {
 func (r *recorder) save(ctx context.Context, hurry bool) (tried bool, err error) {
 	r.mu.Lock()
 	fresh := r.unsaved
-	if fresh == nil || r.mode != Repair || !r.saved.lap(savePeriod) && !hurry {
+	hasNews := fresh != nil && r.mode == Repair
+	due := hasNews && (r.saved.lap(savePeriod) || hurry)
+	if !due {
 		r.mu.Unlock()
 		return false, nil
 	}

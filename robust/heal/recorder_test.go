@@ -38,7 +38,8 @@ func TestTheMemoryCostsNoWriteAPage(t *testing.T) {
 			c.read(original, n)
 			synctest.Wait()
 		}
-		if c.wait(); store.swaps.Load() != 1 {
+		c.wait()
+		if store.swaps.Load() != 1 {
 			t.Errorf("%d writes, want one at the end", store.swaps.Load())
 		}
 	})

@@ -22,7 +22,10 @@ func TestThreePagesMakeARepair(t *testing.T) {
 	c.expect()
 	c.crawl(restyled, 12, 12)
 	e := c.expect(heal.Repaired)[0]
-	if r := e.Revision; e.Name != setName || r.Number != 2 || !strings.Contains(r.Reason, "3 pages") || len(r.Changes) != 1 || r.Changes[0].Field != "shelf" {
+	r := e.Revision
+	isNext := e.Name == setName && r.Number == 2
+	onlyShelf := len(r.Changes) == 1 && r.Changes[0].Field == "shelf"
+	if !isNext || !onlyShelf || !strings.Contains(r.Reason, "3 pages") {
 		t.Errorf("got %+v", e)
 	}
 	c.expectPrimary(restyled)
@@ -70,7 +73,9 @@ func TestPagesThatTeachNothingAreNotGathered(t *testing.T) {
 			c := start(t, store, test.opts)
 			c.crawl(test.layout, 10, 17)
 			c.expect()
-			if _, err := store.Load(t.Context(), gathered); err == nil || storedRevision(t, store) != 1 || test.opts.Mode == heal.Off && store.swaps.Load() > 0 {
+			_, err := store.Load(t.Context(), gathered)
+			wroteWhileOff := test.opts.Mode == heal.Off && store.swaps.Load() > 0
+			if err == nil || storedRevision(t, store) != 1 || wroteWhileOff {
 				t.Errorf("pages were gathered or the set revised, in %d writes", store.swaps.Load())
 			}
 		})
@@ -201,7 +206,8 @@ func TestABrokenModelIsReportedOnceAndRested(t *testing.T) {
 		var calls atomic.Int32
 		var mended atomic.Bool
 		c := start(t, seeded(t, heal.Memory()), learningWith(func(context.Context) error {
-			if calls.Add(1); !mended.Load() {
+			calls.Add(1)
+			if !mended.Load() {
 				panic("out of order")
 			}
 			return nil

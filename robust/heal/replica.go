@@ -14,20 +14,20 @@ import (
 	"github.com/collyheal/collyheal/robust"
 )
 
-// A replica holds the set in use, and keeps it the same as the one in the store. The store has
-// the last word, but for a set being installed and for revisions that an outage or a flush has cost it.
+// A replica holds the set in use, and keeps it the same as the one in the store. Where they differ, the
+// stored one wins, unless ours is being installed or has revisions that the store missed or lost.
 type replica struct {
 	store     Store
 	key       Key
 	send      func(Event)
 	onPublish func(EventKind)
 
-	current atomic.Pointer[edition] // a well-read page takes no lock
+	current atomic.Pointer[edition] // atomic, so that reading a page takes no lock
 
 	mu         sync.Mutex
 	stored     []byte // the wrapper file as last seen in the store
 	unsaved    bool   // the set in use has changes that stored lacks
-	installing bool   // and is to replace a set from another source
+	installing bool   // the set in use is to replace a stored one from another source
 	broken     bool   // the last attempt to reconcile failed
 	// failing has the parts whose last use of the store has failed. An outage lasts while there are any.
 	failing []Part
@@ -76,7 +76,9 @@ func (r *replica) reconcile(ctx context.Context, kind EventKind) error {
 		stored, err = r.choose(ctx, doc, kind)
 		return stored, err
 	})
-	if r.broken = err != nil && (r.set() != nil || !errors.Is(err, fs.ErrNotExist)); !r.broken {
+	noSetYet := r.set() == nil && errors.Is(err, fs.ErrNotExist)
+	r.broken = err != nil && !noSetYet
+	if !r.broken {
 		r.stored, r.unsaved, r.installing = stored, false, false
 	}
 	return err
@@ -89,7 +91,8 @@ func (r *replica) choose(ctx context.Context, doc []byte, kind EventKind) ([]byt
 	case doc == nil && ours == nil:
 		return nil, fmt.Errorf("set %q: %w", r.key.Name, fs.ErrNotExist)
 	case doc == nil:
-		r.broken = true // the store has lost its data; if a worker with less restores it first, we prevail
+		// The store has lost its data. If another process refills it first with an older revision, ours must still win.
+		r.broken = true
 		return ours.Bytes(), r.mark(ctx, ours)
 	case r.stored != nil && bytes.Equal(doc, r.stored):
 		if r.unsaved {
@@ -105,7 +108,7 @@ func (r *replica) choose(ctx context.Context, doc []byte, kind EventKind) ([]byt
 		if r.installing {
 			return ours.Bytes(), nil
 		}
-		return ours.Bytes(), r.mark(ctx, ours) // a third worker may know more still
+		return ours.Bytes(), r.mark(ctx, ours) // a third process may have a later revision still
 	case ours == nil || !bytes.Equal(ours.Bytes(), theirs.Bytes()):
 		r.publish(theirs, kind)
 	}
@@ -120,11 +123,12 @@ func (r *replica) prevails(ctx context.Context, ours, theirs *robust.Set) bool {
 	if r.installing {
 		return ours.Source() == "" || ours.Source() != theirs.Source()
 	}
-	return descends(ours, theirs) && (r.broken || r.isMarked(ctx, theirs)) || revives(theirs, ours)
+	storeFellBehind := descends(ours, theirs) && (r.broken || r.isMarked(ctx, theirs))
+	return storeFellBehind || revives(theirs, ours)
 }
 
-// refilled names the revision that a worker has put into an empty store. That is only the best that
-// this worker had, where any other older set in the store is the user's wish.
+// refilled is the part that holds a hash of the revision that a process has put into an empty store. A process
+// with a later revision may replace that one. Any other older set in the store was put there by the user, and stays.
 const refilled Part = "refilled"
 
 func markOf(set *robust.Set) []byte { return fmt.Appendf(nil, "%x", sha256.Sum256(set.Bytes())) }
@@ -138,7 +142,7 @@ func (r *replica) isMarked(ctx context.Context, set *robust.Set) bool {
 	return err == nil && bytes.Equal(mark, markOf(set))
 }
 
-// revives reports whether a set has gone on, unaware, from a revision that ours has rolled back.
+// revives reports whether set builds on a revision that ours has rolled back, and does not know of the rollback.
 func revives(set, ours *robust.Set) bool {
 	return !descends(set, ours) && !descends(ours, set) && slices.ContainsFunc(ours.Revisions(), func(undone robust.Revision) bool {
 		return undone.RolledBack && slices.ContainsFunc(set.Revisions(), func(r robust.Revision) bool { return !r.RolledBack && sameRevision(r, undone) })
@@ -177,9 +181,11 @@ func (r *replica) commit(ctx context.Context, base, next *robust.Set, kind Event
 		if errors.Is(err, ErrConflict) {
 			return false
 		}
-		if r.broken = err != nil; !r.broken {
+		r.broken = err != nil
+		if !r.broken {
 			r.stored = doc
-			_ = put(ctx, r.store, Key{r.key.Name, refilled}, nil) // one that stays only makes the workers undo a return to that very file
+			// If the mark cannot be deleted, the only harm is that the user cannot go back to the marked revision.
+			_ = put(ctx, r.store, Key{r.key.Name, refilled}, nil)
 		}
 		r.noteLocked(ctx, Wrappers, err)
 	}
@@ -190,7 +196,8 @@ func (r *replica) commit(ctx context.Context, base, next *robust.Set, kind Event
 
 func (r *replica) publish(set *robust.Set, kind EventKind) {
 	r.current.Store(&edition{set, pathsOf(set.Fields())})
-	if r.onPublish(kind); kind != silently {
+	r.onPublish(kind)
+	if kind != silently {
 		r.send(Event{Kind: kind, Revision: latest(set), Unsaved: r.unsaved && kind != Updated})
 	}
 }
@@ -205,11 +212,12 @@ func (r *replica) noteOutage(ctx context.Context, part Part, err error) {
 func (r *replica) noteLocked(ctx context.Context, part Part, err error) {
 	switch {
 	case err == nil && part == Wrappers && slices.Contains(r.failing, part):
-		r.failing = nil // the other parts are not tried again until they are needed
+		r.failing = nil // the outage is over, though the other parts may not be tried again for long
 	case err == nil:
 		r.failing = slices.DeleteFunc(r.failing, func(p Part) bool { return p == part })
 	case ctx.Err() == nil && !slices.Contains(r.failing, part):
-		if r.failing = append(r.failing, part); len(r.failing) == 1 {
+		r.failing = append(r.failing, part)
+		if len(r.failing) == 1 {
 			r.send(Event{Kind: StoreFailed, Err: err})
 		}
 	}

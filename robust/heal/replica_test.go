@@ -22,7 +22,8 @@ func TestOthersPickUpARevisionAsPagesCome(t *testing.T) {
 			other.read(original, n)
 		}
 		synctest.Wait()
-		if other.expect(); store.loads.Load() != 2 { // the set and its memory
+		other.expect()
+		if store.loads.Load() != 2 { // the set and its memory
 			t.Errorf("%d loads before the time to poll", store.loads.Load())
 		}
 		time.Sleep(5 * time.Second)
@@ -150,10 +151,12 @@ func TestInstall(t *testing.T) {
 	c.crawl(restyled, 10, 12)
 
 	late := heal.New(store, setName, heal.Options{})
-	if late.Install(t.Context(), learnt()); late.Set().Revision() != 2 || storedRevision(t, store) != 2 {
+	late.Install(t.Context(), learnt())
+	if late.Set().Revision() != 2 || storedRevision(t, store) != 2 {
 		t.Error("the same examples undid a repair")
 	}
-	if late.Install(t.Context(), learnt().WithSource("other books")); late.Set().Revision() != 1 || storedRevision(t, store) != 1 {
+	late.Install(t.Context(), learnt().WithSource("other books"))
+	if late.Set().Revision() != 1 || storedRevision(t, store) != 1 {
 		t.Error("other examples did not replace the set")
 	}
 }

@@ -57,14 +57,15 @@ func (r *reviser) repair(ctx context.Context, fresh, lost []sample) {
 		return
 	}
 	r.settle(ctx, fields, d)
-	// Pages that made a bad revision would make it again. The rest may wait for a mended model, or for more of their kind.
+	// The labels are now used up: those that made a bad revision would only make it again.
+	// They are kept only if the model failed, or if more pages of their layout are needed.
 	spent := slices.DeleteFunc(fields, func(field string) bool {
 		return errors.Is(d.rejected[field], errLearning) || errors.Is(d.rejected[field], errScattered)
 	})
 	r.shelf.edit(ctx, r.replica.set(), func(p *pool) { p.forget(spent) })
 }
 
-// correct gives another primary to the fields whose own reads a coincidence, as the memory shows.
+// correct replaces each primary that, as the memory shows, read the examples' values only by coincidence.
 func (r *reviser) correct(ctx context.Context) {
 	d, _ := r.revise(ctx, func(e *edition, set *robust.Set) (d draft) {
 		for field := range e.paths {
@@ -100,13 +101,13 @@ func (r *reviser) study(ctx context.Context, samples []sample) {
 	}
 	for _, field := range r.replica.current.Load().paths.incomplete(samples) {
 		if d.rejected[field] == nil {
-			d.rejected[field] = robust.ErrNoWrapper // for one of its cells
+			d.rejected[field] = robust.ErrNoWrapper // the field was learnt, but one of its cells was not
 		}
 	}
 	r.settle(ctx, fields, d)
 }
 
-// asAllowed makes a repair a mere proposal where the user wants no more.
+// asAllowed turns a repair into a proposal under [ReportOnly].
 func (r *reviser) asAllowed(d draft) draft {
 	if r.opts.Mode == ReportOnly {
 		d.kind = Proposed

@@ -32,7 +32,7 @@ type sample struct {
 	nodes    []node // in document order, without the document
 	closed   bool
 	posted   bool
-	identity identity // only while it waits for the goroutine
+	identity identity // set only until the worker takes the sample; it is not stored
 }
 
 // A node is an element or, without a tag, a text. This is also its stored form.
@@ -58,7 +58,8 @@ func newSample(page robust.Page, labels robust.Labels, why origin) sample {
 	return sample{url: page.URL, time: now(), origin: why, labels: labels, nodes: nodes, closed: page.Tree.Closed(), posted: page.Posted}
 }
 
-// shown returns the tree in which a page shows its labels. A sample keeps no comments, so it could not be unfolded later.
+// shown returns the page's tree, unfolded if a label stands in markup that was sent out of its place,
+// as in a comment. That must happen now, since a sample keeps no comments.
 func shown(page robust.Page, labels robust.Labels) *dom.Tree {
 	const enough = 100
 	var texts []string
@@ -94,7 +95,7 @@ func (s sample) page() robust.Page {
 		}
 		built[n.Parent].AppendChild(b)
 	}
-	// Of a source, a tree notes only whether it was closed. Neither of these can be refused.
+	// Reuse reads from the source only whether the page was closed, and returns no error for either of these.
 	source := "<html>"
 	if s.closed {
 		source += "</html>"

@@ -25,7 +25,8 @@ func (s sample) scrubbed() sample {
 	c := scrubber{known: secret.Of(s.url)}
 	s.url = c.text(s.url)
 	s.labels = mapTexts(s.labels, func(text string) string {
-		if text = c.text(text); text != "" {
+		text = c.text(text)
+		if text != "" {
 			c.values = append(c.values, read.Fold(text))
 		}
 		return text
@@ -35,7 +36,8 @@ func (s sample) scrubbed() sample {
 	wanted, unseen := nodesOf(s.labels), make([]bool, len(s.nodes)+1)
 	for i := range s.nodes {
 		n, number := &s.nodes[i], i+1
-		switch unseen[number] = !wanted[number] && (unseen[n.Parent] || n.isUnseen()); {
+		unseen[number] = !wanted[number] && (unseen[n.Parent] || n.isUnseen())
+		switch {
 		case n.Tag != "":
 			n.Attrs = c.attributes(*n)
 		case !unseen[number]:
@@ -43,7 +45,7 @@ func (s sample) scrubbed() sample {
 		case s.nodes[n.Parent-1].Tag == "script":
 			n.Text = c.data(n.Text, strings.Contains(s.nodes[n.Parent-1].attr("type"), "ld+json"))
 		case strings.TrimSpace(n.Text) != "" && (!c.isValue(n.Text) || strings.Contains(n.Text, "<")):
-			n.Text = "…" // that there is a text tells elements apart
+			n.Text = "…" // a wrapper may depend on whether an element has any text
 		}
 	}
 	return s
@@ -53,11 +55,12 @@ func (c scrubber) text(text string) string { return c.known.Replace(secret.Clean
 
 // isValue reports whether a labelled value may be read from a text: as it is, cut from it, or as the link that it makes.
 func (c scrubber) isValue(text string) bool {
-	const byChance = 4 // a shorter value stands in many a key
+	const byChance = 4 // a value of up to this length may well occur by chance within a secret
 	text = read.Fold(c.text(text))
 	return text != "" && slices.ContainsFunc(c.values, func(value string) bool {
-		return text == value || strings.Contains(text, value) && (len(value) > byChance || slices.Contains(strings.Fields(text), value)) ||
-			read.IsURL(value) && len(text) > byChance && strings.HasSuffix(value, text)
+		cutFrom := strings.Contains(text, value) && (len(value) > byChance || slices.Contains(strings.Fields(text), value))
+		linksTo := len(text) > byChance && strings.HasSuffix(value, text) && read.IsURL(value)
+		return text == value || cutFrom || linksTo
 	})
 }
 
@@ -90,16 +93,17 @@ var (
 	plainWords = regexp.MustCompile(`^[a-z]+(?:[A-Z_-][a-z]+){0,4}$`)
 )
 
-// attributes keeps every key, since a wrapper may ask for one.
+// attributes blanks the values that a repair does not need. It keeps every name, since a wrapper may test for one.
 func (c scrubber) attributes(n node) []string {
 	attrs := slices.Clone(n.Attrs)
 	for i := 0; i+1 < len(attrs); i += 2 {
-		switch name, value := attrs[i], attrs[i+1]; {
+		name, value := attrs[i], attrs[i+1]
+		switch {
 		case slices.Contains(neededAttributes, name):
 			attrs[i+1] = c.text(value)
 		case strings.HasPrefix(value, "{") || strings.HasPrefix(value, "["):
 			attrs[i+1] = c.data(value, false)
-		case c.isValue(value), strings.HasPrefix(name, "data-") && !secret.IsName(name) && plainWords.MatchString(value):
+		case c.isValue(value), isPlainData(name, value):
 			attrs[i+1] = c.text(value)
 		case name == "style":
 			attrs[i+1] = hiding.FindString(value)
@@ -110,16 +114,22 @@ func (c scrubber) attributes(n node) []string {
 	return attrs
 }
 
+// isPlainData reports whether an attribute is a data- one that holds plain words, and so no secret.
+func isPlainData(name, value string) bool {
+	return strings.HasPrefix(name, "data-") && !secret.IsName(name) && plainWords.MatchString(value)
+}
+
 var (
 	// A literal is a string with the colon that makes it a key, a number, or a comment.
 	literal  = regexp.MustCompile(`(?s)"(?:[^"\\]|\\.)*"(?:\s*:)?|'(?:[^'\\]|\\.)*'(?:\s*:)?|` + "`[^`]*`" + `|\b\d[\w.]*|/\*.*?\*/|//[^\n]*`)
-	plainKey = regexp.MustCompile(`^@?[^@]*$`) // unlike a mailbox
-	// These keys say what kind of thing an object is and, in JSON-LD, which.
+	plainKey = regexp.MustCompile(`^@?[^@]*$`) // not an email address
+	// These keys say what kind of thing an object is and, in JSON-LD, which one it is.
 	kindKeys     = []string{"@type", "@context", "__typename"}
 	identityKeys = []string{"@id", "url", "name", "headline", "mainEntityOfPage"}
 )
 
-// data returns JSON or a script with its keys, its labelled values and no others, or nothing if it has none of those.
+// data scrubs JSON or a script; linked says that it is JSON-LD. It keeps the keys and the labelled values,
+// and blanks the other values. If no labelled value is in it, nothing is kept.
 func (c scrubber) data(code string, linked bool) string {
 	shortNumber := 1
 	if strings.HasPrefix(strings.TrimSpace(code), "[") { // such as Nuxt's payload, whose numbers are indexes into it
@@ -133,12 +143,15 @@ func (c scrubber) data(code string, linked bool) string {
 			return ""
 		case !strings.ContainsAny(quote, "\"'`"):
 			isValue := slices.ContainsFunc(c.values, func(value string) bool { return strings.Contains(value, token) })
-			if holds = holds || isValue; isValue || len(token) <= shortNumber && !secret.IsName(key) {
+			holds = holds || isValue
+			harmless := len(token) <= shortNumber && !secret.IsName(key)
+			if isValue || harmless {
 				return token
 			}
 			return "0"
 		case strings.HasSuffix(token, ":"):
-			if key = strings.Trim(token, "\"': \t\r\n"); !plainKey.MatchString(key) || secret.IsOpaque(key) {
+			key = strings.Trim(token, "\"': \t\r\n")
+			if !plainKey.MatchString(key) || secret.IsOpaque(key) {
 				return `"":`
 			}
 			return token
@@ -147,17 +160,20 @@ func (c scrubber) data(code string, linked bool) string {
 		if quote == `"` {
 			text = gjson.Parse(token).Str
 		}
+		describesObject := slices.Contains(kindKeys, key) || linked && slices.Contains(identityKeys, key)
+		isNuxtTag := strings.HasSuffix(text, "Reactive")
 		switch {
-		case strings.Contains(text, `":`): // state within a string
+		case strings.Contains(text, `":`): // JSON within a string
 			text = c.data(text, false)
 			holds = holds || text != ""
 		case c.isValue(text):
 			holds = true
-		case !slices.Contains(kindKeys, key) && (!linked || !slices.Contains(identityKeys, key)) && !strings.HasSuffix(text, "Reactive"):
+		case !describesObject && !isNuxtTag:
 			text = ""
 		}
-		if text = c.text(text); quote == `"` {
-			quoted, _ := json.Marshal(text) // a string always can be
+		text = c.text(text)
+		if quote == `"` {
+			quoted, _ := json.Marshal(text) // encoding a string never fails
 			return string(quoted)
 		}
 		return quote + text + quote

@@ -60,7 +60,8 @@ func (s *setbacks) clear() {
 	clear(s.fields)
 }
 
-// settle notes how the fields fared. It returns the first of each run of failures, which costs no rest.
+// settle notes how the fields fared. A field's first failure is returned, and the field may be tried again at
+// once. Each further failure in a row is not returned, and makes the field rest for longer.
 func (s *setbacks) settle(fields []string, rejected map[string]error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -73,7 +74,7 @@ func (s *setbacks) settle(fields []string, rejected map[string]error) error {
 			continue
 		case f.count > 0:
 			f.until = time.Now().Add(doubled(firstRest, 2*(f.count-1), maxRest))
-		case !errors.Is(err, errScattered): // which only means that it is too early
+		case !errors.Is(err, errScattered): // errScattered only means that more pages are needed
 			news = append(news, naming(field, err))
 		}
 		f.count++

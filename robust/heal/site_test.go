@@ -208,14 +208,16 @@ type flakyStore struct {
 var errDown = errors.New("the store is down")
 
 func (s *flakyStore) Load(ctx context.Context, key heal.Key) ([]byte, error) {
-	if s.loads.Add(1); s.down.Load() {
+	s.loads.Add(1)
+	if s.down.Load() {
 		return nil, errDown
 	}
 	return s.Store.Load(ctx, key)
 }
 
 func (s *flakyStore) Swap(ctx context.Context, key heal.Key, old, next []byte) error {
-	if s.swaps.Add(1); s.down.Load() || s.readOnly.Load() {
+	s.swaps.Add(1)
+	if s.down.Load() || s.readOnly.Load() {
 		return errDown
 	}
 	return s.Store.Swap(ctx, key, old, next)

@@ -99,7 +99,7 @@ func (d Document[T]) decode(doc []byte) (none T, err error) {
 	return none, err
 }
 
-// maxConflicts ends a contest that only a faulty store could make one writer lose so often.
+// maxConflicts bounds the retries of an update. Only a faulty store makes one writer lose so often.
 const maxConflicts = 50
 
 // update changes a document by compare-and-swap, and calls edit again if another writer came first.
@@ -119,7 +119,8 @@ func update(ctx context.Context, store Store, key Key, edit func(doc []byte) ([]
 		if err != nil || bytes.Equal(next, old) {
 			return err
 		}
-		if err = store.Swap(ctx, key, old, next); !errors.Is(err, ErrConflict) || conflicts == maxConflicts {
+		err = store.Swap(ctx, key, old, next)
+		if !errors.Is(err, ErrConflict) || conflicts == maxConflicts {
 			return err
 		}
 	}

@@ -29,15 +29,17 @@ func Save(ctx context.Context, store Store, name string, set *robust.Set) error 
 // Rollback applies [robust.Set.Rollback] to the stored set, and returns the result.
 // Running healers take it up like any other revision.
 func Rollback(ctx context.Context, store Store, name string, number int) (*robust.Set, error) {
-	if _, err := Load(ctx, store, name); err != nil { // the store's own words for a missing set
+	if _, err := Load(ctx, store, name); err != nil { // a missing set would otherwise be reported as a damaged one
 		return nil, err
 	}
 	var set *robust.Set
-	err := update(ctx, store, Key{name, Wrappers}, func(doc []byte) (_ []byte, err error) {
-		if set, err = robust.Parse(doc); err != nil {
+	err := update(ctx, store, Key{name, Wrappers}, func(doc []byte) ([]byte, error) {
+		stored, err := robust.Parse(doc)
+		if err != nil {
 			return nil, err
 		}
-		if set, err = set.Rollback(number, now()); err != nil {
+		set, err = stored.Rollback(number, now())
+		if err != nil {
 			return nil, err
 		}
 		return set.Bytes(), nil

@@ -9,7 +9,7 @@ import (
 	"github.com/collyheal/collyheal/robust"
 )
 
-// A watch picks, on the callers' goroutines, the pages that can teach a repair something or must survive one.
+// A watch picks the pages to learn a repair from, and those to check it against. It runs on the callers' goroutines.
 type watch struct {
 	setbacks *setbacks
 	sampled  stopwatch
@@ -61,7 +61,8 @@ func (w *watch) noteTrouble(page robust.Page, result robust.Result) (gathered, l
 		if healed(value) && corroborated(value) && result.Refusal == "" {
 			agreed = append(agreed, field)
 		}
-		lost = lost || failed(value) || value.Status == robust.Relocated && !value.Corroborated
+		guessed := value.Status == robust.Relocated && !value.Corroborated
+		lost = lost || failed(value) || guessed
 	}
 	if len(agreed) == 0 || w.full() {
 		return false, lost
@@ -71,7 +72,8 @@ func (w *watch) noteTrouble(page robust.Page, result robust.Result) (gathered, l
 	s.identity = identify(page.Tree, found)
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if gathered = len(w.samples) < maxGathered && !slices.ContainsFunc(w.samples, s.sameItem); gathered {
+	gathered = len(w.samples) < maxGathered && !slices.ContainsFunc(w.samples, s.sameItem)
+	if gathered {
 		w.samples = append(w.samples, s)
 	}
 	return gathered, lost
@@ -126,7 +128,9 @@ func (w *watch) audit(e *edition, s sample) []sample {
 	result, news := w.read(e.set, s.page()), e.paths.incomplete([]sample{s})
 	var fields []string
 	for field, label := range s.labels {
-		if !blank(label) && !slices.Contains(news, field) && w.setbacks.open(field) && !readsAs(result.Fields[field], label) {
+		repairable := !slices.Contains(news, field) && w.setbacks.open(field)
+		misread := !blank(label) && !readsAs(result.Fields[field], label)
+		if repairable && misread {
 			fields = append(fields, field)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 type worker struct {
 	name    string
 	onEvent func(Event)
-	// round does the work in hand, and returns how long any other may wait. In a hurry, it puts nothing off.
+	// round does the work in hand, and returns how long the work that it put off may wait. In a hurry, it puts nothing off.
 	round func(ctx context.Context, hurry bool) time.Duration
 
 	mu     sync.Mutex
@@ -38,7 +38,8 @@ func (w *worker) wake() {
 }
 
 func (w *worker) wakeLocked() {
-	if w.woken = true; w.shift == nil {
+	w.woken = true
+	if w.shift == nil {
 		ctx, cancel := context.WithCancel(context.Background())
 		w.shift = &shift{cancel: cancel, nudge: make(chan struct{}, 1), done: make(chan struct{})}
 		go w.work(ctx, w.shift)
@@ -86,7 +87,8 @@ func (w *worker) work(ctx context.Context, s *shift) {
 		w.deliverEvents()
 		w.mu.Lock()
 		s.cut = ctx.Err() != nil
-		if len(w.events) == 0 && (s.cut || !w.woken && pause == 0) {
+		idle := !w.woken && pause == 0
+		if len(w.events) == 0 && (s.cut || idle) {
 			w.shift = nil
 			w.mu.Unlock()
 			return
@@ -102,7 +104,8 @@ func (w *worker) work(ctx context.Context, s *shift) {
 			case <-ctx.Done():
 			}
 		}
-		if pause = 0; ctx.Err() != nil {
+		pause = 0
+		if ctx.Err() != nil {
 			continue
 		}
 		if err := protect(func() error { pause = max(0, w.round(ctx, hurry)); return nil }); err != nil {
@@ -130,7 +133,7 @@ func (w *worker) deliverEvents() {
 	w.mu.Unlock()
 	for _, e := range events {
 		err := protect(func() error { w.onEvent(e); return nil })
-		if err != nil && e.Err == nil { // a hook that always panics is told once
+		if err != nil && e.Err == nil { // a panic on an error event is dropped, or such a hook would loop for ever
 			w.send(Event{Kind: RepairFailed, Err: fmt.Errorf("the hook for event %q: %w", e.Kind, err)})
 		}
 	}

@@ -119,7 +119,8 @@ func losesNoUpdate(s subject) {
 	for range writers {
 		group.Go(func() {
 			for done := 0; done < turns; {
-				switch err := s.count(); {
+				err := s.count()
+				switch {
 				case err == nil:
 					done++
 				case !errors.Is(err, heal.ErrConflict):
