@@ -12,11 +12,10 @@ import (
 	"github.com/collyheal/collyheal/robust/dom"
 )
 
-const (
-	// gatheredPages is the part that holds the pool, as JSON under gzip. It is safe to delete.
-	gatheredPages Part = "gathered"
-	poolFormat         = 1
-)
+// gatheredPages is the part that holds the pool, as JSON under gzip. It is safe to delete.
+const gatheredPages Part = "gathered"
+
+const poolFormat = 1
 
 var storedPool = Document[pool]{Part: gatheredPages, Title: "the file of gathered pages", Format: poolFormat, Decode: decodePool, Encode: pool.encode}
 
