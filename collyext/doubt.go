@@ -12,19 +12,22 @@ import (
 
 // This file has what a watch does about a selector that matches, but perhaps the wrong thing.
 
-// check compares what the selectors match with what the set points at, and may teach the set the rest.
+// check doubts the selectors that match something else than their wrappers. If teach is set, the set learns from the others.
 func (w *watch) check(page robust.Page, teach bool) {
 	t := w.tracker
 	var lesson robust.Labels
 	if teach {
-		if lesson, w.taught = t.selectors.Lesson(page.Tree); len(w.taught) == 0 && !t.withholdDoubt {
+		lesson, w.taught = t.selectors.Lesson(page.Tree)
+		if len(w.taught) == 0 && !t.withholdDoubt {
 			return
 		}
 	}
 	if set := t.healer.Set(); set != nil {
 		w.doubted = map[*adopt.Selector]string{}
-		for _, d := range t.selectors.Rule(page.Tree, set.Extract(page, t.selectors.options(nil))).Doubts(lesson) {
-			if w.doubted[d.Selector] = "the selector matches something else than its wrappers"; d.Selector.Used() {
+		ruling := t.selectors.Rule(page.Tree, set.Extract(page, t.selectors.options(nil)))
+		for _, d := range ruling.Doubts(lesson) {
+			w.doubted[d.Selector] = "the selector matches something else than its wrappers"
+			if d.Selector.Used() {
 				w.doubt(d, w.doubted[d.Selector])
 			}
 		}
@@ -36,7 +39,7 @@ func (w *watch) check(page robust.Page, teach bool) {
 
 func (w *watch) doubt(d adopt.Doubt, reason string) {
 	t := w.tracker
-	if !w.first(report{selector: d.Selector, doubt: true}) {
+	if !w.firstTime(report{selector: d.Selector, doubt: true}) {
 		return
 	}
 	if t.tally.News(d.Selector.Name, "doubt") {
@@ -48,19 +51,20 @@ func (w *watch) doubt(d adopt.Doubt, reason string) {
 
 // admit returns a selector's own matches, unless they are in doubt and that is to be withheld.
 func (w *watch) admit(s *adopt.Selector, nodes []*html.Node) []*html.Node {
-	t, reason := w.tracker, w.doubted[s]
+	t := w.tracker
+	reason := w.doubted[s]
 	for i := 0; i < len(nodes) && reason == "" && len(t.selectors.validators.all()) > 0; i++ {
 		text := adopt.TextOf(nodes[i])
-		if err := t.selectors.validate(s.Name, text); err != nil {
+		if err := t.selectors.validators.check(s.Name, text); err != nil {
 			reason = "its validator says: " + err.Error()
 			w.doubt(adopt.Doubt{Selector: s, Matched: text}, reason)
 		}
 	}
 	if reason == "" || !t.withholdDoubt {
-		w.outcomes.NoteMatch(s.Name, len(nodes), cmp.Or(firstText(nodes[0]), " ")) // an emptied value is a constant one
+		w.outcomes.NoteMatch(s.Name, len(nodes), cmp.Or(firstText(nodes[0]), " ")) // so that blank texts count as repeats
 		return nodes
 	}
-	w.swaps.Add(1)
+	w.substitutions.Add(1)
 	w.withhold(s, reason)
 	return nil
 }

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/collyheal/collyheal/robust/unstable"
+
 	"github.com/collyheal/collyheal/robust"
 )
 
@@ -52,7 +54,7 @@ func labelled(examples []Example) (converted []robust.Example, rows string, err 
 		return nil, "", errors.New("there are no examples")
 	}
 	for i, e := range examples {
-		name := cmp.Or(e.File, robust.CleanURL(e.URL), fmt.Sprintf("example %d", i+1))
+		name := cmp.Or(e.File, unstable.CleanURL(e.URL), fmt.Sprintf("example %d", i+1))
 		if e.URL == "" && e.File == "" && e.Body == nil {
 			return nil, "", fmt.Errorf("%s has no URL, File or Body", name)
 		}
@@ -133,7 +135,7 @@ func digest(examples []Example, labels []robust.Example) string {
 	hash := sha256.New()
 	for i, e := range examples {
 		text := strings.ReplaceAll(string(e.Body), "\r\n", "\n") // as git may check a file out either way
-		fmt.Fprintf(hash, "%q %x ", robust.WithoutLogin(e.URL), sha256.Sum256([]byte(text)))
+		fmt.Fprintf(hash, "%q %x ", unstable.WithoutLogin(e.URL), sha256.Sum256([]byte(text)))
 		writeLabels(hash, labels[i].Labels)
 	}
 	return fmt.Sprintf("examples sha256:%x", hash.Sum(nil))

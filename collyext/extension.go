@@ -19,6 +19,7 @@ import (
 
 	"github.com/gocolly/colly/v2"
 
+	"github.com/collyheal/collyheal/collyext/internal/interrupt"
 	"github.com/collyheal/collyheal/collyext/internal/runs"
 	"github.com/collyheal/collyheal/models/treeedit"
 	"github.com/collyheal/collyheal/robust/heal"
@@ -44,7 +45,7 @@ type shared struct {
 	trackers   list[*tracker]
 	readers    list[reader]
 	mistakes   list[error]  // in the user's program, such as invalid selectors
-	keyed      sync.Map     // an example's address as it is stored → as it was given, with its key
+	fullURLs   sync.Map     // an example's address as it is stored → as it was given, with any login or key
 	responses  atomic.Int64 // tells Wait whether anything happened while it waited
 
 	mu      sync.Mutex // guards the rest, and makes a search and an add one step
@@ -66,7 +67,7 @@ func New(c *colly.Collector, options ...Option) *Extension {
 	if s.logger == nil {
 		s.logger = slog.Default()
 	}
-	if least := s.minConfidence; !(least >= 0 && least <= 1) {
+	if least := s.minConfidence; !(least >= 0 && least <= 1) { // also for NaN
 		s.mistake(fmt.Errorf("collyheal: the least confidence must be from 0 to 1, not %v", least))
 		s.minConfidence = 0
 	}
@@ -112,7 +113,7 @@ func (s *shared) attach(c *colly.Collector) *Extension {
 func (h *Extension) Wait(ctx context.Context) error {
 	for {
 		responses := h.responses.Load()
-		err := h.waitForCollectors(ctx)
+		_, err := interrupt.Call(ctx, h.waitForCollectors)
 		for _, t := range h.trackers.all() {
 			if waitErr := t.wait(ctx); err == nil {
 				err = waitErr
@@ -127,20 +128,11 @@ func (h *Extension) Wait(ctx context.Context) error {
 	}
 }
 
-func (s *shared) waitForCollectors(ctx context.Context) error {
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		for _, h := range s.extensions.all() {
-			h.collector.Wait()
-		}
-	}()
-	select {
-	case <-done:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
+func (s *shared) waitForCollectors() (struct{}, error) {
+	for _, h := range s.extensions.all() {
+		h.collector.Wait()
 	}
+	return struct{}{}, nil
 }
 
 // later runs a hook at the end of the next page, or in Wait. From the background it would race
@@ -193,25 +185,20 @@ func errNameTaken(name string) error {
 	return fmt.Errorf("collyheal: the name %q is already in use for another set", name)
 }
 
-// A list only grows, and is read without a lock.
-type list[T any] struct{ items atomic.Pointer[[]T] }
+// A list only grows, so what all returns stays valid. Goroutines may share it.
+type list[T any] struct {
+	mu    sync.RWMutex
+	items []T
+}
 
 func (l *list[T]) all() []T {
-	if items := l.items.Load(); items != nil {
-		return *items
-	}
-	return nil
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	return l.items
 }
 
 func (l *list[T]) add(item T) {
-	for {
-		old := l.items.Load()
-		next := []T{item}
-		if old != nil {
-			next = slices.Concat(*old, next)
-		}
-		if l.items.CompareAndSwap(old, &next) {
-			return
-		}
-	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.items = append(l.items, item)
 }

@@ -21,13 +21,28 @@ type Extractor[T any] struct {
 	plan       *fill.Plan
 	pages      Scope
 	onItem     list[func(T, *Result)]
-	validators list[validator]
+	validators validators
 	byHand     atomic.Bool // Extract has been called
 }
 
 type validator struct {
 	field string
 	check func(text string) error
+}
+
+// validators are the user's checks of texts, by field or selector.
+type validators struct{ list[validator] }
+
+func (vs *validators) check(field, text string) error {
+	for _, v := range vs.all() {
+		if v.field != field {
+			continue
+		}
+		if err := v.check(text); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func newExtractor[T any](t *tracker, plan *fill.Plan, scope Scope) (*Extractor[T], error) {
@@ -99,7 +114,7 @@ func (x *Extractor[T]) deliver(c *colly.Collector, r *colly.Response, page robus
 	})
 }
 
-// outlets take what a page gives.
+// outlets say where a page's items and events go: to the hooks, or to the caller of Extract.
 type outlets[T any] struct {
 	item     func(T, *Result)
 	failure  func(*Failure)
@@ -119,40 +134,13 @@ func blames(err error, field string) bool {
 // read reports on a page, or on the refusal of a response that has none.
 func (x *Extractor[T]) read(r *colly.Response, page robust.Page, refusal error, to outlets[T]) {
 	t := x.tracker
-	var items []fill.Item
-	var outcomes tally.Page
-	use := func(result robust.Result) (lost bool) {
-		outcomes = tally.Page{}
-		items = x.plan.Items(page, result, fill.Options{Strict: t.strict, Note: outcomes.Note})
-		for i := range items {
-			switch {
-			case refusal != nil:
-				items[i].Err = fmt.Errorf("%w: %w", ErrRefused, refusal)
-			case result.Refusal != "":
-				items[i].Err = fmt.Errorf("%w: %s", ErrRefused, result.Refusal)
-			}
-			lost = lost || items[i].Err != nil
-		}
-		return lost
-	}
-	if refusal != nil {
-		use(t.healer.Set().Refuse(refusal.Error()))
-	} else {
-		t.extract(r, page, robust.ExtractOptions{Validate: x.validate}, use)
-	}
-
-	outcomes.Refused = len(items) > 0 && errors.Is(items[0].Err, ErrRefused)
-	for _, item := range items {
-		if item.Err == nil {
-			outcomes.Items++
-		} else {
-			outcomes.Lost++
-		}
-	}
+	items, outcomes := x.decide(r.Request, page, refusal)
 	t.pages.Add(1)
 	t.count(r, outcomes)
 	for _, o := range outcomes.Outcomes {
-		if o.Failed != nil && outcomes.Items > 0 && !slices.ContainsFunc(items, func(item fill.Item) bool { return blames(item.Err, o.Field) }) {
+		// A field that has failed and cost no item is optional, and its nil may mislead.
+		lostByIt := func(item fill.Item) bool { return blames(item.Err, o.Field) }
+		if o.Failed != nil && outcomes.Items > 0 && !slices.ContainsFunc(items, lostByIt) {
 			to.doubt(&Doubt{Set: t.name, Response: r, Field: o.Field, Reason: o.Failed.Reason})
 		}
 		if o.Fallback != nil {
@@ -174,13 +162,46 @@ func (x *Extractor[T]) read(r *colly.Response, page robust.Page, refusal error, 
 	}
 }
 
-func (x *Extractor[T]) validate(path []string, text string) error {
-	for _, v := range x.validators.all() {
-		if v.field == x.plan.Name(path) {
-			if err := v.check(text); err != nil {
-				return err
-			}
+// decide returns a page's items, and lists the request for a retry if one of them is lost.
+// If a repair came meanwhile, the request would have missed its list, so the page is decided again.
+func (x *Extractor[T]) decide(request *colly.Request, page robust.Page, refusal error) ([]fill.Item, tally.Page) {
+	t := x.tracker
+	if refusal != nil {
+		return x.itemsOf(page, t.healer.Set().Refuse(refusal.Error()), refusal)
+	}
+	opts := robust.ExtractOptions{Validate: x.validate, MinConfidence: t.minConfidence}
+	canRetry := request != nil && request.ID != 0 // one made by hand has no collector, and would panic
+	for {
+		heals := t.heals.Load()
+		items, outcomes := x.itemsOf(page, t.healer.Extract(page, opts), nil)
+		if outcomes.Lost == 0 || !canRetry || t.listLost(request, heals) {
+			return items, outcomes
 		}
+	}
+}
+
+func (x *Extractor[T]) itemsOf(page robust.Page, result robust.Result, refusal error) (items []fill.Item, outcomes tally.Page) {
+	if refusal == nil && result.Refusal != "" {
+		refusal = errors.New(result.Refusal)
+	}
+	items = x.plan.Items(page, result, fill.Options{Strict: x.tracker.strict, Note: outcomes.Note})
+	for i := range items {
+		if refusal != nil {
+			items[i].Err = fmt.Errorf("%w: %w", ErrRefused, refusal)
+			outcomes.Refused = true
+		}
+		if items[i].Err == nil {
+			outcomes.Items++
+		} else {
+			outcomes.Lost++
+		}
+	}
+	return items, outcomes
+}
+
+func (x *Extractor[T]) validate(path []string, text string) error {
+	if err := x.validators.check(x.plan.Name(path), text); err != nil {
+		return err
 	}
 	return x.plan.Admit(path, text)
 }

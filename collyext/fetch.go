@@ -14,11 +14,14 @@ import (
 
 // fetch gets a page through a clone of c, past its cache and its record of visits.
 func (s *shared) fetch(ctx context.Context, c *colly.Collector, url string) (robust.Page, error) {
-	if keyed, has := s.keyed.Load(url); has {
-		url, _ = keyed.(string)
+	if fullURL, has := s.fullURLs.Load(url); has {
+		url, _ = fullURL.(string)
 	}
 	clone := c.Clone()
-	clone.AllowURLRevisit, clone.CacheDir, clone.Async, clone.Context = true, "", false, ctx
+	clone.AllowURLRevisit = true
+	clone.CacheDir = ""
+	clone.Async = false
+	clone.Context = ctx
 	clone.ParseHTTPErrorResponse = true
 	if s.setUpFetch != nil {
 		s.setUpFetch(clone)
@@ -45,9 +48,11 @@ func (s *shared) fetch(ctx context.Context, c *colly.Collector, url string) (rob
 	return pageOf(response, nil, clone.MaxBodySize)
 }
 
-// forgetRedirects keeps a clone from marking the targets of its redirects as visited. It shares its parent's
-// client, whose check does that for any but a redirect to the first address. Colly has no way to give a clone a
-// client of its own, so this copies the unexported backend, limits and all. It does nothing if that has changed.
+// forgetRedirects keeps a clone from marking the targets of its redirects as visited.
+//
+// A clone shares its parent's client, whose CheckRedirect marks every target except the first address
+// of the chain. So the clone gets a client that puts each target first. Colly has no call for that,
+// so this copies the unexported backend, limits and all. It does nothing if colly's fields have changed.
 func forgetRedirects(clone *colly.Collector) {
 	field := reflect.ValueOf(clone).Elem().FieldByName("backend")
 	if field.Kind() != reflect.Pointer || field.IsNil() || field.Elem().Kind() != reflect.Struct {

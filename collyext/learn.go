@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"reflect"
 
+	"github.com/collyheal/collyheal/robust/unstable"
+
 	"github.com/collyheal/collyheal/collyext/internal/fill"
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
@@ -80,12 +82,14 @@ func (h *Extension) learn(ctx context.Context, name string, item reflect.Type, e
 	}
 
 	for _, e := range examples {
-		if stored := robust.CleanURL(e.URL); stored != e.URL {
-			h.keyed.Store(stored, e.URL)
+		if stored := unstable.CleanURL(e.URL); stored != e.URL {
+			h.fullURLs.Store(stored, e.URL)
 		}
 	}
-	t, source := h.newTracker(ctx, name, h.frozenFields(name, plan)), digest(examples, pages)
-	switch err := t.healer.Load(ctx); {
+	t := h.newTracker(ctx, name, h.frozenFields(name, plan))
+	source := digest(examples, pages)
+	err = t.healer.Load(ctx)
+	switch {
 	case err == nil && t.healer.Set().Source() == source:
 		return t, plan, nil
 	case errors.Is(err, robust.ErrDamaged), errors.Is(err, robust.ErrNewerFormat):
@@ -97,7 +101,7 @@ func (h *Extension) learn(ctx context.Context, name string, item reflect.Type, e
 	for i, e := range examples {
 		if e.Body != nil {
 			pages[i].Tree, err = dom.Parse(e.Body, "")
-			pages[i].URL = robust.WithoutLogin(e.URL)
+			pages[i].URL = unstable.WithoutLogin(e.URL)
 		} else {
 			pages[i].Page, err = h.fetch(ctx, h.collector, e.URL)
 		}
@@ -116,7 +120,7 @@ func (h *Extension) learn(ctx context.Context, name string, item reflect.Type, e
 			t.log.Info("collyheal: another example would help", "field", field.Name, "advice", advice)
 		}
 	}
-	for _, s := range set.Suggest(pages) {
+	for _, s := range unstable.Suggest(set, pages) {
 		t.log.Info("collyheal: labels for this page would help", "page", pages[s.Example].Name, "reasons", s.Reasons)
 	}
 	return t, plan, nil

@@ -60,12 +60,12 @@ func (p *Pages) outermost(q adopt.Query) *adopt.Selector {
 		return s
 	}
 	if first {
-		p.tracker.mistype(s)
+		p.tracker.reportInvalid(s)
 	}
 	return nil
 }
 
-func (t *tracker) mistype(s *adopt.Selector) {
+func (t *tracker) reportInvalid(s *adopt.Selector) {
 	t.mistake(fmt.Errorf("collyheal: set %q: %w", t.name, invalid(s)))
 }
 

@@ -61,7 +61,8 @@ func selectorsOf(c *colly.Collector) (selectors []string) {
 	mu.RLock()
 	defer mu.RUnlock()
 	for _, callback := range callbacks.Seq2() {
-		if callback = reflect.Indirect(callback); callback.Kind() != reflect.Struct {
+		callback = reflect.Indirect(callback)
+		if callback.Kind() != reflect.Struct {
 			return nil
 		}
 		if selector := callback.FieldByName("Selector"); selector.Kind() == reflect.String && selector.String() != oncePerPage {

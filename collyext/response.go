@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/collyheal/collyheal/robust/unstable"
+
 	"github.com/gocolly/colly/v2"
 	"golang.org/x/net/html"
 
@@ -39,7 +41,7 @@ func posted(r *colly.Response) bool {
 	return r.Request != nil && r.Request.Method != "" && r.Request.Method != http.MethodGet
 }
 
-// statusError takes a response with no status, as a test may make one, for a good one.
+// statusError lets a response with no status pass, since a test may make one so.
 func statusError(r *colly.Response) error {
 	if r.StatusCode > http.StatusNonAuthoritativeInfo {
 		return fmt.Errorf("status %d %s", r.StatusCode, http.StatusText(r.StatusCode))
@@ -53,7 +55,11 @@ func statusError(r *colly.Response) error {
 func cutOffError(r *colly.Response, closed bool, limit int) error {
 	size := len(r.Body)
 	declared, _ := strconv.Atoi(header(r, "Content-Length"))
-	if limit > 0 && declared != size && (declared > limit || size == limit || declared == 0 && size > limit-limit/100 && !closed) {
+	if limit <= 0 || declared == size {
+		return nil
+	}
+	endsOpenNearLimit := declared == 0 && size > limit-limit/100 && !closed
+	if declared > limit || size == limit || endsOpenNearLimit {
 		return fmt.Errorf("the body was cut off at the collector's MaxBodySize of %d bytes", limit)
 	}
 	return nil
@@ -66,13 +72,13 @@ func header(r *colly.Response, name string) string {
 	return r.Headers.Get(name)
 }
 
-// addressOf is that of a response as it may be logged.
-func addressOf(r *colly.Response) string { return robust.CleanURL(locationOf(r)) }
+// addressOf returns a response's address without any login or key, so that it may be logged.
+func addressOf(r *colly.Response) string { return unstable.CleanURL(locationOf(r)) }
 
 // locationOf is the address against which a response's links resolve.
 func locationOf(r *colly.Response) string {
 	if r == nil || r.Request == nil || r.Request.URL == nil {
 		return ""
 	}
-	return robust.WithoutLogin(arrived(r).Request.URL.String())
+	return unstable.WithoutLogin(arrived(r).Request.URL.String())
 }

@@ -21,17 +21,17 @@ const storeTimeout = 10 * time.Second
 type selectors struct {
 	*adopt.Tree
 	tracker    *tracker
-	validators list[validator]
+	validators validators
 
-	called  atomic.Bool // some callback has begun, so that some inner selectors may be known
-	samples atomic.Int64
-	sampled atomic.Int64 // when, in nanoseconds
+	called  atomic.Bool  // some callback has begun, so that some inner selectors may be known
+	samples atomic.Int64 // how many pages have been offered as one
+	sampled atomic.Int64 // when the latest was taken, in nanoseconds
 
 	saving  sync.Mutex // held while the notes are saved
 	retryAt time.Time  // after a failed save
 
 	mu             sync.Mutex
-	undecided      []*colly.Response
+	undecided      []*colly.Response // see postpone
 	undecidedBytes int
 }
 
@@ -47,23 +47,11 @@ func (s *selectors) load(ctx context.Context) {
 	}
 }
 
-func (s *selectors) validate(selector, text string) error {
-	for _, v := range s.validators.all() {
-		if v.field != selector {
-			continue
-		}
-		if err := v.check(text); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // options are those for deciding a page on which some selectors have found their elements.
 func (s *selectors) options(given robust.Labels) robust.ExtractOptions {
 	opts := robust.ExtractOptions{Given: given, MinConfidence: s.tracker.minConfidence}
 	if len(s.validators.all()) > 0 {
-		opts.Validate = func(path []string, text string) error { return s.validate(adopt.NameOf(path), text) }
+		opts.Validate = func(path []string, text string) error { return s.validators.check(adopt.NameOf(path), text) }
 	}
 	return opts
 }
@@ -79,8 +67,11 @@ func (s *selectors) takesSample() bool {
 	if !s.called.Load() {
 		return false
 	}
+	if s.samples.Add(1) <= firstSamples {
+		return true
+	}
 	now, last := time.Now().UnixNano(), s.sampled.Load()
-	return s.samples.Add(1) <= firstSamples || now-last >= int64(samplePeriod) && s.sampled.CompareAndSwap(last, now)
+	return now-last >= int64(samplePeriod) && s.sampled.CompareAndSwap(last, now)
 }
 
 // saveSoon saves the notes in the background, unless that is going on or has just failed.
@@ -133,7 +124,8 @@ func (s *selectors) postpone(r *colly.Response) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.undecidedBytes+len(r.Body) <= maxUndecidedBytes && len(s.undecided) < maxUndecidedPages {
-		s.undecided, s.undecidedBytes = append(s.undecided, r), s.undecidedBytes+len(r.Body)
+		s.undecided = append(s.undecided, r)
+		s.undecidedBytes += len(r.Body)
 	}
 }
 

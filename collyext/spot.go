@@ -14,7 +14,8 @@ import (
 	"github.com/collyheal/collyheal/robust/restore"
 )
 
-// A spot is where an element came from. The zero spot is that of an element that does not heal.
+// A spot says how a callback came by an element: on which page, by which selector, and whether by healing.
+// The zero spot is that of an element that does not heal.
 type spot struct {
 	watch    *watch
 	selector *adopt.Selector
@@ -34,18 +35,19 @@ func (at spot) inner(q adopt.Query) *adopt.Selector {
 	s, first := at.selector.Use(q)
 	if s != nil && s.Err != nil {
 		if first {
-			at.watch.tracker.mistype(s)
+			at.watch.tracker.reportInvalid(s)
 		}
 		at.watch.mu.Lock()
 		defer at.watch.mu.Unlock()
-		at.watch.fail(s, robust.Value{Node: dom.None, Status: robust.Failed}, invalid(s))
+		at.watch.fail(s, adopt.Outcome(robust.Failed, ""), invalid(s))
 	}
 	return s
 }
 
 // find returns what a callback is to be shown for s in scope, and where that came from.
 func (at spot) find(s *adopt.Selector, scope *html.Node) ([]*html.Node, spot) {
-	w, found := at.watch, spot{watch: at.watch, selector: s, standIn: at.standIn, copy: at.copy}
+	w := at.watch
+	found := spot{watch: at.watch, selector: s, standIn: at.standIn, copy: at.copy}
 	if s.Err != nil {
 		return nil, found
 	}
@@ -62,13 +64,14 @@ func (at spot) find(s *adopt.Selector, scope *html.Node) ([]*html.Node, spot) {
 	case len(nodes) > 0:
 		w.usage.Of(s).Matched = true
 		nodes = w.admit(s, nodes)
-	// A selector that matches in another row has not moved: this row lacks it.
 	case w.hasMoved(s):
 		found.standIn = true
 		nodes, found.healed = w.heal(s, scope)
 		w.usage.Of(s).Empty = w.usage.Of(s).Empty || found.healed.Status == robust.Absent
 	default:
-		w.deferred = w.deferred || s.Studied() && !w.usage.Of(s).Matched && w.matchesNowhere(s)
+		if s.Studied() && !w.usage.Of(s).Matched && w.matchesNowhere(s) {
+			w.postponed = true
+		}
 		w.outcomes.Note(s.Name, robust.Value{Status: robust.Absent})
 		w.usage.Of(s).Empty = true
 	}
@@ -79,13 +82,15 @@ func (at spot) find(s *adopt.Selector, scope *html.Node) ([]*html.Node, spot) {
 }
 
 // evidence is what [spot.find] would decide. It counts nothing, and reports nothing.
+// Matches says whether the query matches under colly, for one that does not heal.
 func (at spot) evidence(q adopt.Query, scope *html.Node, matches bool) robust.Value {
-	v := robust.Value{Node: dom.None, Status: robust.Absent}
+	v := adopt.Outcome(robust.Absent, "")
 	if matches {
 		v.Status = robust.Primary
 	}
 	if s := at.inner(q); s != nil && s.Err == nil {
-		w, scope := at.watch, at.copy.Origin(scope)
+		w := at.watch
+		scope := at.copy.Origin(scope)
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		switch own := len(s.Find(scope)) > 0; {
@@ -120,9 +125,9 @@ func (at spot) run(callback func()) {
 		callback()
 		return
 	}
-	before := w.swaps.Load()
+	before := w.substitutions.Load()
 	defer func() {
-		if !at.standIn && at.copy == nil && w.swaps.Load() == before {
+		if !at.standIn && at.copy == nil && w.substitutions.Load() == before {
 			return
 		}
 		if cause := recover(); cause != nil {
@@ -140,28 +145,32 @@ func (at spot) readAttribute(n *html.Node, key string) {
 	if w == nil || len(w.attributes) == 0 {
 		return
 	}
-	value, origin := htmlquery.SelectAttr(n, key), at.copy.Origin(n)
+	value := htmlquery.SelectAttr(n, key)
+	origin := at.copy.Origin(n)
 	i := slices.IndexFunc(w.attributes, func(part restore.Part) bool {
 		return strings.HasSuffix(part.Was, " @"+key) && (part.Is == "") == (value == "")
 	})
-	if i < 0 || value != "" && !w.tracker.strict && value == htmlquery.SelectAttr(origin, key) {
+	untouched := value != "" && !w.tracker.strict && value == htmlquery.SelectAttr(origin, key)
+	if i < 0 || untouched {
 		return
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if part := w.attributes[i]; w.first(report{selector: at.selector, attribute: key}) {
-		if part.Was = at.selector.Name + " @" + key; part.Status == robust.Absent {
+	if part := w.attributes[i]; w.firstTime(report{selector: at.selector, attribute: key}) {
+		part.Was = at.selector.Name + " @" + key
+		if part.Status == robust.Absent {
 			part.Status = robust.Failed
 		}
 		w.tracker.reportParts(w.response.Value(), []restore.Part{part}, &w.outcomes)
 	}
 }
 
-// firstText returns the first text in an element that is not blank, if one comes soon.
+// firstText returns the first text that is not blank among an element's first few nodes.
 func firstText(n *html.Node) string {
 	steps := 0
 	for d := range n.Descendants() {
-		if steps++; steps > 8 {
+		steps++
+		if steps > 8 {
 			break
 		}
 		if d.Type == html.TextNode && strings.TrimSpace(d.Data) != "" {
@@ -174,16 +183,14 @@ func firstText(n *html.Node) string {
 // shown notes that an element from this spot is handed to a callback.
 func (at spot) shown() {
 	if w := at.watch; w != nil && !at.standIn {
-		if called := &w.tracker.selectors.called; !called.Load() {
-			called.Store(true)
-		}
+		w.tracker.selectors.called.Store(true)
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		w.usage.Of(at.selector).Shown = true
 	}
 }
 
-// carriers returns the elements that hold an attribute for the stand-ins, and reports it if none does.
+// carriers returns the elements in or around the stand-ins that have an attribute. If there is none, that is a failure.
 func (at spot) carriers(standIns []*html.Node, attribute string) []*html.Node {
 	var nodes []*html.Node
 	for _, n := range standIns {
@@ -194,7 +201,7 @@ func (at spot) carriers(standIns []*html.Node, attribute string) []*html.Node {
 	if len(nodes) == 0 && len(standIns) > 0 && !at.selector.Matches(at.watch.document) {
 		at.watch.mu.Lock()
 		defer at.watch.mu.Unlock()
-		v := robust.Value{Node: dom.None, Status: robust.Failed, Reason: fmt.Sprintf("its stand-in has no attribute %q", attribute)}
+		v := adopt.Outcome(robust.Failed, fmt.Sprintf("its stand-in has no attribute %q", attribute))
 		at.watch.fail(at.selector, v, &robust.FieldError{Field: at.selector.Name, Err: fmt.Errorf("%w: %s", ErrNoValue, v.Reason)})
 	}
 	return nodes

@@ -1,28 +1,32 @@
 package collyext
 
 import (
+	"errors"
 	"fmt"
 
 	"golang.org/x/net/html"
 
 	"github.com/collyheal/collyheal/collyext/internal/adopt"
 	"github.com/collyheal/collyheal/robust"
-	"github.com/collyheal/collyheal/robust/dom"
 )
 
-// This file has what a watch does once a selector matches nothing.
+// This file has what a watch does once a selector matches nothing: it looks for stand-ins,
+// the elements that have taken the place of the selector's matches.
 
 // hasMoved reports whether a selector that has found nothing in one scope is to be healed.
 func (w *watch) hasMoved(s *adopt.Selector) bool {
-	return !w.usage.Of(s).Matched && (s.Learnt() || w.mirror != nil) && w.matchesNowhere(s) && (s.Learnt() || w.mirror.Rebuilt(s) != nil)
+	switch {
+	case w.usage.Of(s).Matched: // in another row, so this row simply lacks it
+		return false
+	case s.Learnt():
+		return w.matchesNowhere(s)
+	}
+	return w.mirror != nil && w.matchesNowhere(s) && w.mirror.Rebuilt(s) != nil
 }
 
 func (w *watch) matchesNowhere(s *adopt.Selector) bool {
 	missing, known := w.missing[s]
 	if !known {
-		if w.missing == nil {
-			w.missing = map[*adopt.Selector]bool{}
-		}
 		missing = !s.Matches(w.document)
 		w.missing[s] = missing
 	}
@@ -33,13 +37,17 @@ func (w *watch) matchesNowhere(s *adopt.Selector) bool {
 func (w *watch) heal(s *adopt.Selector, scope *html.Node) ([]*html.Node, *robust.Value) {
 	t := w.tracker
 	a, err := w.answer(s, scope)
-	// A callback that can do without the selector has lost nothing that a retry should bring.
-	for err != nil && w.cause == nil && (len(a.Withheld) > 0 || !s.Optional() || s.Outermost()) && !t.listLost(w.response.Value().Request, w.heals) {
+	for err != nil && w.unreadable == nil {
+		// A callback that can do without the selector has lost nothing that a retry should bring.
+		dispensable := s.Optional() && !s.Outermost() && len(a.Withheld) == 0
+		if dispensable || t.listLost(w.response.Value().Request, w.heals) {
+			break
+		}
 		w.ruling = nil // a revision has come since
 		a, err = w.answer(s, scope)
 	}
 	w.outcomes.Note(s.Name, a.Value)
-	if status := a.Value.Status; status.Found() && status != robust.Primary && w.first(report{selector: s}) {
+	if status := a.Value.Status; status.Found() && status != robust.Primary && w.firstTime(report{selector: s}) {
 		f := &Fallback{Set: t.name, Response: w.response.Value(), Field: s.Name, Value: a.Value, Replacement: w.ruling.Replacement(s)}
 		t.logFallback(f)
 		call(&t.onFallback, f)
@@ -48,22 +56,26 @@ func (w *watch) heal(s *adopt.Selector, scope *html.Node) ([]*html.Node, *robust
 		w.fail(s, a.Value, err)
 	}
 	if len(a.Nodes) > 0 && a.Value.Status != robust.Primary {
-		w.swaps.Add(1)
+		w.substitutions.Add(1)
 	}
 	return a.Nodes, &a.Value
 }
 
+// refusal says why the page is none of the set's, if that has been found.
+func (w *watch) refusal() error {
+	if w.unreadable == nil && w.ruling != nil && w.ruling.Refusal != "" {
+		return errors.New(w.ruling.Refusal)
+	}
+	return w.unreadable
+}
+
+// answer returns the stand-ins for s in scope, and the failure to report if there is one.
 func (w *watch) answer(s *adopt.Selector, scope *html.Node) (adopt.Answer, error) {
-	if w.ruling == nil && w.cause == nil {
+	if w.ruling == nil && w.unreadable == nil {
 		w.rule()
 	}
-	refused := adopt.Answer{Value: robust.Value{Node: dom.None, Status: robust.Failed}}
-	if w.cause != nil {
-		refused.Value.Reason = w.cause.Error()
-		return refused, fmt.Errorf("%w: %w", ErrRefused, w.cause)
-	}
-	if refused.Value.Reason = w.ruling.Refusal; w.ruling.Refusal != "" {
-		return refused, fmt.Errorf("%w: %s", ErrRefused, w.ruling.Refusal)
+	if err := w.refusal(); err != nil {
+		return adopt.Answer{Value: adopt.Outcome(robust.Failed, err.Error())}, fmt.Errorf("%w: %w", ErrRefused, err)
 	}
 	a := w.ruling.Answer(s, scope)
 	var err error
@@ -83,24 +95,28 @@ func (w *watch) answer(s *adopt.Selector, scope *html.Node) (adopt.Answer, error
 	return a, &robust.FieldError{Field: s.Name, Err: err}
 }
 
+// rule has the set decide the whole page, once for all its selectors.
 func (w *watch) rule() {
 	t := w.tracker
 	var page robust.Page
-	if page, w.cause = asParsed(w.response.Value(), w.document, w.limit); w.cause != nil {
+	page, w.unreadable = asParsed(w.response.Value(), w.document, w.limit)
+	if w.unreadable != nil {
 		return
 	}
 	w.heals = t.heals.Load()
 	t.selectors.Follow(t.healer.Set())
 	given := t.selectors.Given(page.Tree)
 	w.ruling = t.selectors.Rule(page.Tree, t.healer.Extract(page, t.selectors.options(given)))
-	if w.ruling.Usurpers = w.usurpers; len(t.selectors.validators.all()) > 0 {
-		w.ruling.Validate = t.selectors.validate
+	w.ruling.Usurpers = w.usurpers
+	if len(t.selectors.validators.all()) > 0 {
+		w.ruling.Validate = t.selectors.validators.check
 	}
 	if w.mirror == nil || t.minConfidence > adopt.RestoredConfidence {
 		return
 	}
-	// The template has a gate of its own, and has let the page through.
-	w.ruling.Mirror, w.ruling.Refusal = w.mirror, ""
+	// The template has recognised the page, which overrules a refusal by the set.
+	w.ruling.Mirror = w.mirror
+	w.ruling.Refusal = ""
 	if containers := w.ruling.Containers(t.selectors.Tree, given); containers != nil {
 		w.ruling.TakeCells(t.selectors.Tree, given, t.healer.Set().Extract(page, t.selectors.options(containers)))
 	}

@@ -14,7 +14,6 @@ import (
 	"github.com/collyheal/collyheal/collyext/internal/adopt"
 	"github.com/collyheal/collyheal/collyext/internal/tally"
 	"github.com/collyheal/collyheal/robust"
-	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/heal"
 	"github.com/collyheal/collyheal/robust/restore"
 )
@@ -31,7 +30,8 @@ const templateSavePeriod = time.Minute
 
 func (t *tracker) openTemplate(ctx context.Context) {
 	opened, err := restore.Open(ctx, t.store, t.name)
-	if t.template = (&template{Template: opened, saveAt: time.Now().Add(templateSavePeriod)}); err != nil {
+	t.template = &template{Template: opened, saveAt: time.Now().Add(templateSavePeriod)}
+	if err != nil {
 		t.trouble(string(heal.MemoryLost), err)
 	}
 }
@@ -49,7 +49,8 @@ func (t *tracker) compare(by pass, r *colly.Response, document *html.Node, limit
 	if err = errors.Join(statusError(r), cutOffError(r, endsItsBody(r.Body), limit)); err != nil {
 		return report, err
 	}
-	if report = by(document, selectors...); report.Refusal != "" {
+	report = by(document, selectors...)
+	if report.Refusal != "" {
 		return report, errors.New(report.Refusal)
 	}
 	if m := t.template; m.saving.TryLock() {
@@ -83,7 +84,7 @@ func (t *tracker) saveTemplate(ctx context.Context) {
 func (t *tracker) reportParts(r *colly.Response, parts []restore.Part, outcomes *tally.Page) {
 	failure := &Failure{Result: Result{Set: t.name, Response: r}}
 	for _, part := range parts {
-		v := robust.Value{Node: dom.None, Status: part.Status}
+		v := adopt.Outcome(part.Status, "")
 		var cause error
 		switch {
 		case part.Status == robust.Failed:
@@ -99,7 +100,10 @@ func (t *tracker) reportParts(r *colly.Response, parts []restore.Part, outcomes 
 		}
 		if part.Status == robust.Primary {
 			outcomes.NoteMatch(part.Was, part.Count, "")
-		} else if outcomes.Note(part.Was, v); cause != nil {
+			continue
+		}
+		outcomes.Note(part.Was, v)
+		if cause != nil {
 			if failure.Fields == nil {
 				failure.Fields = map[string]robust.Value{}
 			}

@@ -10,6 +10,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/collyheal/collyheal/robust/unstable"
+
 	"github.com/gocolly/colly/v2"
 
 	"github.com/collyheal/collyheal/collyext/internal/tally"
@@ -59,26 +61,15 @@ func (h *Extension) newTracker(ctx context.Context, name string, frozen []string
 	return t
 }
 
-// extract decides a page and calls use, which reports whether the page lost anything.
-// If it did, and the revision that would have listed it has just gone by, that one gets a turn.
-func (t *tracker) extract(r *colly.Response, page robust.Page, opts robust.ExtractOptions, use func(robust.Result) (lost bool)) {
-	opts.MinConfidence = t.minConfidence
-	canRetry := r.Request != nil && r.Request.ID != 0 // one made by hand has no collector, and would panic
-	for {
-		heals := t.heals.Load()
-		if !use(t.healer.Extract(page, opts)) || !canRetry || t.listLost(r.Request, heals) {
-			return
-		}
-	}
-}
-
+// listLost keeps a request for the next [Heal] to list. Heals is what t.heals was when the page was decided.
+// If a revision has come since, it keeps nothing and returns false: the page should be decided again.
 func (t *tracker) listLost(request *colly.Request, heals int64) bool {
 	t.lostMu.Lock()
 	defer t.lostMu.Unlock()
 	switch {
 	case t.heals.Load() != heals:
 		return false
-	case slices.Contains(t.lost[max(0, len(t.lost)-64):], request): // decided for both OnHTML and OnXML
+	case slices.Contains(t.lost[max(0, len(t.lost)-64):], request): // a page may be decided for both OnHTML and OnXML
 	case len(t.lost) < maxLost:
 		t.lost = append(t.lost, request)
 	default:
@@ -87,7 +78,7 @@ func (t *tracker) listLost(request *colly.Request, heals int64) bool {
 	return true
 }
 
-// announce runs on the healer's goroutine.
+// announce logs an event of the healer and queues its hook. It runs on the healer's goroutine.
 func (t *tracker) announce(e heal.Event) {
 	if t.selectors != nil && unlearnable(e.Err) {
 		t.log.Info("collyheal: some selectors cannot be learnt, and work as in colly", "reason", e.Err)
@@ -127,23 +118,28 @@ func unlearnable(err error) bool {
 	return slices.ContainsFunc(causes, func(cause error) bool { return errors.Is(err, cause) })
 }
 
+// trouble reports an error that does not end the crawl.
 func (t *tracker) trouble(what string, err error) {
-	t.log.Error("collyheal: "+what, "error", robust.CleanURL(err.Error()))
+	t.log.Error("collyheal: "+what, "error", unstable.CleanURL(err.Error()))
 	t.later(func() { call(&t.onError, fmt.Errorf("collyheal: set %q: %s: %w", t.name, what, err)) })
 }
 
-// count takes in how the fields of a page ended. Those of a refused page are not logged one by one.
+// count takes in how the fields of a page ended. It logs each failed one, unless the page is logged as a whole.
 func (t *tracker) count(r *colly.Response, page tally.Page) {
 	page.Address = addressOf(r)
-	t.vanish(t.tally.Add(page))
+	t.reportAbsences(t.tally.Add(page))
+	underProtect := t.template != nil && t.selectors == nil
+	if page.Refused || underProtect {
+		return
+	}
 	for _, o := range page.Outcomes {
-		if (t.template == nil || t.selectors != nil) && !page.Refused && o.Failed != nil && t.tally.News(o.Field, "failed") {
+		if o.Failed != nil && t.tally.News(o.Field, "failed") {
 			t.log.Error("collyheal: field failed", "field", o.Field, "reason", o.Failed.Reason, "url", addressOf(r))
 		}
 	}
 }
 
-func (t *tracker) vanish(absences []tally.Absence) {
+func (t *tracker) reportAbsences(absences []tally.Absence) {
 	for _, a := range absences {
 		if t.selectors != nil && !t.selectors.HasLearnt(a.Field) {
 			continue // it has never matched, so it has not gone
@@ -183,7 +179,7 @@ func (t *tracker) logFailure(f *Failure) {
 		topic += fmt.Sprint(f.Response.StatusCode)
 	}
 	if t.tally.News(field, topic) {
-		t.log.Error("collyheal: extraction failed", "error", robust.CleanURL(f.Err.Error()), "url", addressOf(f.Response))
+		t.log.Error("collyheal: extraction failed", "error", unstable.CleanURL(f.Err.Error()), "url", addressOf(f.Response))
 	}
 }
 
@@ -195,10 +191,10 @@ func (t *tracker) wait(ctx context.Context) error {
 		t.selectors.finish(ctx)
 	}
 	if t.template != nil {
-		t.template.saving.Lock()
+		t.template.saving.Lock() // which saveTemplate frees
 		t.saveTemplate(ctx)
 	}
-	t.vanish(t.tally.NeverFound())
+	t.reportAbsences(t.tally.NeverFound())
 	t.record(ctx)
 	return nil
 }

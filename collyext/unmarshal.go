@@ -18,7 +18,8 @@ func (e *HTMLElement) UnmarshalWithMap(v any, selectors map[string]string) error
 	if pointer.Kind() != reflect.Pointer || pointer.Elem().Kind() != reflect.Struct {
 		return errors.New("collyheal: Unmarshal needs a pointer to a struct")
 	}
-	from, dst := selection{e.DOM, e.at}, pointer.Elem()
+	from := selection{e.DOM, e.at}
+	dst := pointer.Elem()
 	if selectors == nil {
 		return from.unmarshalStruct(dst)
 	}
@@ -79,7 +80,8 @@ func (from selection) unmarshalSlice(dst reflect.Value, selector, attribute stri
 	}
 	found := from.find(selector)
 	for _, one := range found.EachIter() {
-		item, next := selection{one, found.at}, reflect.New(elem).Elem()
+		item := selection{one, found.at}
+		next := reflect.New(elem).Elem()
 		if elem.Kind() == reflect.String {
 			next.SetString(item.value(attribute))
 		} else {

@@ -48,7 +48,7 @@ func (h *Extension) Verdict(ctx context.Context) error {
 // job is the name under which a crawler's runs are recorded.
 const job = "crawl"
 
-// A logbook is a tracker's link to the record of its runs.
+// A logbook is what a tracker knows of the stored record of runs.
 type logbook struct {
 	mu      sync.Mutex
 	earlier runs.History
@@ -78,13 +78,14 @@ func (t *tracker) record(ctx context.Context) {
 	}
 }
 
-// save needs the logbook's lock.
+// save adds a run to the stored record. It needs the logbook's lock.
 func (t *tracker) save(ctx context.Context, run runs.Run) {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
 	others, err := runs.Save(ctx, t.store, t.name, run)
 	if err == nil {
-		t.logbook.earlier, t.logbook.saved = others, run.Pages+run.Refused
+		t.logbook.earlier = others
+		t.logbook.saved = run.Pages + run.Refused
 	} else if t.tally.News("", "unrecorded") {
 		t.log.Warn("collyheal: the run could not be recorded", "error", err)
 	}
@@ -103,7 +104,9 @@ func (t *tracker) verdict(ctx context.Context) error {
 	if findings := runs.Judge(b.earlier, run, t.bounds); findings != nil {
 		b.verdict = fmt.Errorf("collyheal: set %q: %w: %s", t.name, ErrSuspectRun, runs.Sentence(findings))
 	}
-	b.earlier, b.saved, b.ended = b.earlier.With(run), 0, true
+	b.earlier = b.earlier.With(run)
+	b.saved = 0
+	b.ended = true
 	t.tally.EndRun()
 	return b.verdict
 }

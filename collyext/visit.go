@@ -73,7 +73,7 @@ func (h *Extension) noteRedirect(r *colly.Response) {
 	}
 }
 
-// arrived returns a response as it was before it went into the cache.
+// arrived returns a response with the address at which it ended, which one from the cache has lost.
 func arrived(r *colly.Response) *colly.Response {
 	if location := header(r, redirectHeader); location != "" {
 		if address, err := url.Parse(location); err == nil {
@@ -132,11 +132,14 @@ func (h *Extension) read(r *colly.Response, root *html.Node, err error) {
 
 	var page robust.Page
 	for _, x := range h.readers.all() {
-		switch scope := x.scope(); {
+		scope := x.scope()
+		switch {
 		case !x.listening():
 		case !scope.has(final):
 			// A redirect to the login page must not lose an item without a word.
-			if asked := cmp.Or(v.requested, r.Request.URL); asked != arrived(final).Request.URL && scope(movedTo(r, asked)) {
+			asked := cmp.Or(v.requested, r.Request.URL)
+			redirected := asked != arrived(final).Request.URL
+			if redirected && scope(movedTo(r, asked)) {
 				x.deliver(h.collector, movedTo(r, asked), robust.Page{}, fmt.Errorf("it redirects to %s, which is out of scope", addressOf(final)))
 			}
 		case !repeated:
@@ -154,7 +157,8 @@ func (h *Extension) read(r *colly.Response, root *html.Node, err error) {
 // movedTo returns the response as if it had come from another address.
 func movedTo(r *colly.Response, address *url.URL) *colly.Response {
 	response, request := *r, *r.Request
-	response.Request, request.URL = &request, address
+	response.Request = &request
+	request.URL = address
 	return &response
 }
 

@@ -28,30 +28,30 @@ type watch struct {
 	response weak.Pointer[colly.Response] // see [Extension.visitTo]; colly and every element hold it
 	document *html.Node
 	limit    int  // the collector's MaxBodySize
-	second   bool // colly parses a page once for OnHTML and once for OnXML
+	isSecond bool // colly parses a page once for OnHTML and once for OnXML
 
 	// These are what the template makes of the page: nothing, if it has not changed.
 	mirror            *adopt.Mirror
 	usurpers          adopt.Usurpers
 	parts, attributes []restore.Part
 
-	swaps atomic.Int64 // how often a callback has got something else than from colly
+	substitutions atomic.Int64 // how often a callback has got something else than from colly
 
-	mu       sync.Mutex // a callback may hand its element to other goroutines
-	usage    adopt.Usage
-	taught   map[*adopt.Selector]bool
-	missing  map[*adopt.Selector]bool // whether it matches nowhere on the page
-	outcomes tally.Page
-	reported map[report]bool
-	doubted  map[*adopt.Selector]string // why
-	deferred bool
+	mu        sync.Mutex // a callback may hand its element to other goroutines
+	usage     adopt.Usage
+	taught    map[*adopt.Selector]bool // nil unless the page is a sample
+	missing   map[*adopt.Selector]bool // whether it matches nowhere on the page
+	outcomes  tally.Page
+	reported  map[report]bool
+	doubted   map[*adopt.Selector]string // why
+	postponed bool                       // a selector that is still being learnt has matched nothing
 
-	ruling *adopt.Ruling
-	heals  int64 // the tracker's, when the ruling was made
-	cause  error // why there is no page to rule on
+	ruling     *adopt.Ruling // nil until a selector needs a stand-in
+	heals      int64         // the tracker's, when the ruling was made
+	unreadable error         // why there is no page to rule on
 }
 
-// A report is made once a page.
+// A report names something that the hooks hear of at most once a page.
 type report struct {
 	selector  *adopt.Selector // nil for the page
 	attribute string
@@ -59,12 +59,13 @@ type report struct {
 	doubt     bool
 }
 
-// watch returns nil for a page that is not to heal.
+// watch returns the watch over a document, and begins one if need be. It returns nil for a page out of scope.
 func (p *Pages) watch(r *colly.Response, document *html.Node) *watch {
 	if !p.scope.has(r) {
 		return nil
 	}
-	v, t := p.h.visitOf(r), p.tracker
+	v := p.h.visitOf(r)
+	t := p.tracker
 	var first *watch
 	for _, w := range v.watches {
 		if w.tracker == t && w.document == document {
@@ -73,15 +74,18 @@ func (p *Pages) watch(r *colly.Response, document *html.Node) *watch {
 			first = w
 		}
 	}
-	w := &watch{tracker: t, response: weak.Make(r), document: document, limit: p.h.collector.MaxBodySize, second: first != nil, usage: adopt.Usage{}}
+	w := &watch{
+		tracker: t, response: weak.Make(r), document: document, limit: p.h.collector.MaxBodySize, isSecond: first != nil,
+		usage: adopt.Usage{}, missing: map[*adopt.Selector]bool{}, reported: map[report]bool{},
+	}
 	v.watches = append(v.watches, w)
 	t.fetcher.Store(p.h.collector)
 	t.selectors.Follow(t.healer.Set())
 	w.compare()
-	if w.second {
+	if w.isSecond {
 		w.taught, w.doubted = first.taught, first.doubted
 	} else if sampled := t.selectors.takesSample(); sampled || t.withholdDoubt {
-		// Now the callbacks have changed nothing yet; and if they visit other pages, the end may be far off.
+		// This cannot wait for the page's end: the callbacks may change the tree, or visit other pages first.
 		if page, err := asParsed(r, document, w.limit); err == nil {
 			w.check(page, sampled)
 		}
@@ -89,7 +93,7 @@ func (p *Pages) watch(r *colly.Response, document *html.Node) *watch {
 	return w
 }
 
-// compare asks the template about the page. Whether it is none of the set's is for the wrappers to say.
+// compare asks the template what has changed. It ignores a refusal, since the wrappers decide that.
 func (w *watch) compare() {
 	t := w.tracker
 	report, _ := t.compare(t.template.Compare, w.response.Value(), w.document, w.limit, t.selectors.CSS())
@@ -130,7 +134,7 @@ func reparsed(r *colly.Response, limit int) (robust.Page, error) {
 }
 
 func (w *watch) withhold(s *adopt.Selector, reason string) {
-	v := robust.Value{Node: dom.None, Status: robust.Failed, Reason: reason}
+	v := adopt.Outcome(robust.Failed, reason)
 	w.outcomes.Note(s.Name, v)
 	w.fail(s, v, &robust.FieldError{Field: s.Name, Err: fmt.Errorf("%w: %s", ErrWithheld, reason)})
 }
@@ -145,12 +149,14 @@ func (w *watch) copyFor(s *adopt.Selector, nodes []*html.Node, standIn bool) *ad
 		c = w.mirror.Rebuilt(s)
 	}
 	if c == nil {
-		if c = w.mirror.Added(); !standIn && !c.Serves(nodes) {
+		c = w.mirror.Added()
+		if !standIn && !c.Serves(nodes) {
 			c = nil
 		}
 	}
-	// Which names such a callback needs cannot be seen, so it is told of all.
-	if c != nil && s.Opaque() && slices.ContainsFunc(nodes, adopt.IsContainer) && !w.second {
+	// We cannot see which names a callback looks up through e.DOM, so all the restored ones are reported.
+	usesDOM := c != nil && s.Opaque() && slices.ContainsFunc(nodes, adopt.IsContainer)
+	if usesDOM && !w.isSecond {
 		w.tracker.reportParts(w.response.Value(), w.parts, &w.outcomes)
 		w.parts = nil
 	}
@@ -160,25 +166,28 @@ func (w *watch) copyFor(s *adopt.Selector, nodes []*html.Node, standIn bool) *ad
 	return c
 }
 
+// close ends the page: it learns from what the callbacks did, and counts the outcomes.
 func (w *watch) close() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	t := w.tracker
 	t.selectors.Follow(t.healer.Set())
+	hasNewSelector := t.selectors.Close(w.usage, w.taught)
 	// The first page of a run could not be checked before its callbacks had shown their selectors.
-	if t.selectors.Close(w.usage, w.taught) || w.taught == nil && t.selectors.samples.Load() == 0 && t.selectors.takesSample() {
+	isFirstPage := w.taught == nil && t.selectors.samples.Load() == 0
+	if hasNewSelector || isFirstPage && t.selectors.takesSample() {
 		if page, err := reparsed(w.response.Value(), w.limit); err == nil {
 			w.check(page, true)
 		}
 	}
-	if w.deferred {
+	if w.postponed {
 		t.selectors.postpone(w.response.Value())
 	}
 	t.selectors.saveSoon()
-	if !w.second {
+	if !w.isSecond {
 		t.pages.Add(1)
 	}
-	w.outcomes.Refused = w.cause != nil || w.ruling != nil && w.ruling.Refusal != ""
+	w.outcomes.Refused = w.refusal() != nil
 	t.count(w.response.Value(), w.outcomes)
 }
 
@@ -187,18 +196,13 @@ func (w *watch) fail(s *adopt.Selector, v robust.Value, err error) {
 	if errors.Is(err, ErrRefused) {
 		about.selector = nil
 	}
-	if t := w.tracker; w.first(about) {
+	if t := w.tracker; w.firstTime(about) {
 		t.fail(&Failure{Result: Result{Set: t.name, Response: w.response.Value(), Fields: map[string]robust.Value{s.Name: v}}, Err: err})
 	}
 }
 
-func (w *watch) first(r report) bool {
-	if w.reported[r] {
-		return false
-	}
-	if w.reported == nil {
-		w.reported = map[report]bool{}
-	}
+func (w *watch) firstTime(r report) bool {
+	first := !w.reported[r]
 	w.reported[r] = true
-	return true
+	return first
 }

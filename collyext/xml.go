@@ -64,7 +64,8 @@ func (e *XMLElement) find(query string) (nodes []*html.Node, at spot, ok bool) {
 // Evidence is [HTMLElement.Evidence] for an XPath.
 func (e *XMLElement) Evidence(query string) robust.Value {
 	scope, _ := e.DOM.(*html.Node)
-	return e.at.evidence(adopt.Query{Text: query, XPath: true}, scope, query == "" || e.at.watch == nil && len(e.XMLElement.ChildTexts(query)) > 0)
+	matches := query == "" || e.at.watch == nil && len(e.XMLElement.ChildTexts(query)) > 0
+	return e.at.evidence(adopt.Query{Text: query, XPath: true}, scope, matches)
 }
 
 // Attr is [colly.XMLElement.Attr].

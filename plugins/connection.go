@@ -45,6 +45,7 @@ func launch(ctx context.Context, path string, s settings) (*connection, error) {
 		}
 	}
 	c := &connection{process: newProcess(path, s.args)}
+	limit := cmp.Or(s.timeout, startTimeout)
 	var socketDir string
 	c.client = plugin.NewClient(&plugin.ClientConfig{
 		HandshakeConfig:  handshake,
@@ -53,7 +54,7 @@ func launch(ctx context.Context, path string, s settings) (*connection, error) {
 		SkipHostEnv:      true,
 		AutoMTLS:         mutualTLS,
 		UnixSocketConfig: &plugin.UnixSocketConfig{TempDir: socketFolder()},
-		StartTimeout:     2 * cmp.Or(s.timeout, startTimeout), // ours comes first, and covers more
+		StartTimeout:     2 * limit, // our own limit, below, ends first and also covers the first call
 		Logger:           hclog.NewNullLogger(),
 		SyncStderr:       &c.process.stderr,
 		GRPCDialOptions: []grpc.DialOption{
@@ -61,20 +62,20 @@ func launch(ctx context.Context, path string, s settings) (*connection, error) {
 			grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxMessage)),
 		},
 		RunnerFunc: func(_ hclog.Logger, spec *exec.Cmd, dir string) (runner.Runner, error) {
-			c.process.cmd.Env, socketDir = spec.Env, dir
+			c.process.cmd.Env = spec.Env
+			socketDir = dir
 			return c.process, nil
 		},
 	})
 
-	limit := cmp.Or(s.timeout, startTimeout)
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("it did not start in %v", limit))
 	defer cancel()
-	keep := context.AfterFunc(ctx, c.process.kill)
+	stopKilling := context.AfterFunc(ctx, c.process.kill)
 	err := c.dispense()
 	// The one connection stands or has failed. Without its socket, no other process can
 	// reach the plugin, and a host that is killed leaves nothing behind.
 	_ = os.RemoveAll(socketDir)
-	if !keep() {
+	if !stopKilling() {
 		c.close()
 		return nil, context.Cause(ctx)
 	}

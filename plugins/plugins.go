@@ -89,7 +89,7 @@ func (p *Plugin) Futures(ctx context.Context, req change.Request) (change.Respon
 	}
 	resp, err := answer.Decode()
 	if err == nil {
-		err = checkCounts(req, resp)
+		err = wire.CheckCounts(req, resp)
 	}
 	if err != nil {
 		return change.Response{}, p.fail(fmt.Errorf("%w: %w", change.ErrInvalid, err))
@@ -104,7 +104,8 @@ func (p *Plugin) Close() error {
 	if p.current != nil {
 		p.current.close()
 	}
-	p.current, p.closed = nil, true
+	p.current = nil
+	p.closed = true
 	return nil
 }
 
@@ -176,16 +177,4 @@ func timeFor(req change.Request) time.Duration {
 		nodes += page.Len()
 	}
 	return callTimeout + (time.Duration(nodes*max(req.Count, 0)) * callTimePerNode).Truncate(time.Second)
-}
-
-func checkCounts(req change.Request, resp change.Response) error {
-	if len(resp.Futures) != len(req.Pages) {
-		return fmt.Errorf("futures for %d pages, not %d", len(resp.Futures), len(req.Pages))
-	}
-	for i, futures := range resp.Futures {
-		if len(futures) != req.Count {
-			return fmt.Errorf("%d futures for page %d, not %d", len(futures), i, req.Count)
-		}
-	}
-	return nil
 }

@@ -43,7 +43,8 @@ func (p *process) Start(context.Context) (err error) {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		err := p.cmd.Start()
-		if started <- err; err == nil {
+		started <- err
+		if err == nil {
 			_ = p.cmd.Wait() // lastWords reads the outcome from ProcessState
 		}
 	}()

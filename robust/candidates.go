@@ -34,6 +34,9 @@ const (
 // unnamedDoubt breaks the tie between copies that agree by chance, such as an author who is also the publisher.
 const unnamedDoubt = 0.06
 
+// bareDoubt is for a path of mere tags and positions. The futures show a site's changes, but not how its pages differ.
+const bareDoubt = 0.15
+
 // enumerate returns the wrappers that serve all the instances, or nil if there is none.
 func (l *learner) enumerate(ctx context.Context, kind Kind, instances []instance) *layoutDraft {
 	copies := l.byName(l.copies(kind, instances), instances[0])
@@ -58,8 +61,11 @@ func (l *learner) enumerate(ctx context.Context, kind Kind, instances []instance
 		for _, path := range paths {
 			if k := (key{path.String(), c.Reader}); !seen[k] {
 				seen[k], layout.cut = true, layout.cut && !complete && len(path.Steps) > wrapperSize
-				layout.contest.Candidates = append(layout.contest.Candidates,
-					&rank.Candidate{Path: path, Reader: c.Reader, Copy: slices.Index(places, c.Place), Doubt: c.Doubt})
+				next := &rank.Candidate{Path: path, Reader: c.Reader, Copy: slices.Index(places, c.Place), Doubt: c.Doubt}
+				if !path.Relative && !path.Firm() {
+					next.Doubt += bareDoubt
+				}
+				layout.contest.Candidates = append(layout.contest.Candidates, next)
 			}
 		}
 	}
@@ -99,7 +105,7 @@ func (l *learner) byName(copies []locate.Copy, in instance) []locate.Copy {
 		isTheirs := func(other string) bool {
 			return l.examples[in.page].Labels[other].Text == in.label.Text && suggests(other, c)
 		}
-		if !p.Label(c.Seed, c.Reader).Marked && !slices.ContainsFunc(l.names, isTheirs) {
+		if p.Label(c.Seed, c.Reader).Bond != page.Marked && !slices.ContainsFunc(l.names, isTheirs) {
 			return false
 		}
 		dropped = append(dropped, c.Seed)
@@ -122,7 +128,7 @@ func (l *learner) byLabel(copies []locate.Copy, in instance) []locate.Copy {
 	p := page.New(l.pages[in.page])
 	labelled := func(c locate.Copy) bool {
 		label := p.Label(c.Seed, c.Reader)
-		return c.Reader.Visible() && label.Marked && candidate.Mentions(label.Text, schema.WordsOf(in.field))
+		return c.Reader.Visible() && label.Bond == page.Marked && candidate.Mentions(label.Text, schema.WordsOf(in.field))
 	}
 	if !slices.ContainsFunc(copies, labelled) {
 		return copies
@@ -242,7 +248,12 @@ func (l *learner) paths(ctx context.Context, kind Kind, c locate.Copy, instances
 	if first := goal.Cases[0]; !first.Page.Contains(first.Scope.Node, c.Seed) {
 		return enumerate.InRun(ctx, goal, limits)
 	}
+	goal.Firm = instances[0].scope.Node == dom.Root
 	paths, complete := enumerate.Minimal(ctx, goal, limits)
+	if len(paths) == 0 && goal.Firm {
+		goal.Firm = false
+		paths, complete = enumerate.Minimal(ctx, goal, limits)
+	}
 	if len(paths) == 0 && goal.List {
 		paths = enumerate.Union(ctx, goal, limits)
 	}
@@ -289,7 +300,7 @@ func (l *learner) tryOnOtherRows(layout *layoutDraft) {
 			p := l.pages[in.page]
 			for _, row := range in.others {
 				items := c.Read(p, row)
-				if rows++; len(items) > 0 && others[schema.Signature(p.Tree, items[0].Node)] {
+				if rows++; len(items) > 0 && others[signature(p, items[0].Node)] {
 					missed += 2 // a neighbour that has slid into a gap is worse than the gap
 				} else if len(items) == 0 || p.Tag(items[0].Node) != l.pages[first.page].Tag(labelled) ||
 					!layout.contest.List && (items[0].Text != items[len(items)-1].Text || wholeCell && isPartOfCell(p, items[0])) {
@@ -308,13 +319,13 @@ func (l *learner) otherSignatures(c *rank.Candidate, instances []instance) map[s
 		p := l.pages[in.page]
 		for n := in.scope.Node; n < in.scope.End && in.scope.Node != dom.Root; n++ {
 			if _, named := p.Attr(n, "class"); named {
-				others[schema.Signature(p.Tree, n)] = true
+				others[signature(p, n)] = true
 			}
 		}
 	}
 	for _, in := range instances {
 		for _, n := range l.pages[in.page].Select(c.Path, in.scope) {
-			own[schema.Signature(l.pages[in.page].Tree, n)] = true
+			own[signature(l.pages[in.page], n)] = true
 		}
 	}
 	maps.DeleteFunc(others, func(signature schema.Hash, _ bool) bool { return own[signature] })
@@ -326,3 +337,5 @@ func isPartOfCell(p *read.Page, item read.Item) bool {
 	cell := p.Parent(item.Node)
 	return p.Kind(item.Node) == dom.Element && p.Tag(cell) == "td" && p.OwnText(cell) != ""
 }
+
+func signature(p *read.Page, n dom.Node) schema.Hash { return schema.Signature(p.Tag(n), p.Attrs(n)) }

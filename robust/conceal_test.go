@@ -6,6 +6,8 @@ import (
 
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/core"
+	"github.com/collyheal/collyheal/robust/internal/recall"
 )
 
 func TestASetQuotesOnlyWhatWasLabelled(t *testing.T) {
@@ -43,7 +45,14 @@ func TestASetQuotesOnlyWhatWasLabelled(t *testing.T) {
 			return value(robust.Label{Items: []string{"Ann", "Bea"}, Partial: true})
 		}),
 		"some of the cells": learnFrom(func(int, *dom.Tree) robust.Labels { return value(rows("who=Ann", "who=Bea", "...")) }),
-		"elements":          learnFrom(func(_ int, tree *dom.Tree) robust.Labels { return value(pointAt(tree, dom.Root, "li", "u")) }),
+		"elements": learnFrom(func(_ int, tree *dom.Tree) robust.Labels {
+			page := robust.Page{Tree: tree}
+			label := robust.Label{Nodes: tagged(page, "li")}
+			for _, n := range tagged(page, "u") {
+				label.Rows = append(label.Rows, robust.Labels{"u": {Nodes: []dom.Node{n}}})
+			}
+			return value(label)
+		}),
 	} {
 		for _, private := range []string{"buyer", "quietkey", "cyd", "07700 9", titleOf(1)} {
 			if strings.Contains(strings.ToLower(string(set.Bytes())), strings.ToLower(private)) {
@@ -51,7 +60,7 @@ func TestASetQuotesOnlyWhatWasLabelled(t *testing.T) {
 			}
 		}
 	}
-	if got := repaired.Recall(parse(site("<h2>"+titleOf(1)+"</h2>"), addressOf(1)+"?api_key=another"))["title"].Text; got != titleOf(1) || !repaired.Knows("title", got) {
+	if got := recall.Labels(repaired, parse(site("<h2>"+titleOf(1)+"</h2>"), addressOf(1)+"?api_key=another"))["title"].Text; got != titleOf(1) || !(*core.Set)(repaired).Knows("title", got) {
 		t.Errorf("the hashed title is recalled as %q", got)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/core"
 	"github.com/collyheal/collyheal/robust/internal/expr"
 	"github.com/collyheal/collyheal/robust/internal/locate"
 	"github.com/collyheal/collyheal/robust/internal/page"
@@ -60,9 +61,6 @@ func (d *draft) appendContests(contests []*rank.Contest) []*rank.Contest {
 	return contests
 }
 
-// maxNesting bounds records within records.
-const maxNesting = 8
-
 // draft finds a field's labels and its candidate wrappers.
 func (l *learner) draft(ctx context.Context, path []string, instances []instance) (*draft, error) {
 	fault := func(where string, err error) error {
@@ -87,8 +85,8 @@ func (l *learner) draft(ctx context.Context, path []string, instances []instance
 	switch {
 	case len(present) == 0:
 		return nil, fault("", fmt.Errorf("%w: no example has a value for it", ErrNoWrapper))
-	case len(path) > maxNesting:
-		return nil, fault("", fmt.Errorf("%w: records nest more than %d deep", ErrNoWrapper, maxNesting))
+	case len(path) > core.MaxNesting:
+		return nil, fault("", fmt.Errorf("%w: records nest more than %d deep", ErrNoWrapper, core.MaxNesting))
 	}
 	// The longest list shows best what its items have in common.
 	slices.SortStableFunc(present, func(a, b instance) int { return min(b.label.size(), 2) - min(a.label.size(), 2) })
@@ -220,7 +218,7 @@ func (l *learner) standsApart(in instance, text string) bool {
 		if ours == dom.None || theirs == dom.None || p.Contains(ours, theirs) || p.Contains(theirs, ours) {
 			return false
 		}
-		return p.Place(ours) != p.Place(theirs) || p.Label(ours, read.Reader{}).Marked
+		return p.Place(ours) != p.Place(theirs) || p.Label(ours, read.Reader{}).Bond == page.Marked
 	}
 	return false
 }

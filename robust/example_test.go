@@ -56,13 +56,13 @@ func ExampleSet_Revise() {
 		log.Fatal(err)
 	}
 	fmt.Println(set.Revision(), set.Revisions()[1].Changes)
-	// Output: 2 [{fee //b //em}]
+	// Output: 2 [{fee //body/b[1] //body/em[1]}]
 }
 
 func ExampleParse() {
 	_, err := robust.Parse([]byte(`{"format": 7}`))
 	fmt.Println(err)
-	// Output: wrapper file is from a newer version of collyheal: it has format 7, and this one reads up to 2
+	// Output: wrapper file is from a newer version of collyheal: it has format 7, and this one reads up to 3
 }
 
 func ExampleDescribe() {
@@ -74,46 +74,4 @@ func ExampleDescribe() {
 	selector, _ := robust.Describe(tree, nil, []dom.Node{fee})
 	fmt.Println(selector.CSS)
 	// Output: .fee
-}
-
-func ExampleSet_WithMemory() {
-	page := func(title, fee string) robust.Page {
-		tree, err := dom.Parse([]byte(`<h1>`+title+`</h1><p>On loan for three weeks <b class="fee">`+fee+`</b></p>`), "")
-		if err != nil {
-			log.Fatal(err)
-		}
-		return robust.Page{Tree: tree}
-	}
-	set, err := robust.Learn(context.Background(), []robust.Example{{Page: page("Knots", "£4"), Labels: robust.Labels{"fee": {Text: "£4"}}}}, robust.LearnOptions{})
-	if err != nil {
-		log.Fatal(err)
-	}
-
-	memory := &robust.Memory{}
-	for _, p := range []robust.Page{page("Sails", "£9"), page("Tides", "£12"), page("Atlas", "")} {
-		memory = memory.Merge(set.Observe(p, set.Extract(p, robust.ExtractOptions{}), time.Now()))
-		set = set.WithMemory(memory)
-	}
-	fmt.Println(set.Fields()[0].Remembered[0])
-	// Output: found on 2 and absent on 1 of 3 remembered pages
-}
-
-func ExamplePage_Unshown() {
-	tree, err := dom.Parse([]byte(`<script type="application/ld+json">{"@type":"Book","isbn":"9780000000002"}</script><h1>Knots</h1>`), "")
-	if err != nil {
-		log.Fatal(err)
-	}
-	for _, value := range (robust.Page{Tree: tree}).Unshown() {
-		fmt.Println(value.Where, value.Texts)
-	}
-	// Output: Book/isbn [9780000000002]
-}
-
-func ExampleCleanURL() {
-	const address = "https://reader:hunter2@library.test/loans?page=2&api_key=abc123"
-	fmt.Println(robust.CleanURL(address))
-	fmt.Println(robust.WithoutLogin(address))
-	// Output:
-	// https://library.test/loans?page=2&api_key=
-	// https://library.test/loans?page=2&api_key=abc123
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/decide"
+	"github.com/collyheal/collyheal/robust/internal/page"
 	"github.com/collyheal/collyheal/robust/internal/read"
 	"github.com/collyheal/collyheal/robust/internal/schema"
 	"github.com/collyheal/collyheal/robust/internal/score"
@@ -30,35 +31,24 @@ type ExtractOptions struct {
 }
 
 // Extract decides every field on a page.
-func (s *Set) Extract(page Page, opts ExtractOptions) Result {
-	if page.Tree == nil {
+func (s *Set) Extract(on Page, opts ExtractOptions) Result {
+	if on.Tree == nil {
 		return s.Refuse("there is no page")
 	}
-	p := read.NewPage(page.Tree, page.URL).Unfold(s.file.Templates.Unfolded(), nil)
-	result := s.extract(p, opts)
-	if !opts.PrimaryOnly {
-		s.retryRestored(&result, p, opts)
-		s.retryUnfolded(&result, p, opts)
-		s.doubtAbsentLinks(&result, p)
-	}
-	return result
-}
-
-func (s *Set) extract(p *read.Page, opts ExtractOptions) Result {
-	outcomes, refusal := decide.Page(s.informed, p, decide.Options{
-		Weights:       score.Fitted(),
+	p := s.unfolded(on, opts)
+	outcomes, refusal := decide.Page(s.core().Informed(), page.New(p), decide.Options{
+		Arbiter:       score.Fitted(),
 		MinConfidence: cmp.Or(opts.MinConfidence, DefaultMinConfidence),
 		PrimaryOnly:   opts.PrimaryOnly,
 		Validate:      opts.Validate,
 		Given:         given(opts.Given),
 	})
 	result := s.Refuse(refusal)
-	for i, f := range s.informed.Fields {
+	for i, f := range s.core().Informed().Fields {
 		v := result.Fields[f.Name]
 		if refusal == "" {
 			v = valueOf(p, f, &outcomes[i], dom.Root)
 		}
-		v.contest = summaryOf(p, f, &outcomes[i])
 		if opts.Trace {
 			v.Trace = trace(p, f, &outcomes[i], v)
 		}
@@ -70,8 +60,8 @@ func (s *Set) extract(p *read.Page, opts ExtractOptions) Result {
 // Refuse returns the result for a page that is known to be none of the set's, such as an
 // error page: every field has failed for the reason given.
 func (s *Set) Refuse(reason string) Result {
-	result := Result{Fields: make(map[string]Value, len(s.file.Fields)), Refusal: reason}
-	for _, f := range s.file.Fields {
+	result := Result{Fields: make(map[string]Value, len(s.core().Fields())), Refusal: reason}
+	for _, f := range s.core().Fields() {
 		result.Fields[f.Name] = Value{Node: dom.None, Status: Failed, Reason: reason}
 	}
 	return result
@@ -93,7 +83,7 @@ func given(labels Labels) map[string]decide.Given {
 }
 
 func valueOf(p *read.Page, f *schema.Field, o *decide.Outcome, scope dom.Node) Value {
-	v := Value{Node: dom.None, Status: Status(o.Status.String()), Reason: o.Reason}
+	v := Value{Node: dom.None, Status: Status(o.Status.String()), Reason: o.Reason, doubted: o.Doubted, variety: o.Variety}
 	if !o.Found() || len(o.Items) == 0 {
 		return v
 	}
@@ -134,7 +124,7 @@ const (
 
 func trace(p *read.Page, f *schema.Field, o *decide.Outcome, v Value) *Trace {
 	t := &Trace{}
-	for _, l := range f.Layouts {
+	for _, l := range f.Variants {
 		for i := range l.Wrappers {
 			items := l.Wrappers[i].Run(p, p.Scope(dom.Root))
 			t.Trials = append(t.Trials, Trial{Wrapper: describeWrapper(&l.Wrappers[i]), Revision: l.Revision,

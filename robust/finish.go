@@ -20,7 +20,7 @@ func (l *learner) finish(d *draft, pages []*page.Page) *schema.Field {
 		f.Kind = schema.Text
 	}
 	for _, draft := range d.layouts {
-		layout := &schema.Layout{Revision: 1, Run: draft.instances[0].table.Run}
+		layout := &schema.Variant{Revision: 1, Run: draft.instances[0].table.Run}
 		var copies []int
 		for _, c := range l.agreeing(draft.contest.Choose(), draft) {
 			if !slices.Contains(copies, c.Copy) {
@@ -46,7 +46,7 @@ func (l *learner) finish(d *draft, pages []*page.Page) *schema.Field {
 		if d.kind == Records {
 			adviseOnTwins(layout.Cells)
 		}
-		f.Layouts = append(f.Layouts, layout)
+		f.Variants = append(f.Variants, layout)
 	}
 	f.Advice = append(advise(d, f), d.advice...)
 	return f
@@ -77,7 +77,7 @@ func isPlain(labelled []profile.Sighting) bool {
 }
 
 // sight runs a layout's wrappers on its instances and on the unlabelled rows beside them.
-func sight(layout *schema.Layout, copies int, instances []instance, pages []*page.Page) (sightings []profile.Sighting) {
+func sight(layout *schema.Variant, copies int, instances []instance, pages []*page.Page) (sightings []profile.Sighting) {
 	add := func(on *page.Page, scope expr.Scope, absent bool) {
 		s := profile.Sighting{Page: on, Scope: scope, Absent: absent, Copies: make([][]profile.Reading, copies)}
 		for i, w := range layout.Wrappers {
@@ -107,7 +107,7 @@ func sight(layout *schema.Layout, copies int, instances []instance, pages []*pag
 
 // advise says where another example would help.
 func advise(d *draft, f *schema.Field) (advice []string) {
-	for i, layout := range f.Layouts {
+	for i, layout := range f.Variants {
 		note := func(holds bool, text string) {
 			if holds && !slices.Contains(advice, text) {
 				advice = append(advice, text)
@@ -134,8 +134,8 @@ func advise(d *draft, f *schema.Field) (advice []string) {
 func adviseOnTwins(fields []*schema.Field) {
 	for i, f := range fields {
 		for _, other := range fields[:i] {
-			ours, theirs := f.Layouts[0].Wrappers[0], other.Layouts[0].Wrappers[0]
-			if f.Kind != schema.Elements && len(f.Layouts[0].Cells) == 0 && ours.Reader == theirs.Reader && ours.XPath.String() == theirs.XPath.String() {
+			ours, theirs := f.Variants[0].Wrappers[0], other.Variants[0].Wrappers[0]
+			if f.Kind != schema.Elements && len(f.Variants[0].Cells) == 0 && ours.Reader == theirs.Reader && ours.XPath.String() == theirs.XPath.String() {
 				f.Advice = append(f.Advice, fmt.Sprintf("it has the same wrapper as %q; add an example on which the two differ", other.Name))
 			}
 		}

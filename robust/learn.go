@@ -8,23 +8,25 @@ import (
 	"maps"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/collyheal/collyheal/robust/change"
 	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/core"
+	"github.com/collyheal/collyheal/robust/internal/layout"
 	"github.com/collyheal/collyheal/robust/internal/locate"
 	"github.com/collyheal/collyheal/robust/internal/page"
-	"github.com/collyheal/collyheal/robust/internal/profile"
 	"github.com/collyheal/collyheal/robust/internal/rank"
 	"github.com/collyheal/collyheal/robust/internal/read"
 	"github.com/collyheal/collyheal/robust/internal/schema"
 	"github.com/collyheal/collyheal/robust/internal/secret"
 )
 
-// MaxExamples is the most labelled pages that one call of [Learn] takes.
-const MaxExamples = 100
+// maxExamples is the most labelled pages that one call of [Learn] takes.
+const maxExamples = 100
 
 // LearnOptions are the settings of [Learn]. The zero value ranks wrappers shortest first.
 type LearnOptions struct {
@@ -41,7 +43,7 @@ type LearnOptions struct {
 // The same examples, model and seed give the same set.
 //
 // An example without any labels is a further page of the site. Wrappers are ranked on up to 40 of those
-// too, and the set learns from them what varies. [Set.Suggest] says which are worth labelling.
+// too, and the set learns from them what varies.
 func Learn(ctx context.Context, examples []Example, opts LearnOptions) (*Set, error) {
 	l, err := newLearner(examples, opts)
 	if err != nil {
@@ -69,18 +71,21 @@ func Learn(ctx context.Context, examples []Example, opts LearnOptions) (*Set, er
 	for i, p := range l.pages {
 		pages[i] = page.New(p)
 	}
-	f := file{Format: format, Revisions: []revision{{Number: 1, Reason: "learnt from examples"}}}
+	var fields []*schema.Field
 	for _, d := range drafts {
-		f.Fields, faults = append(f.Fields, l.finish(d, pages)), append(faults, d.faults...)
+		fields = append(fields, l.finish(d, pages))
+		faults = append(faults, d.faults...)
 	}
-	f.Templates = schema.Templates{profile.NewTemplate(pages)}
-	f.Templates[0].Revision, f.Templates[0].Unfolded = 1, l.creases
-	f.Templates[0].URLs = slices.DeleteFunc(f.Templates[0].URLs, func(address string) bool {
+	first := layout.New(pages)
+	first.ID = 1
+	first.Unfolded = l.creases
+	first.URLs = slices.DeleteFunc(first.URLs, func(address string) bool {
 		return slices.ContainsFunc(l.examples, func(e Example) bool { return e.Posted && secret.Clean(e.URL) == address })
 	})
-	adviseOnTwins(f.Fields)
-	l.concealUnlabelled(f.Fields)
-	return newSet(f).widened(l.unlabelled), errors.Join(faults...)
+	adviseOnTwins(fields)
+	core.Conceal(fields, l.isLabelled)
+	set := (*Set)(core.New(fields, []*layout.Layout{first}))
+	return set.widened(l.unlabelled), errors.Join(faults...)
 }
 
 // A learner holds what all the fields of one call of [Learn] share.
@@ -115,8 +120,8 @@ func newLearner(examples []Example, opts LearnOptions) (*learner, error) {
 			}
 		}
 	}
-	if len(examples) == 0 || len(l.examples) > MaxExamples {
-		return nil, fmt.Errorf("learning takes from 1 to %d examples, not %d", MaxExamples, len(l.examples))
+	if len(examples) == 0 || len(l.examples) > maxExamples {
+		return nil, fmt.Errorf("learning takes from 1 to %d examples, not %d", maxExamples, len(l.examples))
 	}
 	if l.names = slices.Sorted(maps.Keys(names)); len(names) == 0 {
 		return nil, errors.New("the examples label no field")
@@ -236,4 +241,22 @@ func (l *learner) instances(field string) (instances []instance) {
 		}
 	}
 	return instances
+}
+
+// isLabelled reports whether a text is among the labels. It allows for a long text
+// that was clipped, and for a link that was labelled as a relative one.
+func (l *learner) isLabelled(text string) bool {
+	own := plain(text)
+	isClipped, isLink := strings.HasSuffix(text, "…"), read.IsURL(text)
+	if l.values[own] || !isClipped && !isLink {
+		return l.values[own]
+	}
+	for value := range l.values {
+		startsValue := isClipped && strings.HasPrefix(value, own)
+		endsInValue := isLink && len(value) > 1 && strings.HasSuffix(own, value)
+		if startsValue || endsInValue {
+			return true
+		}
+	}
+	return false
 }

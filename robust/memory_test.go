@@ -14,6 +14,9 @@ import (
 
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/change"
+	"github.com/collyheal/collyheal/robust/internal/core"
+	"github.com/collyheal/collyheal/robust/internal/recall"
+	"github.com/collyheal/collyheal/robust/unstable"
 )
 
 func titleOf(n int) string {
@@ -25,12 +28,17 @@ func feeOf(n int) string { return fmt.Sprintf("£%d", 5+n*7%40) }
 func addressOf(n int) string { return fmt.Sprint("https://library.test/b/", n) }
 
 // remember reads the pages from first to last as a crawl does, and returns its memory.
-func remember(set *robust.Set, m *robust.Memory, page func(int) string, first, last int) *robust.Memory {
+func remember(set *robust.Set, m *core.Memory, page func(int) string, first, last int) *core.Memory {
 	for n := first; n <= last; n++ {
-		informed, p := set.WithMemory(m), parse(page(n), addressOf(n))
-		m = m.Merge(informed.Observe(p, informed.Extract(p, robust.ExtractOptions{}), noon.Add(time.Duration(n)*time.Second)))
+		informed, p := recall.WithMemory(set, m), parse(page(n), addressOf(n))
+		m = m.Merge(recall.Observe(informed, p, informed.Extract(p, robust.ExtractOptions{}), noon.Add(time.Duration(n)*time.Second)))
 	}
 	return m
+}
+
+func correct(set *robust.Set, fields ...string) (*robust.Set, error) {
+	next, err := (*core.Set)(set).Correct(noon, fields...)
+	return (*robust.Set)(next), err
 }
 
 func onLoan(n int) string { return book(titleOf(n), fee(feeOf(n))) }
@@ -42,13 +50,13 @@ func read(set *robust.Set, page, field string) robust.Value {
 func TestATextThatEveryItemHasIsRuledOut(t *testing.T) {
 	set := learn(t, restless{}, books...)
 	withdrawn := func(n int) string {
-		return book(titleOf(n), `<p class="gone">Withdrawn. Photocopies from <b>£6</b></p>`)
+		return book(titleOf(n), `<p class="gone">Withdrawn</p><u class="copies">£6</u>`)
 	}
-	m := remember(set, remember(set, &robust.Memory{}, onLoan, 0, 11), withdrawn, 12, 15)
-	if without, with := render(read(set, withdrawn(20), "fee")), render(read(set.WithMemory(m), withdrawn(20), "fee")); without != "<failed>" || with != "<absent>" {
-		t.Errorf("got %s without the memory and %s with it, want <failed> and <absent>", without, with)
+	m := remember(set, remember(set, &core.Memory{}, onLoan, 0, 11), withdrawn, 12, 15)
+	if without, with := render(read(set, withdrawn(20), "fee")), render(read(recall.WithMemory(set, m), withdrawn(20), "fee")); without == "<absent>" || with != "<absent>" {
+		t.Errorf("got %s without the memory and %s with it, want only the second absent", without, with)
 	}
-	if got := render(read(set.WithMemory(m), book("Knots", fee("£6")), "fee")); got != "£6" {
+	if got := render(read(recall.WithMemory(set, m), book("Knots", fee("£6")), "fee")); got != "£6" {
 		t.Errorf("in the field's own place, the same amount gives %s", got)
 	}
 }
@@ -61,8 +69,8 @@ func TestANewSettingBecomesKnown(t *testing.T) {
 		v := set.Extract(parse(rare(9), ""), opts).Fields["fee"]
 		return v.Text != feeOf(9) || len(v.Trace.Candidates) > 0
 	}
-	if once, twice := remember(set, &robust.Memory{}, rare, 1, 1), remember(set, &robust.Memory{}, rare, 1, 2); !contested(set.WithMemory(once)) || contested(set.WithMemory(twice)) {
-		t.Error("want the check to pass after two items in the setting, and not after one")
+	if !contested(set) || contested(recall.WithMemory(set, remember(set, &core.Memory{}, rare, 1, 2))) {
+		t.Error("want a contest without the memory, and none with it")
 	}
 }
 
@@ -78,7 +86,7 @@ func hashClasses(page string) string {
 
 func TestARestyledPageIsReadByItsRememberedOutline(t *testing.T) {
 	set := learn(t, restless{}, shown{shelved(1), value(text("47"))}, shown{shelved(2), value(text("54"))})
-	set = set.WithMemory(remember(set, &robust.Memory{}, shelved, 3, 8))
+	set = recall.WithMemory(set, remember(set, &core.Memory{}, shelved, 3, 8))
 	restyled := strings.NewReplacer("<p", "<section><div", "</p>", "</div></section>").Replace(hashClasses(shelved(5)))
 	if got := read(set, restyled, "value"); got.Text != "75" || !got.Corroborated || got.Status == robust.Primary {
 		t.Errorf("got %s (%s: %s), want 75, healed and corroborated", render(got), got.Status, got.Reason)
@@ -95,10 +103,10 @@ func TestAPrimaryThatReadsACoincidenceIsCorrected(t *testing.T) {
 	if got := read(set, picked(9), "value"); got.Text == titleOf(9) {
 		t.Fatal("the set is right without a memory, so this shows nothing")
 	}
-	if _, err := set.WithMemory(remember(set, &robust.Memory{}, picked, 1, 2)).Correct(noon, "value"); !errors.Is(err, robust.ErrNothingNew) {
+	if _, err := correct(recall.WithMemory(set, remember(set, &core.Memory{}, picked, 1, 2)), "value"); !errors.Is(err, robust.ErrNothingNew) {
 		t.Errorf("after two items: %v", err)
 	}
-	corrected, err := set.WithMemory(remember(set, &robust.Memory{}, picked, 1, 4)).Correct(noon, "value")
+	corrected, err := correct(recall.WithMemory(set, remember(set, &core.Memory{}, picked, 1, 4)), "value")
 	if err == nil {
 		corrected, err = robust.Parse(corrected.Bytes())
 	}
@@ -128,12 +136,13 @@ func (still) Futures(_ context.Context, req change.Request) (change.Response, er
 }
 
 func TestUnlabelledPagesRankWrappers(t *testing.T) {
-	page := func(rows string) string { return site(`<h1>Knots</h1><dl>` + rows + `<dt>Pages</dt><dd>212</dd></dl>`) }
-	labelled, longer := shown{page(""), value(text("212"))}, page(`<dt>Plates</dt><dd>12</dd>`)
+	page := func(rows string) string { return site(`<h1>Knots</h1><dl><dt>Pages</dt>` + rows + `</dl>`) }
+	labelled := shown{page(`<dd id="last">212</dd>`), value(text("212"))}
+	unnamed := page(`<dd>212</dd>`)
 	primaryAlone := func(set *robust.Set) string {
-		return set.Extract(parse(longer, ""), robust.ExtractOptions{PrimaryOnly: true}).Fields["value"].Text
+		return set.Extract(parse(unnamed, ""), robust.ExtractOptions{PrimaryOnly: true}).Fields["value"].Text
 	}
-	if without, with := primaryAlone(learn(t, still{}, labelled)), primaryAlone(learn(t, still{}, labelled, shown{html: longer})); without == "212" || with != "212" {
+	if without, with := primaryAlone(learn(t, still{}, labelled)), primaryAlone(learn(t, still{}, labelled, shown{html: unnamed})); without == "212" || with != "212" {
 		t.Errorf("the primary reads %q without the further page and %q with it, want only the second right", without, with)
 	}
 }
@@ -142,7 +151,7 @@ func TestSuggestNamesEachQuestionOnce(t *testing.T) {
 	free, unsure := book("Atlas", ""), book("Ropes", "Was "+fee("£9")+" Now "+fee("£7"))
 	all := examples(append(slices.Clone(books), shown{html: onLoan(1)}, shown{html: free}, shown{html: unsure}, shown{html: free})...)
 	var got []string
-	for _, s := range learn(t, restless{}, books...).Suggest(all) {
+	for _, s := range unstable.Suggest(learn(t, restless{}, books...), all) {
 		got = append(got, fmt.Sprintf("%d %.17s", s.Example, strings.Join(s.Reasons, "; ")))
 	}
 	if want := []string{`4 "fee" fails there`, `3 "fee" seems to be`}; !slices.Equal(got, want) {
@@ -153,9 +162,9 @@ func TestSuggestNamesEachQuestionOnce(t *testing.T) {
 func TestOnlyWhatWasDecidedWithoutDoubtIsRecalled(t *testing.T) {
 	set := learn(t, restless{}, books...)
 	moved := func(n int) string { return book(titleOf(n), `<em class="fee-due">`+feeOf(n)+`</em>`) }
-	set = set.WithMemory(remember(set, remember(set, &robust.Memory{}, onLoan, 1, 1), moved, 2, 2))
+	set = recall.WithMemory(set, remember(set, remember(set, &core.Memory{}, onLoan, 1, 1), moved, 2, 2))
 	for n, wantFee := range map[int]string{1: feeOf(1), 2: ""} {
-		if got := set.Recall(parse(onLoan(n), addressOf(n))); got["title"].Text != titleOf(n) || got["fee"].Text != wantFee {
+		if got := recall.Labels(set, parse(onLoan(n), addressOf(n))); got["title"].Text != titleOf(n) || got["fee"].Text != wantFee {
 			t.Errorf("book %d: got %v, want its title and the fee %q", n, got, wantFee)
 		}
 	}
@@ -166,7 +175,7 @@ func TestAMemoryKeepsNoAddressThatCannotBeFetchedAgain(t *testing.T) {
 	posted := parse(onLoan(1), addressOf(1))
 	posted.Posted = true
 	for _, p := range []robust.Page{posted, parse(onLoan(1), addressOf(1)+"?token=abcdef123456")} {
-		if m := set.Observe(p, set.Extract(p, robust.ExtractOptions{}), noon); bytes.Contains(m.Bytes(), []byte("library.test")) || !bytes.Contains(m.Bytes(), []byte(titleOf(1))) {
+		if m := recall.Observe(set, p, set.Extract(p, robust.ExtractOptions{}), noon); bytes.Contains(m.Bytes(), []byte("library.test")) || !bytes.Contains(m.Bytes(), []byte(titleOf(1))) {
 			t.Errorf("want the values of %s, and not its address", p.URL)
 		}
 	}
@@ -179,7 +188,7 @@ func TestALinkThatIsStillThereIsNotAbsent(t *testing.T) {
 	next := func(n int) string { return page(n, fmt.Sprintf(`<a class="next" href="/b/%d">Next</a>`, n+1)) }
 	set := learn(t, restless{}, shown{next(1), value(text(addressOf(2)))})
 	reworded := parse(page(3, `<a class="go" href="/b/4">Older</a>`), addressOf(3))
-	for want, s := range map[robust.Status]*robust.Set{robust.Absent: set, robust.Failed: set.WithMemory(remember(set, &robust.Memory{}, next, 3, 3))} {
+	for want, s := range map[robust.Status]*robust.Set{robust.Absent: set, robust.Failed: recall.WithMemory(set, remember(set, &core.Memory{}, next, 3, 3))} {
 		if got := s.Extract(reworded, robust.ExtractOptions{}).Fields["value"].Status; got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
@@ -196,21 +205,21 @@ func TestAMemoryIsBoundedAndKeepsWhatIsRare(t *testing.T) {
 		return book(fmt.Sprint(titleOf(n), ", volume ", n), fee(feeOf(n))+boxes.String())
 	}
 	free := func(n int) string { return book(titleOf(n), "") }
-	m := remember(set, remember(set, &robust.Memory{}, free, 0, 1), crowded, 2, 60)
-	stored, err := robust.ParseMemory(m.Bytes())
+	m := remember(set, remember(set, &core.Memory{}, free, 0, 1), crowded, 2, 60)
+	stored, err := core.ParseMemory(m.Bytes())
 	if err != nil || len(m.Bytes()) > 750_000 {
 		t.Fatalf("%d bytes: %v", len(m.Bytes()), err)
 	}
-	if got := set.WithMemory(stored).Fields()[0].Remembered[0]; !strings.Contains(got, "absent on 2 of") {
+	if got := recall.WithMemory(set, stored).Fields()[0].Remembered[0]; !strings.Contains(got, "absent on 2 of") {
 		t.Errorf("got %q, want the two oldest pages, which lacked the fee", got)
 	}
 }
 
 func TestMergingTwiceAddsNoPage(t *testing.T) {
 	set := learn(t, restless{}, books...)
-	a, b := remember(set, &robust.Memory{}, onLoan, 0, 5), remember(set, &robust.Memory{}, onLoan, 4, 8)
-	for _, m := range []*robust.Memory{a.Merge(b), b.Merge(a), a.Merge(b).Merge(b).Merge(a)} {
-		if got := set.WithMemory(m).Fields()[0].Remembered[0]; got != "found on 9 and absent on 0 of 9 remembered pages" {
+	a, b := remember(set, &core.Memory{}, onLoan, 0, 5), remember(set, &core.Memory{}, onLoan, 4, 8)
+	for _, m := range []*core.Memory{a.Merge(b), b.Merge(a), a.Merge(b).Merge(b).Merge(a)} {
+		if got := recall.WithMemory(set, m).Fields()[0].Remembered[0]; got != "found on 9 and absent on 0 of 9 remembered pages" {
 			t.Error(got)
 		}
 	}
@@ -218,43 +227,55 @@ func TestMergingTwiceAddsNoPage(t *testing.T) {
 
 func TestTheMemoryOfAnotherSetCountsAsNone(t *testing.T) {
 	set, other := learn(t, restless{}, books...), learn(t, restless{}, books[0])
-	if got := other.WithMemory(remember(set, &robust.Memory{}, onLoan, 0, 3)).Fields()[0].Remembered; got != nil {
+	if got := recall.WithMemory(other, remember(set, &core.Memory{}, onLoan, 0, 3)).Fields()[0].Remembered; got != nil {
 		t.Errorf("got %q", got)
 	}
 }
 
-const goldenMemory = "testdata/memory1.json"
-
-func TestGoldenMemory(t *testing.T) {
+// The memory of each format must open in every later release, and still widen its set.
+func TestGoldenMemories(t *testing.T) {
+	names := []string{"testdata/memory1.json", "testdata/memory2.json"}
 	set := learn(t, restless{}, books...)
 	if *writeGolden {
-		if err := os.WriteFile(goldenMemory, remember(set, &robust.Memory{}, onLoan, 0, 3).Bytes(), 0o600); err != nil {
+		if err := os.WriteFile(names[len(names)-1], remember(set, &core.Memory{}, onLoan, 0, 3).Bytes(), 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
-	file, err := os.ReadFile(goldenMemory)
-	if err != nil {
-		t.Fatal(err)
+	for _, name := range names {
+		file, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		m, err := core.ParseMemory(file)
+		if err == nil {
+			m, err = core.ParseMemory(m.Bytes())
+		}
+		if err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		informed := recall.WithMemory(set, m)
+		if informed.URLs()[0] != addressOf(3) || !bytes.Contains(m.Bytes(), []byte(`"outline":`)) {
+			t.Errorf("%s has lost its addresses or its outline", name)
+		}
+		if got := recall.Labels(informed, parse(onLoan(2), addressOf(2)))["fee"].Text; got != feeOf(2) {
+			t.Errorf("%s recalls the fee %q, want %q", name, got, feeOf(2))
+		}
 	}
-	m, err := robust.ParseMemory(file)
-	if err != nil || !bytes.Equal(m.Bytes(), file) || set.WithMemory(m).URLs()[0] != addressOf(3) {
-		t.Errorf("it does not open as it was written: %v", err)
-	}
-	if _, err := robust.ParseMemory([]byte(`{"format":2,"visits":{}}`)); !errors.Is(err, robust.ErrNewerFormat) {
+	if _, err := core.ParseMemory([]byte(`{"format":3,"visits":{}}`)); !errors.Is(err, robust.ErrNewerFormat) {
 		t.Errorf("a later format: %v", err)
 	}
 }
 
 func FuzzParseMemory(f *testing.F) {
 	set := learn(f, restless{}, books...)
-	f.Add(remember(set, &robust.Memory{}, onLoan, 0, 3).Bytes())
+	f.Add(remember(set, &core.Memory{}, onLoan, 0, 3).Bytes())
 	f.Add([]byte(`{"format":1,"visits":[null],"outlines":[{"parts":[null]}]}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if m, err := robust.ParseMemory(data); err == nil {
-			informed := set.WithMemory(m.Merge(m))
+		if m, err := core.ParseMemory(data); err == nil {
+			informed := recall.WithMemory(set, m.Merge(m))
 			read(informed, hashClasses(onLoan(5)), "fee")
 			informed.Fields()
-			_, _ = informed.Correct(noon, "fee", "title")
+			_, _ = correct(informed, "fee", "title")
 		}
 	})
 }

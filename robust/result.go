@@ -51,9 +51,15 @@ type Value struct {
 	// Trace is set for a page's own fields under [ExtractOptions.Trace].
 	Trace *Trace
 
-	kind    Kind
-	contest *summary // nil where a field needed none
+	kind Kind
+	// doubted is a text in the field's place that may mean something else.
+	doubted string
+	variety bool
 }
+
+// Healed reports whether the value was found in spite of a change. Pages of an unchanged site differ too:
+// a runner-up that reads a second copy of the value, where the examples had one, has healed nothing.
+func (v Value) Healed() bool { return v.Status.Found() && v.Status != Primary && !v.variety }
 
 // A Trace shows how a field was decided.
 type Trace struct {

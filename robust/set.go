@@ -3,53 +3,41 @@ package robust
 import (
 	"slices"
 
+	"github.com/collyheal/collyheal/robust/internal/core"
 	"github.com/collyheal/collyheal/robust/internal/schema"
 )
 
 // A Set holds the wrappers of some fields, with their revisions. It never changes,
 // and goroutines may share it.
-type Set struct {
-	file file
-	// learnt is what of the file is in use, and informed is that as the memory has widened it.
-	learnt, informed *schema.Set
-	memory           *Memory
+type Set core.Set
+
+func (s *Set) core() *core.Set { return (*core.Set)(s) }
+
+// The causes when [Parse] fails.
+var (
+	ErrDamaged     = core.ErrDamaged     // the file is not a valid set
+	ErrNewerFormat = core.ErrNewerFormat // it is from a newer version of collyheal
+)
+
+// Parse reads a wrapper file.
+func Parse(data []byte) (*Set, error) {
+	s, err := core.Parse(data)
+	return (*Set)(s), err
 }
 
-func newSet(f file) *Set {
-	learnt := f.InUse()
-	return &Set{f, learnt, learnt, &Memory{}}
-}
+// Bytes returns the set as a wrapper file: indented JSON, the same bytes for the same set.
+func (s *Set) Bytes() []byte { return s.core().Bytes() }
 
 // Source returns what [Set.WithSource] noted.
-func (s *Set) Source() string { return s.file.Source }
+func (s *Set) Source() string { return s.core().Source() }
 
 // WithSource returns the set with a note of what it was learnt from, such as a digest of
 // the examples, by which a caller can tell whether a stored set is still theirs.
-func (s *Set) WithSource(source string) *Set {
-	next := *s
-	next.file.Source = source
-	return &next
-}
+func (s *Set) WithSource(source string) *Set { return (*Set)(s.core().WithSource(source)) }
 
-// URLs returns the addresses of the pages that the set was learnt from, and the latest that its memory has:
-// first those for which [Set.Recall] knows most fields, and among those the newest.
-func (s *Set) URLs() (urls []string) {
-	all := s.memory.recentURLs()
-	for _, t := range s.file.Templates {
-		all = append(all, t.URLs...)
-	}
-	for _, address := range all {
-		if !slices.Contains(urls, address) {
-			urls = append(urls, address)
-		}
-	}
-	known := map[string]int{}
-	for _, address := range urls {
-		known[address] = len(s.known(address))
-	}
-	slices.SortStableFunc(urls, func(a, b string) int { return known[b] - known[a] })
-	return urls
-}
+// URLs returns the addresses of the pages that the set was learnt from, and the latest that package heal has remembered:
+// first those at which the values of most fields are known, and among those the newest.
+func (s *Set) URLs() (urls []string) { return s.core().URLs() }
 
 // A Field describes one field of a set.
 type Field struct {
@@ -61,7 +49,7 @@ type Field struct {
 	Samples []string
 	// Advice says where another example would help.
 	Advice []string
-	// Remembered says in a few sentences what the set's [Memory] knows of the field.
+	// Remembered says in a few sentences what the pages of a crawl have shown of the field, where package heal has kept them.
 	Remembered []string
 }
 
@@ -88,9 +76,10 @@ type Wrapper struct {
 
 // Fields describes the set's fields, by name.
 func (s *Set) Fields() []Field {
-	described := describeFields(s.learnt.Fields)
-	for i, f := range s.learnt.Fields {
-		described[i].Remembered = s.memory.site.Describe(f)
+	fields := s.core().Learnt().Fields
+	described := describeFields(fields)
+	for i, f := range fields {
+		described[i].Remembered = s.core().Remembered(f)
 	}
 	return described
 }
@@ -98,12 +87,12 @@ func (s *Set) Fields() []Field {
 func describeFields(fields []*schema.Field) (described []Field) {
 	for _, f := range fields {
 		d := Field{Name: f.Name, Kind: Kind(f.Kind), Advice: slices.Clone(f.Advice)}
-		for _, l := range f.Layouts {
-			layout := Layout{Revision: l.Revision, Fields: describeFields(l.Cells)}
-			for i := range l.Wrappers {
-				layout.Wrappers = append(layout.Wrappers, describeWrapper(&l.Wrappers[i]))
+		for _, v := range f.Variants {
+			layout := Layout{Revision: v.Revision, Fields: describeFields(v.Cells)}
+			for i := range v.Wrappers {
+				layout.Wrappers = append(layout.Wrappers, describeWrapper(&v.Wrappers[i]))
 			}
-			for _, seen := range l.Profile.Seen {
+			for _, seen := range v.Profile.Seen {
 				d.Samples = append(d.Samples, seen.Texts...)
 			}
 			d.Layouts = append(d.Layouts, layout)

@@ -4,14 +4,13 @@ import (
 	"bytes"
 	"errors"
 	"flag"
-	"maps"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/collyheal/collyheal/robust"
+	"github.com/collyheal/collyheal/robust/internal/recall"
 )
 
 var (
@@ -39,9 +38,9 @@ func everything(title, fee string, entries ...string) string {
 		`<script type="application/ld+json">{"@type":"Book","name":"`+title+`","isbn":"978-1"}</script>`)
 }
 
-// The file of each format must open, mean the same and be written the same in every later release.
+// The file of each format must open and mean the same in every later release, also when it has been saved again.
 func TestGoldenFiles(t *testing.T) {
-	names := []string{"testdata/format1.json", "testdata/format2.json"}
+	names := []string{"testdata/format1.json", "testdata/format2.json", "testdata/format3.json"}
 	if *writeGolden {
 		labels := func(title, fee string) robust.Labels {
 			return robust.Labels{"title": text(title), "fee": text(fee), "cover": text("https://library.test/c/" + title + ".png"), "due": text("Monday"),
@@ -85,8 +84,13 @@ func testGoldenFile(t *testing.T, name string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !bytes.Equal(set.Bytes(), file) {
+	saved := set.Bytes()
+	if isCurrent := bytes.Equal(saved[:20], file[:20]); isCurrent && !bytes.Equal(saved, file) {
 		t.Error("it is written differently")
+	}
+	set, err = robust.Parse(saved)
+	if err != nil || !bytes.Equal(set.Bytes(), saved) {
+		t.Fatalf("it changes when it is saved again: %v", err)
 	}
 	result := set.Extract(parse(everything("Tides", fee("£8"), newBooks...), "https://library.test/b/7"), robust.ExtractOptions{Trace: true})
 	for name, want := range map[string]string{"title": "Tides", "fee": "£8", "cover": "https://library.test/c/Tides.png", "due": "Monday",
@@ -106,7 +110,7 @@ func TestBadFiles(t *testing.T) {
 	edit := func(old, replacement string) string { return strings.Replace(good, old, replacement, 1) }
 	for says, file := range map[string]string{
 		"empty or cut off": good[:len(good)/2],
-		"line 2":           edit(`"format": 2`, `"format" 2`),
+		"line 2":           edit(`"format": 3`, `"format" 3`),
 		"lacks its format": "{}",
 		"more follows":     good + good,
 		`unknown field`:    edit(`"xpath"`, `"xpaht"`),
@@ -119,7 +123,7 @@ func TestBadFiles(t *testing.T) {
 			t.Errorf("got %v, want a damaged file that says %q", err, says)
 		}
 	}
-	if _, err := robust.Parse([]byte(`{"novelty": true, "format": 3}`)); !errors.Is(err, robust.ErrNewerFormat) {
+	if _, err := robust.Parse([]byte(`{"novelty": true, "format": 4}`)); !errors.Is(err, robust.ErrNewerFormat) {
 		t.Errorf("got %v for a newer file", err)
 	}
 }
@@ -150,7 +154,7 @@ func FuzzParse(f *testing.F) {
 		}
 		for _, page := range pages {
 			set.Extract(page, robust.ExtractOptions{Trace: true})
-			set.Recall(page)
+			recall.Labels(set, page)
 		}
 		if again, err := robust.Parse(set.Bytes()); err != nil || !bytes.Equal(again.Bytes(), set.Bytes()) {
 			t.Fatalf("it does not survive being written: %v", err)
@@ -196,20 +200,6 @@ func TestHistoryIsBounded(t *testing.T) {
 	}
 }
 
-func TestRecall(t *testing.T) {
-	set := learn(t, nil, books...)
-	for html, want := range map[string][]string{
-		"<h2>Tide Tables</h2><p>£4</p>":                      {"fee", "title"},
-		"<h2>Tide Tables</h2><p><del>£4</del></p>":           {"title"},
-		"<h2>Tide Tables</h2><p><i>£4</i> now <b>£3</b></p>": {"title"},
-		"<h2>Another book</h2><p>£4</p>":                     nil,
-	} {
-		if got := slices.Sorted(maps.Keys(set.Recall(parse(site(html), set.URLs()[0])))); !slices.Equal(got, want) {
-			t.Errorf("%s: recalled %v, want %v", html, got, want)
-		}
-	}
-}
-
 func TestBestKnownURLsComeFirst(t *testing.T) {
 	page := restyled("sum", "Maps", "£9")
 	repair, err := robust.Learn(t.Context(), []robust.Example{{Page: parse(page.html, "https://library.test/b/new"), Labels: page.labels}}, robust.LearnOptions{})
@@ -222,18 +212,6 @@ func TestBestKnownURLsComeFirst(t *testing.T) {
 	}
 	if urls := set.URLs(); len(urls) != 3 || urls[2] != "https://library.test/b/new" {
 		t.Errorf("got %v, want the page that knows one field last", urls)
-	}
-}
-
-func TestRecallOfAnElement(t *testing.T) {
-	before := parse(books[0].html, "https://library.test/b/1")
-	set, err := robust.Learn(t.Context(), []robust.Example{{Page: before, Labels: value(robust.Label{Nodes: tagged(before, "h1")})}}, robust.LearnOptions{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	after := parse(site("<p>New</p><cite>Tide Tables</cite>"), before.URL)
-	if got := set.Recall(after)["value"].Nodes; !slices.Equal(got, tagged(after, "cite")) {
-		t.Errorf("recalled the nodes %v", got)
 	}
 }
 

@@ -16,10 +16,13 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/collyheal/collyheal/collyext/internal/interrupt"
 	"github.com/collyheal/collyheal/robust/heal"
 )
 
 // A Store is a [heal.Store] in Redis. Goroutines may share it.
+//
+// Its calls end with their context, although a client's own heed only a deadline, and that only with ContextTimeoutEnabled.
 type Store struct {
 	client redis.Cmdable
 	close  func() error
@@ -36,7 +39,7 @@ func (s *Store) Close() error { return s.close() }
 
 // Load implements [heal.Store].
 func (s *Store) Load(ctx context.Context, key heal.Key) ([]byte, error) {
-	doc, err := within(ctx, func() ([]byte, error) { return s.client.Get(ctx, redisKey(key)).Bytes() })
+	doc, err := interrupt.Call(ctx, func() ([]byte, error) { return s.client.Get(ctx, redisKey(key)).Bytes() })
 	if errors.Is(err, redis.Nil) {
 		err = noKeyError{}
 	}
@@ -61,7 +64,7 @@ func (s *Store) Swap(ctx context.Context, key heal.Key, old, next []byte) error 
 	digest := sha1.Sum(old)
 	keys := []string{redisKey(key), receiptKey(redisKey(key))}
 	next = bytes.Clone(next) // the call may outlive this one
-	swapped, err := within(ctx, func() (bool, error) { return swap.Run(ctx, s.client, keys, hex.EncodeToString(digest[:]), next).Bool() })
+	swapped, err := interrupt.Call(ctx, func() (bool, error) { return swap.Run(ctx, s.client, keys, hex.EncodeToString(digest[:]), next).Bool() })
 	if err == nil && !swapped {
 		err = heal.ErrConflict
 	}
@@ -81,25 +84,6 @@ func receiptKey(key string) string {
 		key = tag[1]
 	}
 	return "collyheal:{" + key + "}:" + rand.Text()
-}
-
-// within ends with the context, which a client does only if it was made with ContextTimeoutEnabled, and then only at a deadline.
-func within[T any](ctx context.Context, call func() (T, error)) (value T, err error) {
-	type answer struct {
-		value T
-		err   error
-	}
-	done := make(chan answer, 1)
-	go func() {
-		value, err := call()
-		done <- answer{value, err}
-	}()
-	select {
-	case a := <-done:
-		return a.value, a.err
-	case <-ctx.Done():
-		return value, ctx.Err()
-	}
 }
 
 // noKeyError is [fs.ErrNotExist] in words that do not speak of a file.

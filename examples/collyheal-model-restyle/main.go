@@ -51,7 +51,8 @@ func future(page *dom.Tree, chance *rand.Rand) change.Future {
 			}
 			decided[class] = true
 		}
-		if page.Block(n) && page.Parent(n) != dom.Root && page.Tag(page.Parent(n)) != "html" && chance.Float64() < wrapRate {
+		wrappable := page.Block(n) && page.Parent(n) != dom.Root && page.Tag(page.Parent(n)) != "html"
+		if wrappable && chance.Float64() < wrapRate {
 			script.Move(n, script.Insert("div", page.Parent(n), n, 0), dom.None)
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"context"
 	"fmt"
 	"log"
-	"os"
 
 	"github.com/gocolly/colly"
 
@@ -40,27 +39,12 @@ func crawl(ctx context.Context, start, dir string) (prices []string, err error) 
 }
 
 func main() {
-	if err := run(context.Background()); err != nil {
+	err := shop.TwoNights(12, func(start, dir string) error {
+		prices, err := crawl(context.Background(), start, dir)
+		fmt.Printf("  %v\n", prices)
+		return err
+	})
+	if err != nil {
 		log.Fatal(err)
 	}
-}
-
-func run(ctx context.Context) error {
-	site := shop.Start(12)
-	defer site.Close()
-	dir, err := os.MkdirTemp("", "wrappers")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-
-	for _, markup := range []shop.Markup{shop.Original, shop.Restyled} {
-		site.SetMarkup(markup)
-		prices, err := crawl(ctx, site.URL, dir)
-		if err != nil {
-			return err
-		}
-		fmt.Printf("The %s site\n  %v\n", markup, prices)
-	}
-	return nil
 }

@@ -47,7 +47,8 @@ func (t *tally) add(r workerReport) {
 	case finished:
 		t.revisions[r.worker] = r.Revision
 	case ended:
-		t.resting[r.worker], t.ends[r.worker] = true, r.err
+		t.resting[r.worker] = true
+		t.ends[r.worker] = r.err
 	}
 }
 

@@ -91,7 +91,8 @@ func work(ctx context.Context, redisURL string, model change.Model) error {
 		request := f.Response.Request
 		if f.Response.StatusCode != 0 {
 			send(report{Kind: failed, Path: request.URL.Path})
-		} else if unanswered[request.URL.Path]++; unanswered[request.URL.Path] <= maxRetries {
+		} else if unanswered[request.URL.Path] < maxRetries {
+			unanswered[request.URL.Path]++
 			_ = request.Retry() // it was never fetched, and the queue has already forgotten it
 		} else {
 			log.Print(f)

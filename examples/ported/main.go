@@ -11,7 +11,6 @@ import (
 	"log"
 	"log/slog"
 	"net/http"
-	"os"
 
 	"github.com/gocolly/colly/v2"
 
@@ -73,27 +72,8 @@ func suggest() func(*collyext.Fallback) {
 
 func main() {
 	slog.SetLogLoggerLevel(slog.LevelError)
-	if err := run(context.Background()); err != nil {
-		log.Fatal(err)
-	}
-}
-
-func run(ctx context.Context) error {
-	site := shop.Start(35)
-	defer site.Close()
-	dir, err := os.MkdirTemp("", "wrappers")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-
-	for _, markup := range []shop.Markup{shop.Original, shop.Restyled} {
-		site.SetMarkup(markup)
-		fmt.Printf("The %s site\n", markup)
-		products, err := crawl(ctx, site.URL, dir)
-		if err != nil {
-			return err
-		}
+	err := shop.TwoNights(35, func(start, dir string) error {
+		products, err := crawl(context.Background(), start, dir)
 		right := 0
 		for i, p := range products {
 			if want := shop.Item(i + 1); p == (product{want.Name, want.Price, want.Price, want.Rating}) {
@@ -101,6 +81,9 @@ func run(ctx context.Context) error {
 			}
 		}
 		fmt.Printf("  %d products, %d right\n", len(products), right)
+		return err
+	})
+	if err != nil {
+		log.Fatal(err)
 	}
-	return nil
 }

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"log"
 	"log/slog"
-	"os"
 
 	"github.com/PuerkitoBio/goquery"
 	"github.com/gocolly/colly/v2"
@@ -47,28 +46,12 @@ func crawl(ctx context.Context, start, dir string) ([]product, error) {
 func main() {
 	log.SetFlags(0)
 	slog.SetLogLoggerLevel(slog.LevelWarn)
-	if err := run(context.Background()); err != nil {
+	err := shop.TwoNights(35, func(start, dir string) error {
+		products, err := crawl(context.Background(), start, dir)
+		fmt.Printf("  %d products: %v ...\n", len(products), products[:min(2, len(products))])
+		return err
+	})
+	if err != nil {
 		log.Fatal(err)
 	}
-}
-
-func run(ctx context.Context) error {
-	site := shop.Start(35)
-	defer site.Close()
-	dir, err := os.MkdirTemp("", "wrappers")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-
-	for _, markup := range []shop.Markup{shop.Original, shop.Restyled} {
-		site.SetMarkup(markup)
-		fmt.Printf("The %s site\n", markup)
-		products, err := crawl(ctx, site.URL, dir)
-		if err != nil {
-			return err
-		}
-		fmt.Printf("  %d products: %v ...\n", len(products), products[:min(2, len(products))])
-	}
-	return nil
 }

@@ -77,17 +77,19 @@ func (f *recordFinder) join(runs []run) []run {
 		}
 	}
 
-	// The longest run of a kind speaks for it, and takes its records from all those parents.
+	// Among parents of one kind, the pattern of the longest run gathers records from them all.
 	slices.SortStableFunc(runs, func(a, b run) int { return cmp.Compare(len(b.records), len(a.records)) })
 	var joined []run
-	taken, lists := make([]bool, f.page.Len()), map[int]int{}
+	taken := make([]bool, f.page.Len())
+	lists := map[int]int{}
 	for _, r := range runs {
 		k := kind[f.page.Parent(r.pattern[0])]
 		if taken[r.pattern[0]] {
 			continue
 		}
 		among := parents[k]
-		if lists[k]++; lists[k] > maxListsPerParent {
+		lists[k]++
+		if lists[k] > maxListsPerParent {
 			among = []dom.Node{f.page.Parent(r.pattern[0])} // keeps the cost linear
 		}
 		r.records = nil

@@ -3,7 +3,7 @@
 // Tree". [Patterns] is the paper's algorithm, and [Discover] applies it to finding lists.
 //
 // A page loses its decorative tags and becomes a sequence of tokens. The sequences go into a generalised
-// suffix tree, whose inner nodes each score occurrences × Σ token weights + α × length. The tree
+// suffix tree, whose inner nodes each score (occurrences + α) × length. The tree
 // takes linear time, and some 85 bytes a token (BenchmarkSuffixTree).
 //
 // # As a change model
@@ -29,5 +29,6 @@
 //   - It takes the one best pattern. [Discover] also weighs how much distinct text a list has, and
 //     marks down menus and footers.
 //   - Its alphabet has only tables and links. That is [Figure2]; the default is [Modern].
+//   - It gives each token a weight. Here every token weighs 1.
 //   - It normalises relative URLs. Here every address is one token.
 package mdl

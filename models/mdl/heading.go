@@ -112,7 +112,8 @@ func (t *table) tellingClass(n dom.Node) string {
 func identifier(s string) string {
 	var parts []string
 	for word := range words(s) {
-		if parts = append(parts, strings.ToLower(s[word.from:word.to])); len(parts) == maxHeadingWords {
+		parts = append(parts, strings.ToLower(s[word.from:word.to]))
+		if len(parts) == maxHeadingWords {
 			break
 		}
 	}

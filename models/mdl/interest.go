@@ -120,12 +120,13 @@ func textBelow(page *dom.Tree, texts *dom.Texts, counts func(dom.Node) bool) []i
 func (t *table) share(bytes []int) float64 {
 	part, whole := 0, 1
 	for _, n := range slices.Concat(t.records...) {
-		part, whole = part+bytes[n], whole+len(t.texts.Of(n))
+		part = part + bytes[n]
+		whole = whole + len(t.texts.Of(n))
 	}
 	return float64(part) / float64(whole)
 }
 
-// margins tells the nodes that the page marks as its furniture.
+// margins reports, for each node, whether it lies in a menu, header, footer or the like.
 func margins(page *dom.Tree) []bool {
 	marked := make([]bool, page.Len())
 	for n := range layout(page) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 	"math"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -117,7 +118,8 @@ func (b *codebook) read(page *dom.Tree) *markup {
 func (b *codebook) write(m *markup, n dom.Node, named name) {
 	from := len(m.symbols)
 	for word := range words(named.value) {
-		if m.symbols = append(m.symbols, b.symbol(named.value[word.from:word.to])); len(m.symbols)-from == maxWords {
+		m.symbols = append(m.symbols, b.symbol(named.value[word.from:word.to]))
+		if len(m.symbols)-from == maxWords {
 			break
 		}
 	}
@@ -128,7 +130,8 @@ func (b *codebook) symbol(word string) symbol {
 	s, known := b.symbols[word]
 	if !known {
 		s = symbol(len(b.noise))
-		b.symbols[word], b.noise = s, append(b.noise, noise(word))
+		b.symbols[word] = s
+		b.noise = append(b.noise, noise(word))
 	}
 	return s
 }
@@ -163,7 +166,8 @@ func names(page *dom.Tree, n dom.Node) iter.Seq[name] {
 				if folder := firstFolder(a.Val); folder != "" && !yield(name{a.Key, folder}) {
 					return
 				}
-			case a.Key != "" && a.Val != "" && a.Key != "style" && !carriesContent(a.Key):
+			case a.Key == "style", slices.Contains(contentAttributes, a.Key):
+			case a.Key != "" && a.Val != "":
 				if !yield(name{a.Key, a.Val}) {
 					return
 				}
@@ -222,7 +226,9 @@ func noise(word string) float64 {
 		case unicode.IsUpper(r) && unicode.IsLower(last) && min(i, sinceCapital) < 3:
 			bits += 2 * jumpBits // a hump too short to be a word
 		}
-		if last, sinceCapital = r, sinceCapital+1; unicode.IsUpper(r) {
+		last = r
+		sinceCapital = sinceCapital + 1
+		if unicode.IsUpper(r) {
 			sinceCapital = 1
 		}
 	}

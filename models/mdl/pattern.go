@@ -14,7 +14,7 @@ type Pattern struct {
 	Tokens []string
 	// Count is the number of occurrences.
 	Count int
-	// Score is Count × the sum of the tokens' weights + α × their number.
+	// Score is (Count + α) × the number of tokens.
 	Score float64
 }
 
@@ -55,9 +55,8 @@ func Patterns(ctx context.Context, pages []*dom.Tree, n int, options ...Option) 
 // An index is the suffix tree of some pages' tokens, ready to score any part of its text.
 type index struct {
 	tree   *suffixTree
-	tokens []string  // by symbol
-	spans  [][]span  // by page and node, in the tree's text
-	weight []float64 // weight[i] is that of the first i symbols together
+	tokens []string // by symbol
+	spans  [][]span // by page and node, in the tree's text
 	alpha  float64
 }
 
@@ -71,7 +70,8 @@ func newIndex(ctx context.Context, pages []*dom.Tree, s settings) (*index, error
 		for n, at := range seq.spans {
 			seq.spans[n] = span{at.from + offset, at.to + offset}
 		}
-		sequences, ix.spans = append(sequences, seq.symbols), append(ix.spans, seq.spans)
+		sequences = append(sequences, seq.symbols)
+		ix.spans = append(ix.spans, seq.spans)
 		offset += int32(len(seq.symbols)) + 1
 	}
 	tree, err := newSuffixTree(ctx, sequences...)
@@ -80,18 +80,6 @@ func newIndex(ctx context.Context, pages []*dom.Tree, s settings) (*index, error
 	}
 	ix.tree, ix.tokens = tree, t.tokens
 
-	weights := slices.Repeat([]float64{1}, len(t.tokens))
-	for i, token := range t.tokens {
-		if w, given := s.weights[token]; given {
-			weights[i] = w
-		}
-	}
-	ix.weight = make([]float64, len(tree.text)+1)
-	for i, sym := range tree.text {
-		if ix.weight[i+1] = ix.weight[i]; sym >= 0 {
-			ix.weight[i+1] += weights[sym]
-		}
-	}
 	return ix, nil
 }
 
@@ -99,7 +87,7 @@ func (ix *index) symbols(at span) []symbol { return ix.tree.text[at.from:at.to] 
 
 // score is the paper's formula, for a pattern that stands at the span and occurs count times.
 func (ix *index) score(at span, count int) float64 {
-	return float64(count)*(ix.weight[at.to]-ix.weight[at.from]) + ix.alpha*float64(at.len())
+	return float64(count*at.len()) + ix.alpha*float64(at.len())
 }
 
 func (ix *index) pattern(at span, count int) Pattern {

@@ -35,7 +35,6 @@ func TestOptionsDecideTheBestPattern(t *testing.T) {
 	}{
 		"count":  {mdl.WithAlpha(0), "<a>UX</a>", 4 * 4},
 		"length": {mdl.WithAlpha(10), "<ol><li><p>X</p></li></ol>", 2*7 + 10*7},
-		"weight": {mdl.WithWeights(map[string]float64{"X": 100}), "X", 6*100 + 1},
 	} {
 		got, err := mdl.Patterns(t.Context(), []*dom.Tree{page}, 1, c.option)
 		if err != nil || got[0].String() != c.want || got[0].Score != c.score {

@@ -93,23 +93,27 @@ func (f *recordFinder) bestPattern(siblings []dom.Node) record {
 	}
 	type tally struct{ first, width, count, free int } // free: the first sibling after those counted
 	var tallies []tally
-	known, tags := map[identity]int{}, map[string]int{}
+	known := map[identity]int{}
+	tags := map[string]int{}
 	for i, first := range siblings {
 		tags[f.page.Tag(first)]++
 		s := root
 		for width := 1; width <= min(maxRecordWidth, len(siblings)-i); width++ {
 			r := record(siblings[i : i+width])
 			at := f.span(r)
-			if s = f.tree.descend(s, f.symbols(at)); f.tree.nodes[s].count < 2 || width > 1 && f.resembles(r[0], r[width-1]) {
+			s = f.tree.descend(s, f.symbols(at))
+			if f.tree.nodes[s].count < 2 || width > 1 && f.resembles(r[0], r[width-1]) {
 				break // it is unique, or the next record has begun
 			}
 			k, seen := known[identity{s, at.len()}]
 			if !seen {
-				k, known[identity{s, at.len()}] = len(tallies), len(tallies)
+				k = len(tallies)
+				known[identity{s, at.len()}] = k
 				tallies = append(tallies, tally{first: i, width: width})
 			}
 			if t := &tallies[k]; i >= t.free {
-				t.count, t.free = t.count+1, i+width
+				t.count = t.count + 1
+				t.free = i + width
 			}
 		}
 	}
@@ -133,7 +137,8 @@ func (f *recordFinder) gather(pattern record, siblings []dom.Node) (r run, rest 
 	r.pattern = pattern
 	for len(siblings) > 0 {
 		if !f.resembles(pattern[0], siblings[0]) {
-			rest, siblings = append(rest, siblings[0]), siblings[1:]
+			rest = append(rest, siblings[0])
+			siblings = siblings[1:]
 			continue
 		}
 		width := 1
@@ -141,7 +146,8 @@ func (f *recordFinder) gather(pattern record, siblings []dom.Node) (r run, rest 
 			f.page.Tag(siblings[width]) == f.page.Tag(pattern[width]) && !f.resembles(pattern[0], siblings[width]) {
 			width++
 		}
-		r.records, siblings = append(r.records, siblings[:width:width]), siblings[width:]
+		r.records = append(r.records, siblings[:width:width])
+		siblings = siblings[width:]
 	}
 	return r, rest
 }

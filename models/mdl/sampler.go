@@ -32,7 +32,7 @@ const filler = "new"
 // A sampler writes all the futures of one page at once, change by change.
 type sampler struct {
 	*template
-	lottery
+	lottery  lottery
 	alphabet Alphabet
 	scripts  []*change.Script
 	gone     map[loss]bool
@@ -47,7 +47,8 @@ type loss struct {
 // sample keeps every edit valid by the order of its steps: those that rely on a node's place in
 // the page come before those that change places, and those that take nodes away come last.
 func (s *sampler) sample(ctx context.Context) ([]change.Future, error) {
-	s.scripts, s.gone = make([]*change.Script, len(s.ends)), map[loss]bool{}
+	s.scripts = make([]*change.Script, len(s.lottery.ends))
+	s.gone = map[loss]bool{}
 	for i := range s.scripts {
 		s.scripts[i] = change.NewScript(s.page)
 	}
@@ -98,7 +99,7 @@ func (s *sampler) relabel(sl *slot) {
 	case s.alphabet.drops(s.page, sl.nodes[0]):
 		rate = decorationRate
 	}
-	for f := range s.draw(rate) {
+	for f := range s.lottery.draw(rate) {
 		other := pick(s.lottery, others)
 		for _, n := range sl.nodes {
 			s.scripts[f].Relabel(n, other)
@@ -119,8 +120,9 @@ func (s *sampler) addSibling(sl *slot) {
 		rate = standardRate
 	}
 	hasText := s.hasText(first)
-	for f := range s.draw(rate) {
-		script, after := s.scripts[f], s.IntN(3) == 0
+	for f := range s.lottery.draw(rate) {
+		script := s.scripts[f]
+		after := s.lottery.IntN(3) == 0
 		for _, n := range sl.nodes {
 			before := n
 			if after {
@@ -152,11 +154,13 @@ func (s *sampler) slotsByTag() map[string]int {
 // another's job costs next to no bits, so other items and later revisions use it for other things.
 func (s *sampler) addExtra(sl *slot, slotsByTag map[string]int) {
 	tag := s.page.Tag(sl.nodes[0])
-	if synonyms(tag) == nil && tag != "a" || singular(tag) || !s.hasText(sl.nodes[0]) {
+	reusable := synonyms(tag) != nil || tag == "a"
+	if !reusable || singular(tag) || !s.hasText(sl.nodes[0]) {
 		return
 	}
-	for f := range s.draw(max(siblingRate, extraRate/float64(slotsByTag[tag]))) {
-		levels, last := s.IntN(2), dom.None
+	for f := range s.lottery.draw(max(siblingRate, extraRate/float64(slotsByTag[tag]))) {
+		levels := s.lottery.IntN(2)
+		last := dom.None
 		for _, n := range sl.nodes {
 			host := s.page.Parent(n)
 			for up := levels; !structural(s.page.Tag(host)) && (up > 0 || fixesChildren(s.page.Tag(host))); up-- {
@@ -179,7 +183,7 @@ func (s *sampler) wrap(sl *slot) {
 	case s.alphabet.drops(s.page, first):
 		wrapper, rate = "span", decorationRate
 	}
-	for f := range s.draw(rate) {
+	for f := range s.lottery.draw(rate) {
 		for _, n := range sl.nodes {
 			script := s.scripts[f]
 			script.Move(n, script.Insert(wrapper, s.page.Parent(n), n, 0), dom.None)
@@ -202,7 +206,7 @@ func (s *sampler) drop(sl *slot) {
 	case synonyms(tag) != nil && s.roles[first].part == 0:
 		rate = unwrapRate
 	}
-	for f := range s.draw(rate) {
+	for f := range s.lottery.draw(rate) {
 		for _, n := range sl.nodes {
 			if !s.gone[loss{f, n}] {
 				edit(s.scripts[f], n)

@@ -28,12 +28,12 @@ func (s *sampler) reviseData(sl *slot) {
 		}
 		switch text := s.page.Data(n + 1); {
 		case s.page.Tag(n) == "title":
-			for f := range s.draw(rateOf(nameRate, titleBits)) {
+			for f := range s.lottery.draw(rateOf(nameRate, titleBits)) {
 				s.scripts[f].SetText(n+1, filler)
 			}
 		case linkedData(s.page, n) && len(text) <= maxRevisedBytes:
 			keys := jsonKey.FindAllStringIndex(text, -1)
-			for f := range s.draw(revisionRate) {
+			for f := range s.lottery.draw(revisionRate) {
 				s.scripts[f].SetText(n+1, s.loseKeys(text, keys))
 			}
 		}
@@ -44,11 +44,12 @@ func (s *sampler) reviseData(sl *slot) {
 // into the data breaks more often.
 func (s *sampler) loseKeys(text string, keys [][]int) string {
 	var revised strings.Builder
-	lost, from := map[string]bool{}, 0
+	lost := map[string]bool{}
+	from := 0
 	for _, at := range keys {
 		key := text[at[0]:at[1]]
 		if _, drawn := lost[key]; !drawn {
-			lost[key] = s.Float64() < standardRate/revisionRate
+			lost[key] = s.lottery.Float64() < standardRate/revisionRate
 		}
 		if lost[key] {
 			revised.WriteString(text[from:at[0]+1] + "_")

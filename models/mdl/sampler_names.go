@@ -12,7 +12,7 @@ import (
 // maxLabelDepth is how far a label's text may lie below the element that stands before the value.
 const maxLabelDepth = 4
 
-// maxStrays is how many times likelier to stray a name in many slots is than a name in one.
+// A name turns up in a new place the more often, the more slots use it, up to maxStrays slots.
 const maxStrays = 4
 
 func (t *term) rate() float64 {
@@ -31,8 +31,8 @@ func (s *sampler) rename(t *term) {
 		s.rewordLabel(t)
 		return
 	}
-	for f := range s.draw(t.rate()) {
-		switch dropped := t.attr != "class" && s.IntN(2) == 0; {
+	for f := range s.lottery.draw(t.rate()) {
+		switch dropped := t.attr != "class" && s.lottery.IntN(2) == 0; {
 		case t.attr == "href":
 			for _, n := range t.nodes {
 				s.scripts[f].SetAttr(n, t.attr, filler)
@@ -56,7 +56,7 @@ func (s *sampler) rewordLabel(t *term) {
 	if len(nodes) == 0 {
 		return
 	}
-	for f := range s.draw(t.rate()) {
+	for f := range s.lottery.draw(t.rate()) {
 		for _, n := range nodes {
 			s.scripts[f].SetText(n, filler)
 		}
@@ -85,11 +85,12 @@ func (s *sampler) mayLabel(n dom.Node) bool {
 // reword returns another value for a term. Each word is the first to differ in proportion to
 // what it adds to the term's rate, so "Price_amount__x7Gq2" mostly keeps its stem.
 func (s *sampler) reword(t *term) string {
-	fresh := "z" + strconv.FormatUint(s.Uint64N(1<<20), 36)
-	bits := s.Float64()*(nameRate/ratePerBit+t.bits()) - nameRate/ratePerBit - t.placeBits()
+	fresh := "z" + strconv.FormatUint(s.lottery.Uint64N(1<<20), 36)
+	bits := s.lottery.Float64()*(nameRate/ratePerBit+t.bits()) - nameRate/ratePerBit - t.placeBits()
 	i := 0
 	for word := range words(t.value) {
-		if bits -= t.words[i]; bits < 0 || i == maxWords-1 {
+		bits -= t.words[i]
+		if bits < 0 || i == maxWords-1 {
 			return t.value[:word.from] + fresh
 		}
 		i++
@@ -114,7 +115,7 @@ func (s *sampler) stray(t *term, containers []dom.Node) {
 	if t.attr != "class" && t.attr != "itemprop" || len(containers) == 0 {
 		return
 	}
-	for f := range s.draw(strayRate * float64(min(t.slots, maxStrays)) * newWordBits / max(t.bits()-t.placeBits(), newWordBits)) {
+	for f := range s.lottery.draw(strayRate * float64(min(t.slots, maxStrays)) * newWordBits / max(t.bits()-t.placeBits(), newWordBits)) {
 		script := s.scripts[f]
 		n := script.Insert(s.page.Tag(t.nodes[0]), pick(s.lottery, containers), dom.None, 0)
 		script.SetAttr(n, t.attr, t.value)

@@ -23,9 +23,9 @@ func (s *sampler) addRecord(r *run) {
 		return
 	}
 	shared := s.namesIn(other)
-	for f := range s.draw(recordRate) {
+	for f := range s.lottery.draw(recordRate) {
 		before := first[0]
-		if s.IntN(3) == 0 {
+		if s.lottery.IntN(3) == 0 {
 			before = s.page.NextSibling(last[len(last)-1])
 		}
 		for _, n := range r.pattern {
@@ -56,7 +56,8 @@ func (s *sampler) generalise(script *change.Script, original, clone dom.Node, sh
 	for n := original; n < s.page.End(original); n++ {
 		twin := clone + n - original
 		if text := strings.TrimSpace(s.page.Data(n)); text != "" && !labelled {
-			if labelled = true; len(text) <= maxLabelBytes && !shared[name{value: text}] {
+			labelled = true
+			if len(text) <= maxLabelBytes && !shared[name{value: text}] {
 				script.SetText(twin, filler)
 			}
 		}
@@ -83,9 +84,9 @@ func (s *sampler) moveRecord(r *run) {
 	if len(r.records) < 2 {
 		return
 	}
-	for f := range s.draw(recordRate) {
-		i := 1 + s.IntN(len(r.records)-1)
-		before := r.records[s.IntN(i)][0]
+	for f := range s.lottery.draw(recordRate) {
+		i := 1 + s.lottery.IntN(len(r.records)-1)
+		before := r.records[s.lottery.IntN(i)][0]
 		for _, n := range r.records[i] {
 			s.scripts[f].Move(n, s.page.Parent(n), before)
 		}
@@ -97,7 +98,7 @@ func (s *sampler) removeRecord(r *run) {
 	if len(r.records) < 3 {
 		return
 	}
-	for f := range s.draw(recordRate) {
+	for f := range s.lottery.draw(recordRate) {
 		for _, n := range pick(s.lottery, r.records) {
 			s.scripts[f].Remove(n)
 			s.gone[loss{f, n}] = true

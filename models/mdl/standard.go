@@ -1,6 +1,7 @@
 package mdl
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/collyheal/collyheal/robust/dom"
@@ -19,7 +20,7 @@ func (n name) standard() bool {
 	case "property":
 		return prefix == "og" || strings.HasPrefix(n.value, "article:") || strings.HasPrefix(n.value, "product:")
 	case "name":
-		return prefix == "author" || prefix == "description" || prefix == "keywords" || prefix == "dc"
+		return slices.Contains([]string{"author", "description", "keywords", "dc"}, prefix)
 	case "rel":
 		return prefix == "canonical" || prefix == "next" || prefix == "prev"
 	}
@@ -30,14 +31,8 @@ func (n name) standard() bool {
 // It costs no bits, yet goes when the layout does.
 func (n name) microdata() bool { return n.attr == "itemprop" || n.attr == "itemtype" }
 
-// carriesContent reports whether an attribute holds what the page says, not what it calls things.
-func carriesContent(attr string) bool {
-	switch attr {
-	case "content", "datetime", "href", "src", "srcset", "value":
-		return true
-	}
-	return false
-}
+// contentAttributes hold what the page says, not what it calls things.
+var contentAttributes = []string{"content", "datetime", "href", "src", "srcset", "value"}
 
 // structural reports whether every page has the tag, in the same place.
 func structural(tag string) bool { return tag == "html" || tag == "head" || tag == "body" }

@@ -83,7 +83,8 @@ func (t *suffixTree) extend(c *cursor, i int32) {
 		if next := *t.edge(c.node, t.text[i-c.length]); next != root {
 			n := &t.nodes[next]
 			if span := n.to - n.from; c.length >= span {
-				c.node, c.length = next, c.length-span
+				c.node = next
+				c.length = c.length - span
 				continue
 			}
 			if t.text[n.from+c.length] == t.text[i] {
@@ -95,7 +96,8 @@ func (t *suffixTree) extend(c *cursor, i int32) {
 		}
 		t.add(treeNode{from: i, to: leafEnd, count: 1, parent: fork})
 		t.nodes[unlinked].link = fork
-		if unlinked = root; fork != c.node {
+		unlinked = root
+		if fork != c.node {
 			unlinked = fork
 		}
 		c.pending--
@@ -115,7 +117,8 @@ func (t *suffixTree) edge(parent state, first symbol) *state {
 		if s := t.edges[i]; s == root || t.nodes[s].parent == parent && t.nodes[s].first == first {
 			return &t.edges[i]
 		}
-		if i++; i == uint64(len(t.edges)) {
+		i++
+		if i == uint64(len(t.edges)) {
 			i = 0
 		}
 	}
@@ -133,7 +136,9 @@ func (t *suffixTree) add(n treeNode) state {
 func (t *suffixTree) split(s state, length int32) state {
 	n := &t.nodes[s]
 	fork := t.add(treeNode{from: n.from, to: n.from + length, depth: t.nodes[n.parent].depth + length, parent: n.parent})
-	n.from, n.first, n.parent = n.from+length, t.text[n.from+length], fork
+	n.from += length
+	n.first = t.text[n.from]
+	n.parent = fork
 	*t.edge(fork, n.first) = s
 	return fork
 }

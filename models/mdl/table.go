@@ -93,7 +93,8 @@ func (t *table) group(cells []cell) [][]cell {
 		}
 	}
 	var groups [][]cell
-	known, ordinals := map[place]int{}, map[kind]int{}
+	known := map[place]int{}
+	ordinals := map[kind]int{}
 	for i, c := range children {
 		if i > 0 && c.record != children[i-1].record {
 			ordinals = map[kind]int{}
@@ -107,7 +108,8 @@ func (t *table) group(cells []cell) [][]cell {
 		p := place{k, ordinals[k]}
 		ordinals[k]++
 		if _, ok := known[p]; !ok {
-			known[p], groups = len(groups), append(groups, nil)
+			known[p] = len(groups)
+			groups = append(groups, nil)
 		}
 		groups[known[p]] = append(groups[known[p]], c)
 	}
@@ -136,7 +138,8 @@ func (t *table) isValue(cells []cell, groups [][]cell) bool {
 				size++
 			}
 		}
-		parts, largest = parts+size, max(largest, size)
+		parts = parts + size
+		largest = max(largest, size)
 	}
 	return own*sparsest >= filled || parts <= filled && largest < filled
 }
@@ -146,7 +149,8 @@ func (t *table) add(attr string, cells []cell) {
 	c := column{attr: attr}
 	varies := false
 	for _, part := range cells {
-		if part.text = t.value(part.node, attr); part.text != "" {
+		part.text = t.value(part.node, attr)
+		if part.text != "" {
 			c.cells = append(c.cells, part)
 			varies = varies || part.text != c.cells[0].text
 		}
@@ -154,7 +158,8 @@ func (t *table) add(attr string, cells []cell) {
 	copied := slices.ContainsFunc(t.columns, func(other column) bool {
 		return slices.EqualFunc(c.cells, other.cells, func(a, b cell) bool { return a.record == b.record && a.text == b.text })
 	})
-	if varies && !copied && len(c.cells)*sparsest >= len(t.records) && len(t.columns) < maxColumns {
+	worthKeeping := varies && !copied && len(c.cells)*sparsest >= len(t.records)
+	if worthKeeping && len(t.columns) < maxColumns {
 		t.columns = append(t.columns, c)
 	}
 }
@@ -181,7 +186,8 @@ func (t *table) dropEmptyRecords() {
 	var kept []record
 	renumbered := make([]int, len(t.records))
 	for i, r := range t.records {
-		if renumbered[i] = len(kept); filled[i] {
+		renumbered[i] = len(kept)
+		if filled[i] {
 			kept = append(kept, r)
 		}
 	}

@@ -83,13 +83,15 @@ func (t *template) findSlots(m *markup) []slot {
 		tag, class string
 		ordinal    int // among the siblings of that tag and class; for a record's node, below 0
 	}
-	page, slotOf := t.page, t.slotOf
+	page := t.page
+	slotOf := t.slotOf
 	type tally struct {
 		parent dom.Node
 		count  int
 	}
 	var slots []slot
-	known, siblings := map[place]int32{}, map[place]tally{}
+	known := map[place]int32{}
+	siblings := map[place]tally{}
 	slotOf[dom.Root] = -1
 	for n := range layout(page) {
 		if page.Kind(n) != dom.Element || t.roles[n].inert {
@@ -99,7 +101,8 @@ func (t *template) findSlots(m *markup) []slot {
 		p := place{parent: slotOf[parent], tag: page.Tag(n), ordinal: -int(t.roles[n].part)}
 		switch {
 		case p.tag == "td" || p.tag == "th": // a column, with its heading
-			p.parent, p.tag = slotOf[tableOf(page, n)], "td"
+			p.parent = slotOf[tableOf(page, n)]
+			p.tag = "td"
 		case p.ordinal == 0:
 			p.class, _ = page.Attr(n, "class")
 		}
@@ -113,11 +116,13 @@ func (t *template) findSlots(m *markup) []slot {
 		}
 		i, ok := known[p]
 		if !ok {
-			i, known[p] = int32(len(slots)), int32(len(slots))
+			i = int32(len(slots))
+			known[p] = i
 			slots = append(slots, slot{})
 		}
 		s := &slots[i]
-		slotOf[n], s.nodes = i, append(s.nodes, n)
+		slotOf[n] = i
+		s.nodes = append(s.nodes, n)
 		s.bits += (m.bits[m.tags[n]] - s.bits) / float64(len(s.nodes))
 	}
 	return slots
@@ -133,20 +138,23 @@ func tableOf(page *dom.Tree, n dom.Node) dom.Node {
 
 func (t *template) findTerms(m *markup) []term {
 	var terms []term
-	known, placed := map[name]int{}, map[[2]int32]bool{}
+	known := map[name]int{}
+	placed := map[[2]int32]bool{}
 	for _, u := range m.uses {
 		if t.roles[u.node].inert {
 			continue
 		}
 		i, ok := known[u.name]
 		if !ok {
-			i, known[u.name] = len(terms), len(terms)
+			i = len(terms)
+			known[u.name] = i
 			terms = append(terms, term{name: u.name})
 		}
 		found := &terms[i]
 		found.nodes = append(found.nodes, u.node)
 		if in := [2]int32{int32(i), t.slotOf[u.node]}; !placed[in] {
-			placed[in], found.slots = true, found.slots+1
+			placed[in] = true
+			found.slots = found.slots + 1
 		}
 		for w, bits := range m.bits[u.at.from:u.at.to] {
 			found.words[w] += (bits - found.words[w]) / float64(len(found.nodes))

@@ -32,18 +32,6 @@ func (a Alphabet) drops(page *dom.Tree, n dom.Node) bool {
 	if a == Figure2 {
 		return figure2[page.Tag(n)] == ""
 	}
-	return decorative(page, n)
-}
-
-// spell returns the tokens that open and close a tag which the alphabet keeps.
-func (a Alphabet) spell(tag string) (opening, closing string) {
-	if a == Figure2 {
-		return figure2[tag], strings.ToLower(figure2[tag])
-	}
-	return "<" + tag + ">", "</" + tag + ">"
-}
-
-func decorative(page *dom.Tree, n dom.Node) bool {
 	switch page.Tag(n) {
 	case "b", "big", "br", "center", "em", "font", "i", "mark", "nobr", "s", "small", "strike", "strong",
 		"sub", "sup", "tt", "u", "wbr":
@@ -52,6 +40,14 @@ func decorative(page *dom.Tree, n dom.Node) bool {
 		return len(page.Attrs(n)) == 0
 	}
 	return false
+}
+
+// spell returns the tokens that open and close a tag which the alphabet keeps.
+func (a Alphabet) spell(tag string) (opening, closing string) {
+	if a == Figure2 {
+		return figure2[tag], strings.ToLower(figure2[tag])
+	}
+	return "<" + tag + ">", "</" + tag + ">"
 }
 
 // opaque reports whether what n holds is neither text nor layout, as in a script or a drawing.
@@ -117,7 +113,8 @@ func (t *tokeniser) open(tag string) symbol {
 	if !known {
 		opening, closing := t.alphabet.spell(tag)
 		s = symbol(len(t.tokens))
-		t.tokens, t.opening[tag] = append(t.tokens, opening, closing), s
+		t.tokens = append(t.tokens, opening, closing)
+		t.opening[tag] = s
 	}
 	return s
 }

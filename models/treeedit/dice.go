@@ -26,7 +26,8 @@ const shuffles = 128
 // spread that any run of futures is a fair sample.
 func newDice(count int, shares [severities]float64, seed uint64) []dice {
 	rng := rand.New(rand.NewPCG(seed, 0))
-	all, groups := make([]dice, count), [severities][]*dice{}
+	all := make([]dice, count)
+	groups := [severities][]*dice{}
 	at := rng.Float64()
 	for i := range all {
 		at = math.Mod(at+math.Phi, 1)

@@ -1,7 +1,7 @@
 // Package treeedit is collyheal's default change model: the probabilistic tree-edit model of
 // Dalvi, Bohannon and Sha, "Robust Web Extraction" (SIGMOD 2009), for the pages of today.
 //
-// The paper's own model knows only tags, and is package transducer. This package adds what
+// The paper's own model knows only tags, and is package internal/transducer. This package adds what
 // decides whether a wrapper lasts. [Default] has learnt it from real sites, and [Train] adapts it to yours.
 //
 // # Futures
@@ -52,7 +52,7 @@
 //
 //   - Its recurrences do not describe its sampler. Package transducer has a process for which they are exact.
 //   - Probabilities are kept as logarithms, since a real page underflows.
-//   - Any string that is unique in both pages aligns them, and both optimisations prune whole subforests.
+//   - Any string that is unique in both pages aligns them. That prunes enough, so their sizes are not compared.
 //   - One backward pass gives the gradient. It is scaled by expected counts, which differ a millionfold.
 //   - Adverts and comments, on which the paper gives up, are blocks that come and go in one edit.
 //   - Edits are not independent: a revision has a severity, and a class changes everywhere at once.

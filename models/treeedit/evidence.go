@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/collyheal/collyheal/models/treeedit/transducer"
+	"github.com/collyheal/collyheal/models/treeedit/internal/transducer"
 )
 
 // evidence is what training keeps of its pairs, so that it holds one pair's pages at a time.
@@ -36,6 +36,7 @@ type traitEvidence struct {
 	sites map[string]bool // up to as many as are asked for
 }
 
+// A row stands for all the subjects of one pair that have the same traits.
 type row struct {
 	pair int32
 	// hash marks a generated name. Those change with any build, and say nothing of its severity.
@@ -62,16 +63,19 @@ func (ev *evidence) add(site string, r *revision) {
 	var key []byte
 	for s, traits := range r.old.subjects() {
 		o := r.outcome(s)
-		ids, key = ids[:0], append(key[:0], byte(s.kind))
+		ids = ids[:0]
+		key = append(key[:0], byte(s.kind))
 		for _, t := range traits {
 			if storable(t) {
 				id := ev.intern(t, site)
-				ids, key = append(ids, id), binary.AppendUvarint(key, uint64(id))
+				ids = append(ids, id)
+				key = binary.AppendUvarint(key, uint64(id))
 			}
 		}
 		i, seen := at[string(key)]
 		if !seen {
-			i, at[string(key)] = len(outcomes), len(outcomes)
+			i = len(outcomes)
+			at[string(key)] = i
 			outcomes = append(outcomes, outcome{})
 			ev.rows = append(ev.rows, row{
 				pair: int32(len(ev.pairs)), hash: slices.Contains(traits, trait{"look", "generated"}),
@@ -97,7 +101,8 @@ func (ev *evidence) add(site string, r *revision) {
 // storable reports whether a trait comes back from a file as it went in, and reads well there.
 func storable(t trait) bool {
 	text := t.kind + t.value
-	return len(text) <= maxName && !strings.Contains(t.kind, "=") && utf8.ValidString(text) && !strings.ContainsFunc(text, unicode.IsControl)
+	printable := utf8.ValidString(text) && !strings.ContainsFunc(text, unicode.IsControl)
+	return printable && len(text) <= maxName && !strings.Contains(t.kind, "=")
 }
 
 func (ev *evidence) intern(t trait, site string) int32 {
@@ -105,7 +110,8 @@ func (ev *evidence) intern(t trait, site string) int32 {
 	if !known {
 		t = trait{strings.Clone(t.kind), strings.Clone(t.value)} // lets go of the page
 		id = int32(len(ev.traits))
-		ev.ids[t], ev.traits = id, append(ev.traits, traitEvidence{t, map[string]bool{}})
+		ev.ids[t] = id
+		ev.traits = append(ev.traits, traitEvidence{t, map[string]bool{}})
 	}
 	if sites := ev.traits[id].sites; len(sites) < ev.minSites {
 		sites[site] = true

@@ -1,6 +1,7 @@
 package treeedit
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/collyheal/collyheal/robust/dom"
@@ -18,55 +19,47 @@ const (
 	extraKey = 1 << 20
 )
 
-// allPurpose reports whether a tag says nothing of what its text is.
-func allPurpose(tag string) bool {
-	switch tag {
-	case "span", "div", "p", "a", "b", "strong", "i", "em", "small", "u", "font", "h2", "h3", "h4", "h5", "h6":
-		return true
-	}
-	return false
-}
+// allPurpose are the tags that say nothing of what their text is.
+var allPurpose = strings.Fields("span div p a b strong i em small u font h2 h3 h4 h5 h6")
 
 // addExtras gives some texts a nameless element of their tag, at either end of something around them.
-func (w *future) addExtras() {
-	if !w.dice.beats(otherItem, w.model.extras) {
+func (f *future) addExtras() {
+	if !f.dice.beats(otherItem, f.model.extras) {
 		return
 	}
-	for n := range dom.Node(w.Len()) {
-		tag := w.Tag(n)
-		if !w.facts[n].ownText || !allPurpose(tag) || !w.stays(n) {
+	for n := range dom.Node(f.page.Len()) {
+		tag := f.page.Tag(n)
+		if !f.page.facts[n].ownText || !slices.Contains(allPurpose, tag) || !f.stays(n) {
 			continue
 		}
-		chance := max(extraChance, loneExtraChance/float32(w.tagCounts[tag]))
-		if w.dice.roll(w.nodes[n].key+extraKey) >= chance || !w.spend(2) {
+		chance := max(extraChance, loneExtraChance/float32(f.tagCounts[tag]))
+		if f.dice.roll(f.nodes[n].key+extraKey) >= chance || !f.spend(2) {
 			continue
 		}
-		host := w.Parent(n)
-		for !w.isFrame(host) && (!takesAnyChild(w.Tag(host)) || w.isLabelled(host) || w.rng.IntN(3) == 0) {
-			host = w.Parent(host)
+		host := f.page.Parent(n)
+		for !f.page.isFrame(host) && (!f.page.takesExtras(host) || f.rng.IntN(3) == 0) {
+			host = f.page.Parent(host)
 		}
 		before := dom.None
-		if w.rng.IntN(2) == 0 {
+		if f.rng.IntN(2) == 0 {
 			before = host + 1
 		}
-		w.fill(w.Insert(tag, host, before, 0), tag)
+		f.fill(f.edits.Insert(tag, host, before, 0), tag)
 	}
 }
 
-func takesAnyChild(tag string) bool {
-	switch tag {
-	case "table", "thead", "tbody", "tfoot", "tr", "ul", "ol", "dl", "select":
+// fixedChildren are the tags of which HTML says which children they have.
+var fixedChildren = strings.Fields("table thead tbody tfoot tr ul ol dl select")
+
+// takesExtras is false for an element that starts with a label, and so holds one property and nothing else.
+func (o *outline) takesExtras(n dom.Node) bool {
+	if slices.Contains(fixedChildren, o.Tag(n)) {
 		return false
 	}
-	return true
-}
-
-// isLabelled reports whether n starts with a label, and so holds one property and nothing else.
-func (o *outline) isLabelled(n dom.Node) bool {
 	for d := n; d < o.End(n); d++ {
 		if text := strings.TrimSpace(o.Data(d)); text != "" {
-			return strings.HasSuffix(text, ":")
+			return !strings.HasSuffix(text, ":")
 		}
 	}
-	return false
+	return true
 }

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/collyheal/collyheal/models/treeedit/transducer"
+	"github.com/collyheal/collyheal/models/treeedit/internal/transducer"
 )
 
 // The causes when [Parse] fails.
@@ -167,9 +167,11 @@ func roundWeight(weight float64) float64 {
 	return math.Round(100*min(max(weight, -maxWeight), maxWeight)) / 100
 }
 
+// roundChances also leaves out the least ones.
 func roundChances(chances map[string]float64) {
 	for label, p := range chances {
-		if chances[label] = roundChance(p); p < leastChance {
+		chances[label] = roundChance(p)
+		if p < leastChance {
 			delete(chances, label)
 		}
 	}
@@ -193,7 +195,8 @@ func (m *Model) round() {
 	}
 	for _, weights := range m.rates.weights {
 		for e, weight := range weights {
-			if weights[e] = roundWeight(weight); math.Abs(weight) < leastWeight {
+			weights[e] = roundWeight(weight)
+			if math.Abs(weight) < leastWeight {
 				weights[e] = 0
 			}
 		}

@@ -1,6 +1,7 @@
 package treeedit
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -62,7 +63,7 @@ const maxKeyDepth = 2
 // appendKeys leaves out the inner keys that only give an object's text or address: a site
 // that writes that in the object's place has lost nothing.
 func appendKeys(keys []key, path string, name, value gjson.Result) []key {
-	standsIn := path != "" && (name.Str == "name" || name.Str == "text" || name.Str == "url")
+	standsIn := path != "" && slices.Contains([]string{"name", "text", "url"}, name.Str)
 	if name.Str == "" || name.Str[0] == '@' || standsIn {
 		return keys
 	}
@@ -86,16 +87,16 @@ func kindOf(schemaType string) string {
 
 // dataIn returns the JSON that a script is, or that it first assigns or passes on, or "".
 func dataIn(source string) string {
-	at := strings.Index(source, `{"`)
-	if rest := strings.TrimSpace(source); strings.HasPrefix(rest, "{") || strings.HasPrefix(rest, "[") {
-		return rest
+	if whole := strings.TrimSpace(source); strings.HasPrefix(whole, "{") || strings.HasPrefix(whole, "[") {
+		return whole
 	}
-	if at < 0 {
-		if at = strings.IndexByte(source, '{'); at < 0 || !strings.HasPrefix(strings.TrimSpace(source[at+1:]), `"`) {
-			return ""
-		}
+	if at := strings.Index(source, `{"`); at >= 0 {
+		return source[at:]
 	}
-	return source[at:]
+	if _, rest, _ := strings.Cut(source, "{"); strings.HasPrefix(strings.TrimSpace(rest), `"`) {
+		return "{" + rest
+	}
+	return ""
 }
 
 // addPaths notes the path to each string in value. Arrays are looked through.

@@ -57,7 +57,7 @@ func pieces(s string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		start := 0
 		for i := 0; i <= len(s); i++ {
-			if i < len(s) && (isDigit(s[i]) || isLower(s[i]) || isUpper(s[i])) {
+			if i < len(s) && isAlphanumeric(s[i]) {
 				continue
 			}
 			if start < i && !yield(start, s[start:i]) {
@@ -67,6 +67,8 @@ func pieces(s string) iter.Seq2[int, string] {
 		}
 	}
 }
+
+func isAlphanumeric(c byte) bool { return isDigit(c) || isLower(c) || isUpper(c) }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
@@ -93,21 +95,18 @@ func isGenerated(piece string) bool {
 	if len(piece) < 5 || letters == "" {
 		return false
 	}
-	jumbled, mayBeHash := false, len(piece) <= maxHash && strings.ContainsFunc(letters, unicode.IsLower)
-	for i := 1; mayBeHash && i < len(letters); i++ {
-		jumbled = jumbled || isUpper(letters[i]) && (i+2 >= len(letters) || isUpper(letters[i+1]) || isUpper(letters[i+2]))
-	}
-	return jumbled || strings.ContainsAny(letters, digits) || len(letters) >= 4 && !strings.ContainsAny(letters, "aeiouyAEIOUY")
-}
-
-func hasHash(class string) bool {
-	for token := range strings.FieldsSeq(class) {
-		if lookOf(token) == "generated" {
-			return true
+	if len(piece) <= maxHash && strings.ContainsFunc(letters, unicode.IsLower) {
+		for i := 1; i < len(letters); i++ {
+			startsWord := i+2 < len(letters) && !isUpper(letters[i+1]) && !isUpper(letters[i+2])
+			if isUpper(letters[i]) && !startsWord {
+				return true
+			}
 		}
 	}
-	return false
+	return strings.ContainsAny(letters, digits) || len(letters) >= 4 && !strings.ContainsAny(letters, "aeiouyAEIOUY")
 }
+
+func isHashed(class string) bool { return lookOf(class) == "generated" }
 
 // stemOf returns the part of a value that may outlast the rest: "Price_amount__" of
 // "Price_amount__x7Gq2", or an address's first folder. It is "" if there is none.
@@ -124,7 +123,8 @@ func stemOf(value string) string {
 	}
 	last := 0
 	for start, piece := range pieces(value[:min(len(value), maxName)]) {
-		if last = start; start > 0 && (isGenerated(piece) || strings.ContainsAny(piece, digits)) {
+		last = start
+		if start > 0 && (isGenerated(piece) || strings.ContainsAny(piece, digits)) {
 			break
 		}
 	}

@@ -1,13 +1,17 @@
 package treeedit
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"sync"
 
-	"github.com/collyheal/collyheal/models/treeedit/transducer"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/collyheal/collyheal/models/treeedit/internal/transducer"
 	"github.com/collyheal/collyheal/robust/change"
 )
 
@@ -54,16 +58,27 @@ func (m *Model) Futures(ctx context.Context, req change.Request) (change.Respons
 	dice := newDice(req.Count, m.rates.samplingShares(), req.Seed)
 	futures := make([][]change.Future, len(req.Pages))
 	for p := range req.Pages {
-		f, err := m.forecast(ctx, req.Pages, p)
+		odds, err := m.forecast(ctx, req.Pages, p)
 		if err != nil {
 			return change.Response{}, err
 		}
 		futures[p] = make([]change.Future, req.Count)
-		for i := range dice {
-			if err := ctx.Err(); err != nil {
-				return change.Response{}, err
-			}
-			futures[p][i] = f.sample(&dice[i], rand.New(rand.NewPCG(req.Seed, mix(uint64(p)<<32|uint64(i)+1))))
+		// Each future has its own source of chance, so it does not matter who samples it when.
+		var group errgroup.Group
+		group.SetLimit(runtime.GOMAXPROCS(0))
+		for i := 0; i < req.Count && ctx.Err() == nil; i++ {
+			group.Go(func() (err error) {
+				defer func() {
+					if cause := recover(); cause != nil { // on this goroutine, the caller could not
+						err = fmt.Errorf("sampling panicked: %v", cause)
+					}
+				}()
+				futures[p][i] = sample(odds, &dice[i], rand.New(rand.NewPCG(req.Seed, mix(uint64(p)<<32|uint64(i)+1))))
+				return nil
+			})
+		}
+		if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {
+			return change.Response{}, err
 		}
 	}
 	return change.Response{Futures: futures}, nil

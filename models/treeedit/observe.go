@@ -17,9 +17,9 @@ type revision struct {
 	before, after *align.Side
 
 	gaps    map[gap]insertions
-	twins   map[dom.Node]bool // the old rows that got one, and see isTwin
-	isTwin  map[dom.Node]bool // the new blocks that are those twins
-	bearers map[hook][]dom.Node
+	twins   map[dom.Node]bool   // the old rows that got another like them
+	isTwin  map[dom.Node]bool   // the new blocks that are those others
+	bearers map[hook][]dom.Node // the new page's elements with each hook
 	// vouched marks the old nodes that hold a text which stayed. Any other node with text was
 	// matched by its attributes, and would make them look more lasting than they are.
 	vouched []bool
@@ -39,7 +39,8 @@ type insertions struct{ nodes, blocks, alike int }
 type tally struct{ hits, trials float32 }
 
 func (t *tally) add(hit bool) {
-	if t.trials++; hit {
+	t.trials++
+	if hit {
 		t.hits++
 	}
 }
@@ -121,15 +122,16 @@ func (r *revision) findInsertions(parent dom.Node, open *gap) {
 			} else if r.new.Kind(v) == dom.Element {
 				r.insert(*open, v)
 			}
-		default:
 		}
 	}
 }
 
 func (r *revision) insert(at gap, v dom.Node) {
 	in := r.gaps[at]
-	if in.nodes++; r.after.Fate[v] == align.Block {
-		if in.blocks++; r.new.Tag(v) == r.old.Tag(at.node) {
+	in.nodes++
+	if r.after.Fate[v] == align.Block {
+		in.blocks++
+		if r.new.Tag(v) == r.old.Tag(at.node) {
 			in.alike++
 		}
 	}
@@ -164,14 +166,16 @@ func (r *revision) observeElement(o *outcome, u dom.Node) {
 	if fate == align.Inside {
 		return
 	}
-	if o[removed].add(fate == align.Block); fate == align.Block {
+	o[removed].add(fate == align.Block)
+	if fate == align.Block {
 		return
 	}
 	if v != dom.None {
 		o[diverged].add(r.diverges(contentOf(r.old.Tree, u), contentOf(r.new.Tree, v)))
 	}
 	o[twinned].add(r.twins[u])
-	if o[deleted].add(fate == align.Level); fate == align.Level {
+	o[deleted].add(fate == align.Level)
+	if fate == align.Level {
 		return
 	}
 	o[relabelled].add(r.old.Tag(u) != r.new.Tag(v))
@@ -237,14 +241,17 @@ func (r *revision) observeHook(o *outcome, s subject) {
 		case aClass:
 			classes := classesOf(r.new.Tree, v)
 			kept = slices.Contains(classes, s.value)
-			if o[classLost].add(!kept); !kept {
+			o[classLost].add(!kept)
+			if !kept {
 				o[stemKept].add(slices.ContainsFunc(classes, hasStem))
 			}
 		case anAttr:
 			value, has := r.new.Attr(v, s.name)
 			kept = has && value == s.value
-			if o[attrLost].add(!kept); !kept {
-				if o[attrDropped].add(!has); has {
+			o[attrLost].add(!kept)
+			if !kept {
+				o[attrDropped].add(!has)
+				if has {
 					o[stemKept].add(hasStem(value))
 				}
 			}
@@ -290,7 +297,8 @@ func (r *revision) observeScript(o *outcome, s subject) {
 	heirs := r.new.objectsOf(s.name)
 	switch {
 	case s.kind == aType:
-		if o[typeLost].add(len(heirs) == 0); len(heirs) > 0 {
+		o[typeLost].add(len(heirs) == 0)
+		if len(heirs) > 0 {
 			o[typeEchoed].add(len(heirs) > len(r.old.objectsOf(s.name)))
 		}
 	case len(heirs) > 0:

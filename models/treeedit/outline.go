@@ -36,7 +36,8 @@ func newOutline(page *dom.Tree) *outline {
 	for n := dom.Root + 1; int(n) < page.Len(); n++ {
 		f, parent := &o.facts[n], &o.facts[page.Parent(n)]
 		f.drawn = parent.zone == "svg" && parent.text == 0
-		switch f.zone = parent.zone; page.Tag(n) {
+		f.zone = parent.zone
+		switch page.Tag(n) {
 		case "":
 			continue
 		case "head", "body", "nav", "header", "footer", "aside", "main", "article", "form", "svg", "table":
@@ -60,15 +61,18 @@ func (o *outline) sumUp(n dom.Node) {
 	f, parent := &o.facts[n], &o.facts[o.Parent(n)]
 	if o.Kind(n) == dom.Text {
 		f.text = int32(len(strings.TrimSpace(o.Data(n))))
-		if f.blank = f.text == 0; f.blank {
+		f.blank = f.text == 0
+		if f.blank {
 			return
 		}
 		parent.ownText = true
 	} else {
-		f.name, f.headline = nameOf(o.Tree, n), f.headline || o.Tag(n) == "h1"
+		f.name = nameOf(o.Tree, n)
+		f.headline = f.headline || o.Tag(n) == "h1"
 		f.elements++
 		if f.name == linkedData {
-			o.objects[n], f.linked = objectsIn(o.source(n)), true
+			o.objects[n] = objectsIn(o.source(n))
+			f.linked = true
 			if objects := o.objects[n]; len(objects) > 0 {
 				f.name += " " + objects[0].kind
 			}
@@ -80,7 +84,8 @@ func (o *outline) sumUp(n dom.Node) {
 	parent.kids++
 	parent.text += f.text
 	parent.elements += f.elements
-	parent.headline, parent.linked = parent.headline || f.headline, parent.linked || f.linked
+	parent.headline = parent.headline || f.headline
+	parent.linked = parent.linked || f.linked
 }
 
 const linkedData = "application/ld+json"
@@ -125,8 +130,11 @@ func (o *outline) rowKey(n, parent dom.Node) rowKey {
 
 // isFrame reports whether n is a node that every page has, in its one place.
 func (o *outline) isFrame(n dom.Node) bool {
-	tag := o.Tag(n)
-	return n == dom.Root || tag == "html" || tag == "head" || tag == "body"
+	switch o.Tag(n) {
+	case "html", "head", "body":
+		return true
+	}
+	return n == dom.Root
 }
 
 // isSealed reports whether n is an element that cannot hold other elements.

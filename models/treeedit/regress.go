@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/collyheal/collyheal/models/treeedit/transducer"
+	"github.com/collyheal/collyheal/models/treeedit/internal/transducer"
 )
 
 // A regression fits the rates to the evidence: a mixture of logistic regressions, by hard
@@ -87,7 +87,8 @@ type column struct {
 
 // improve refits the bases and weights of one event.
 func (g *regression) improve(e event) {
-	trials, odds := g.trials[e], g.odds(e)
+	trials := g.trials[e]
+	odds := g.odds(e)
 	weights := make([]float64, len(trials))
 	for i, t := range trials {
 		pair := g.rows[t.row].pair
@@ -131,7 +132,8 @@ func (g *regression) columns(e event, weights []float64) []column {
 		if len(trials) == 0 || !g.mayLearn(g.traits[id]) {
 			continue
 		}
-		t, start := g.traits[id].trait, 0.0
+		t := g.traits[id].trait
+		start := 0.0
 		if g.fitted.weights[t] == nil {
 			g.fitted.set(t, e, 0)
 		}
@@ -150,7 +152,8 @@ func (g *regression) pull(e event, trials []int32, weights []float64) float64 {
 	for _, i := range trials {
 		total += weights[i]
 		if pair := g.rows[g.trials[e][i].row].pair; pair != last {
-			pairs, last = pairs+g.pairs[pair].weight, pair
+			pairs = pairs + g.pairs[pair].weight
+			last = pair
 		}
 	}
 	if pairs == 0 {

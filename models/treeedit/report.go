@@ -70,7 +70,8 @@ func (all volatilities) add(name string, changed bool) {
 		name = strings.Clone(name)
 		all[name] = &Volatility{Name: name}
 	}
-	if all[name].Seen++; changed {
+	all[name].Seen++
+	if changed {
 		all[name].Changed++
 	}
 }

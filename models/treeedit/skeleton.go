@@ -4,7 +4,7 @@ import (
 	"strconv"
 
 	"github.com/collyheal/collyheal/models/treeedit/internal/align"
-	"github.com/collyheal/collyheal/models/treeedit/transducer"
+	"github.com/collyheal/collyheal/models/treeedit/internal/transducer"
 	"github.com/collyheal/collyheal/robust/dom"
 )
 
@@ -22,7 +22,7 @@ func (r *revision) skeleton() *transducer.Pair {
 			target = append(target, s.newTree(r.before.Match[u]))
 		}
 	}
-	return transducer.NewPair(source, target, 0)
+	return transducer.NewPair(source, target)
 }
 
 type skeleton struct {
@@ -61,11 +61,13 @@ func (s *skeleton) newBelow(parent dom.Node) (forest transducer.Forest) {
 	run := 0 // of new leaves
 	for v := range s.new.Children(parent) {
 		fate := s.after.Fate[v]
-		if fate != align.Kept && fate != align.Level && (fate != align.Block || s.isTwin[v] || s.new.Kind(v) == dom.Text) {
+		inserted := fate == align.Block && !s.isTwin[v] && s.new.Kind(v) != dom.Text
+		if fate != align.Kept && fate != align.Level && !inserted {
 			continue
 		}
 		tree := s.newTree(v)
-		if run++; fate == align.Kept || len(tree.Kids) > 0 {
+		run++
+		if fate == align.Kept || len(tree.Kids) > 0 {
 			run = 0
 		}
 		if run <= maxInsertions {

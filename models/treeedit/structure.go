@@ -20,142 +20,137 @@ type level struct {
 const maxInsertions = 3
 
 // transform runs the process on the children of the kept node n.
-func (w *future) transform(n dom.Node) {
+func (f *future) transform(n dom.Node) {
 	first := dom.None
-	if n+1 < w.End(n) {
+	if n+1 < f.page.End(n) {
 		first = n + 1
 	}
-	w.gap(insertedIn, n, first)
-	w.takeChildren(n, dom.None)
+	f.gap(insertedIn, n, first)
+	f.takeChildren(n, dom.None)
 }
 
 // takeChildren takes the children of n, which now stand before end.
-func (w *future) takeChildren(n, end dom.Node) {
-	for c := range w.Children(n) {
-		next := w.NextSibling(c)
+func (f *future) takeChildren(n, end dom.Node) {
+	for c := range f.page.Children(n) {
+		next := f.page.NextSibling(c)
 		if next == dom.None {
 			next = end
 		}
-		w.take(c, next)
+		f.take(c, next)
 	}
 }
 
-func (w *future) here() *level { return &w.path[len(w.path)-1] }
+func (f *future) here() *level { return &f.path[len(f.path)-1] }
 
 // take decides what becomes of n, which stands before next.
-func (w *future) take(n, next dom.Node) {
-	r := &w.nodes[n]
-	if w.Kind(n) == dom.Text {
-		w.here().trees++
-		w.gap(insertedAfter, n, next)
+func (f *future) take(n, next dom.Node) {
+	r := &f.nodes[n]
+	if f.page.Kind(n) == dom.Text {
+		f.here().trees++
+		f.gap(insertedAfter, n, next)
 		return
 	}
-	if w.gone[n] {
-		w.Remove(n)
+	if f.gone[n] {
+		f.edits.Remove(n)
 		return
 	}
-	if w.happens(diverged, r) && w.spend(1) {
-		w.supplant(n)
-		w.here().trees++
+	if f.happens(diverged, r) && f.spend(1) {
+		f.supplant(n)
+		f.here().trees++
 		return
 	}
-	if w.happens(twinned, r) && w.spend(int(w.End(n)-n)) {
-		w.Clone(n, w.here().node, n)
-		w.here().trees++
+	if f.happens(twinned, r) && f.spend(int(f.page.End(n)-n)) {
+		f.edits.Clone(n, f.here().node, n)
+		f.here().trees++
 	}
-	if w.happens(deleted, r) {
-		w.Delete(n)
-		w.takeChildren(n, next)
+	if f.happens(deleted, r) {
+		f.edits.Delete(n)
+		f.takeChildren(n, next)
 		return
 	}
-	if w.happens(relabelled, r) {
-		w.Relabel(n, w.newTag(w.swapFor(labelOf(w.Tag(n))), w.Tag(n)))
+	if f.happens(relabelled, r) {
+		f.edits.Relabel(n, f.newTag(f.swap[labelOf(f.page.Tag(n))], f.page.Tag(n)))
 	}
-	w.path = append(w.path, level{node: n, before: next})
-	w.transform(n)
-	w.path = w.path[:len(w.path)-1]
-	if !w.move(n, next) {
-		w.here().trees++
-		w.gap(insertedAfter, n, next)
+	f.path = append(f.path, level{node: n, before: next})
+	f.transform(n)
+	f.path = f.path[:len(f.path)-1]
+	if !f.move(n, next) {
+		f.here().trees++
+		f.gap(insertedAfter, n, next)
 	}
 }
 
 // supplant puts a stranger of the same name in the place of a <meta>.
-func (w *future) supplant(n dom.Node) {
-	stranger := w.Insert(w.Tag(n), w.here().node, n, 0)
-	for _, a := range w.Attrs(n) {
-		if a.Key != "" && a.Val == w.facts[n].name {
-			w.SetAttr(stranger, a.Key, a.Val)
+func (f *future) supplant(n dom.Node) {
+	stranger := f.edits.Insert(f.page.Tag(n), f.here().node, n, 0)
+	for _, a := range f.page.Attrs(n) {
+		if a.Key != "" && a.Val == f.page.facts[n].name {
+			f.edits.SetAttr(stranger, a.Key, a.Val)
 		}
 	}
-	w.fill(stranger, w.Tag(n))
-	w.Remove(n)
+	f.fill(stranger, f.page.Tag(n))
+	f.edits.Remove(n)
 }
 
 // move reports whether n has left its place: for one beside an ancestor, or further along.
-func (w *future) move(n, next dom.Node) bool {
-	switch r := &w.nodes[n]; {
-	case w.happens(lifted, r):
-		i := len(w.path) - 1
-		for i > 0 && !w.isFrame(w.path[i-1].node) && w.rng.IntN(2) == 0 {
+func (f *future) move(n, next dom.Node) bool {
+	switch r := &f.nodes[n]; {
+	case f.happens(lifted, r):
+		i := len(f.path) - 1
+		for i > 0 && !f.page.isFrame(f.path[i-1].node) && f.rng.IntN(2) == 0 {
 			i--
 		}
-		if w.isFrame(w.path[i].node) {
+		if f.page.isFrame(f.path[i].node) {
 			return false
 		}
-		before := w.path[i].node
-		if w.rng.IntN(2) == 0 {
-			before = w.path[i].before
+		before := f.path[i].node
+		if f.rng.IntN(2) == 0 {
+			before = f.path[i].before
 		}
-		w.Move(n, w.path[i-1].node, before)
+		f.edits.Move(n, f.path[i-1].node, before)
 		return true
-	case next != dom.None && w.happens(shifted, r):
-		for passed := false; next != dom.None && (!passed || w.rng.IntN(2) == 0); next = w.NextSibling(next) {
-			passed = passed || !w.facts[next].blank
+	case next != dom.None && f.happens(shifted, r):
+		for passed := false; next != dom.None && (!passed || f.rng.IntN(2) == 0); next = f.page.NextSibling(next) {
+			passed = passed || !f.page.facts[next].blank
 		}
-		w.Move(n, w.here().node, next)
+		f.edits.Move(n, f.here().node, next)
 		return true
 	}
 	return false
 }
 
 // gap inserts nodes before next: levels around the trees so far, or new blocks.
-func (w *future) gap(e event, n, next dom.Node) {
-	r := &w.nodes[n]
+func (f *future) gap(e event, n, next dom.Node) {
+	r := &f.nodes[n]
 	for i := range uint64(maxInsertions) {
-		if !w.happensTo(r.key+i*uint64(events), e, r) || !w.spend(3) {
+		if !f.happensTo(r.key+i*uint64(events), e, r) || !f.spend(3) {
 			return
 		}
-		l, adopted := w.here(), 0
-		for adopted < l.trees && w.facts[n].zone != "head" && w.rng.Float64() < w.model.tags.Adopt {
+		l := f.here()
+		adopted := 0
+		for adopted < l.trees && f.page.facts[n].zone != "head" && f.rng.Float64() < f.model.tags.Adopt {
 			adopted++
 		}
 		l.trees += 1 - adopted
-		tag := w.newTag(w.insert, "")
-		if adopted == 0 && e == insertedAfter && w.common(w.Tag(n)) && w.happens(insertedAlike, r) {
-			tag = w.Tag(n)
+		tag := f.newTag(f.insert, "")
+		blockAfter := adopted == 0 && e == insertedAfter
+		if blockAfter && f.common(f.page.Tag(n)) && f.happens(insertedAlike, r) {
+			tag = f.page.Tag(n)
 		}
-		if inserted := w.Insert(tag, l.node, next, adopted); adopted == 0 {
-			w.fill(inserted, tag)
+		if inserted := f.edits.Insert(tag, l.node, next, adopted); adopted == 0 {
+			f.fill(inserted, tag)
 		}
 	}
 }
 
 // newTag draws a tag other than old. It is never one that is rare on the page: how often
 // those spread is learnt for each, as an echo, and would be counted twice.
-func (w *future) newTag(tags wheel, old string) string {
-	switch tag := tags.spin(w.rng.Float64()); {
-	case w.common(tag) && tag != old:
+func (f *future) newTag(tags wheel, old string) string {
+	switch tag := tags.spin(f.rng.Float64()); {
+	case f.common(tag) && tag != old:
 		return tag
 	case old == "div":
 		return "span"
 	}
 	return "div"
-}
-
-func (f *forecast) swapFor(label string) wheel {
-	if _, made := f.swap[label]; !made {
-		f.swap[label] = newWheel(f.model.tags.Sub[label], label)
-	}
-	return f.swap[label]
 }

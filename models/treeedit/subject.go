@@ -60,13 +60,14 @@ const (
 	maxWords = 4
 )
 
-// subjects yields the page's subjects with their traits, which last until the next.
+// subjects yields the page's subjects with their traits. The slice of traits is reused for the next subject.
 func (o *outline) subjects() iter.Seq2[subject, []trait] {
 	return func(yield func(subject, []trait) bool) {
 		var traits []trait
 		for _, list := range []iter.Seq[subject]{o.nodeSubjects, slices.Values(o.hooks()), o.scriptSubjects} {
 			for s := range list {
-				if traits = o.appendTraits(traits[:0], s); !yield(s, traits) {
+				traits = o.appendTraits(traits[:0], s)
+				if !yield(s, traits) {
 					return
 				}
 			}
@@ -82,7 +83,9 @@ func (o *outline) nodeSubjects(yield func(subject) bool) {
 		if o.Kind(n) == dom.Text {
 			s.kind = aText
 		}
-		if !o.facts[n].blank && !o.facts[n].drawn && (s.kind == anElement || !o.Unseen(o.Parent(n))) && !yield(s) {
+		unseenText := s.kind == aText && o.Unseen(o.Parent(n))
+		ignored := o.facts[n].blank || o.facts[n].drawn || unseenText
+		if !ignored && !yield(s) {
 			return
 		}
 	}
@@ -128,7 +131,8 @@ func (o *outline) hooks() []subject {
 		for h := range o.hooksOf(n) {
 			i, known := at[h]
 			if !known || h.name == "content" {
-				i, at[h] = len(subjects), len(subjects)
+				i = len(subjects)
+				at[h] = i
 				subjects = append(subjects, subject{kind: h.kind, name: h.name, value: h.value})
 			}
 			if nodes := subjects[i].nodes; len(nodes) == 0 || nodes[len(nodes)-1] != n {
@@ -199,8 +203,9 @@ func (o *outline) admits(s subject, e event) bool {
 	case stemKept:
 		return stemOf(s.value) != ""
 	case echoed:
-		return len(s.value) <= maxName && s.name != "content" && !o.isFrame(n) &&
-			(len(s.nodes) <= maxRare || !o.isFrame(around(o.Tree, n, s.nodes[len(s.nodes)-1])))
+		isName := len(s.value) <= maxName && s.name != "content"
+		everywhere := len(s.nodes) > maxRare && o.isFrame(around(o.Tree, n, s.nodes[len(s.nodes)-1]))
+		return isName && !o.isFrame(n) && !everywhere
 	}
 	return true
 }
@@ -231,7 +236,8 @@ func (o *outline) appendTraits(traits []trait, s subject) []trait {
 }
 
 func (o *outline) appendElementTraits(traits []trait, n dom.Node) []trait {
-	f, parent := &o.facts[n], o.Parent(n)
+	f := &o.facts[n]
+	parent := o.Parent(n)
 	traits = append(traits, trait{"tag", labelOf(o.Tag(n))}, trait{"parent", labelOf(o.Tag(parent))}, trait{"zone", f.zone},
 		trait{"elements", scale(int(f.elements), 2)}, trait{"share of text", o.shareOfText(n)})
 	class, _ := o.Attr(n, "class")
@@ -243,7 +249,7 @@ func (o *outline) appendElementTraits(traits []trait, n dom.Node) []trait {
 	}{
 		{"a row", f.row}, {"an only child", o.facts[parent].kids == 1}, {"around one child", f.kids == 1},
 		{"around text", f.ownText}, {"amid text", o.facts[parent].ownText}, {"around the h1", f.headline},
-		{"classed", class != ""}, {"hashed", hasHash(class)}, {"identified", id != ""}, {"an itemprop", itemprop},
+		{"classed", class != ""}, {"hashed", slices.ContainsFunc(strings.Fields(class), isHashed)}, {"identified", id != ""}, {"an itemprop", itemprop},
 	} {
 		if is.so {
 			traits = append(traits, trait{"is", is.what})
@@ -256,7 +262,8 @@ func (o *outline) appendElementTraits(traits []trait, n dom.Node) []trait {
 }
 
 func (o *outline) appendHookTraits(traits []trait, s subject) []trait {
-	n, look := s.nodes[0], lookOf(s.value)
+	n := s.nodes[0]
+	look := lookOf(s.value)
 	traits = append(traits, trait{"look", look}, trait{"count", scale(len(s.nodes), 1)}, trait{"tag", labelOf(o.Tag(n))},
 		trait{"zone", o.facts[n].zone}, trait{"share of text", o.shareOfText(n)})
 	if s.kind == aClass {

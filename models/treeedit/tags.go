@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/collyheal/collyheal/models/treeedit/transducer"
+	"github.com/collyheal/collyheal/models/treeedit/internal/transducer"
 )
 
 // commonTags are the tags that the transducer tells apart, the commonest first.

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"iter"
 
-	"github.com/collyheal/collyheal/models/treeedit/transducer"
+	"github.com/collyheal/collyheal/models/treeedit/internal/transducer"
 	"github.com/collyheal/collyheal/robust/dom"
 )
 

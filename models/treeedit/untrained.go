@@ -3,7 +3,7 @@ package treeedit
 import (
 	"strings"
 
-	"github.com/collyheal/collyheal/models/treeedit/transducer"
+	"github.com/collyheal/collyheal/models/treeedit/internal/transducer"
 )
 
 // Untrained returns a model whose rates were chosen by hand. [Default] was trained from it.
@@ -20,7 +20,8 @@ func untrainedTags() *transducer.Params {
 		total += 1 / float64(rank+1)
 	}
 	for rank, tag := range tags {
-		p.Del[tag], p.Ins[tag] = 0.03, 1/float64(rank+1)/total
+		p.Del[tag] = 0.03
+		p.Ins[tag] = 1 / float64(rank+1) / total
 	}
 	const relabel = 0.02
 	for _, from := range tags {

@@ -2,6 +2,7 @@
 package plugintest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -75,13 +76,10 @@ func valid(ctx context.Context, model change.Model, req change.Request) error {
 	if err != nil {
 		return err
 	}
-	if len(resp.Futures) != len(req.Pages) {
-		return fmt.Errorf("futures for %d pages, not %d", len(resp.Futures), len(req.Pages))
+	if err := wire.CheckCounts(req, resp); err != nil {
+		return err
 	}
 	for i, futures := range resp.Futures {
-		if len(futures) != req.Count {
-			return fmt.Errorf("%d futures for page %d, not %d", len(futures), i, req.Count)
-		}
 		for j, future := range futures {
 			if _, err := change.Apply(req.Pages[i], future); err != nil {
 				return fmt.Errorf("future %d of page %d: %w", j, i, err)
@@ -107,10 +105,8 @@ func repeatable(ctx context.Context, model change.Model) error {
 		calls.Go(func() { faults[i] = expect(ctx, model, req, want, differs) })
 	}
 	calls.Wait()
-	for _, err := range faults {
-		if err != nil {
-			return fmt.Errorf("from several goroutines: %w", err)
-		}
+	if err := cmp.Or(faults...); err != nil {
+		return fmt.Errorf("from several goroutines: %w", err)
 	}
 	return nil
 }

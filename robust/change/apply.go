@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"golang.org/x/net/html"
 
@@ -34,7 +35,8 @@ type Outcome struct {
 // Edits within a subtree that was removed are allowed and have no effect; an edit that
 // names a removed or deleted node itself is invalid.
 func Apply(page *dom.Tree, future Future) (Outcome, error) {
-	d := newDraft(page, len(future))
+	d := newDraft(page)
+	defer d.release()
 	for i := range future {
 		if err := d.apply(&future[i]); err != nil {
 			return Outcome{}, fmt.Errorf("%w: number %d (%s): %w", ErrInvalid, i, future[i].Op, err)
@@ -71,17 +73,32 @@ type content struct {
 	attrs     []html.Attribute
 }
 
-func newDraft(page *dom.Tree, edits int) *draft {
-	d := &draft{page: page, links: make([]link, 0, page.Len()+page.Len()/8+edits)}
+// drafts keeps the room of spent drafts, since a page has many futures of about one size.
+var drafts = sync.Pool{New: func() any { return new(draft) }}
+
+func newDraft(page *dom.Tree) *draft {
+	d, _ := drafts.Get().(*draft)
+	d.page = page
+	d.links = slices.Grow(d.links, page.Len())
 	d.copy(dom.Root)
 	return d
+}
+
+// release empties the draft for another page. No outcome shares what it keeps.
+func (d *draft) release() {
+	clear(d.contents)
+	clear(d.renames.values)
+	clear(d.renames.classes)
+	*d = draft{links: d.links[:0], contents: d.contents[:0], renames: renames{values: d.renames.values, classes: d.renames.classes}}
+	drafts.Put(d)
 }
 
 // copy appends an unattached copy of the page's subtree at root.
 func (d *draft) copy(root dom.Node) dom.Node {
 	shift := dom.Node(len(d.links)) - root
 	for n := root; n < d.page.End(root); n++ {
-		if d.create(n); n != root {
+		d.create(n)
+		if n != root {
 			d.attach(n+shift, d.page.Parent(n)+shift, dom.None)
 		}
 	}
@@ -149,11 +166,14 @@ func (d *draft) move(n, parent, before dom.Node) {
 
 func (d *draft) attach(n, parent, before dom.Node) {
 	l, p := &d.links[n], &d.links[parent]
-	l.parent, l.next = parent, before
+	l.parent = parent
+	l.next = before
 	if before == dom.None {
-		l.prev, p.last = p.last, n
+		l.prev = p.last
+		p.last = n
 	} else {
-		l.prev, d.links[before].prev = d.links[before].prev, n
+		l.prev = d.links[before].prev
+		d.links[before].prev = n
 	}
 	if l.prev == dom.None {
 		p.first = n

@@ -99,6 +99,33 @@ func TestNodesKeepTheirIdentity(t *testing.T) {
 	}
 }
 
+func TestFuturesLeaveNothingToEachOther(t *testing.T) {
+	futures := map[string]change.Future{
+		"ul[class=card wide](li[id=b](Tea) li(Jam))": {
+			{Op: change.Rename, Name: "class", Old: "menu", Value: "card"}, {Op: change.Rename, Name: "id", Old: "a", Value: "b"},
+		},
+		"ul[class=menu](li[id=a](Tea) li(Honey))": {
+			{Op: change.Rename, Name: "class", Old: "wide"}, {Op: change.SetText, Node: secondText, Value: "Honey"},
+		},
+		"ul[class=menu wide](li[id=a](Tea) li(Jam))": nil,
+	}
+	trees := map[*dom.Tree]string{}
+	for range 5 {
+		for want, future := range futures {
+			after, err := change.Apply(page(), future)
+			if err != nil {
+				t.Fatal(err)
+			}
+			trees[after.Tree] = want
+		}
+	}
+	for tree, want := range trees {
+		if got := outline(tree, body); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
 func TestInvalidEdits(t *testing.T) {
 	for want, edit := range map[string]func(*change.Script){
 		"there is no node 99":     func(s *change.Script) { s.Delete(99) },

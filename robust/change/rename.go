@@ -29,7 +29,8 @@ func (r *renames) add(attr, old, value string) {
 		r.values, r.classes = map[[2]string]string{}, map[string]string{}
 	}
 	word, bit := bitOf(old)
-	r.values[[2]string{attr, old}], r.sieve[word] = value, r.sieve[word]|bit
+	r.sieve[word] |= bit
+	r.values[[2]string{attr, old}] = value
 }
 
 func (r *renames) get(attr, old string) (value string, ok bool) {
@@ -41,7 +42,7 @@ func (r *renames) get(attr, old string) (value string, ok bool) {
 
 // apply returns attrs renamed, and the very same slice if nothing in it changes.
 func (r *renames) apply(attrs []html.Attribute) []html.Attribute {
-	if r.values == nil {
+	if len(r.values) == 0 {
 		return attrs
 	}
 	shared := true
@@ -51,9 +52,11 @@ func (r *renames) apply(attrs []html.Attribute) []html.Attribute {
 			continue
 		}
 		if shared {
-			attrs, shared = slices.Clone(attrs), false
+			attrs = slices.Clone(attrs)
+			shared = false
 		}
-		if attrs[i].Val = value; value == "" {
+		attrs[i].Val = value
+		if value == "" {
 			attrs = slices.Delete(attrs, i, i+1)
 		}
 	}
@@ -73,10 +76,12 @@ func (r *renames) value(a *html.Attribute) (value string, changed bool) {
 }
 
 func (r *renames) class(list string) string {
-	tokens, changed := make([]string, 0, 8), false
+	tokens := make([]string, 0, 8)
+	changed := false
 	for token := range strings.FieldsSeq(list) {
 		if renamed, ok := r.get("class", token); ok {
-			token, changed = renamed, true
+			token = renamed
+			changed = true
 		}
 		if token != "" {
 			tokens = append(tokens, token)

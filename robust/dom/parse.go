@@ -39,10 +39,11 @@ func Parse(body []byte, contentType string) (*Tree, error) {
 	}
 	if !utf8.Valid(body) {
 		encoding, name, _ := charset.DetermineEncoding(body, contentType)
-		var err error
-		if body, err = encoding.NewDecoder().Bytes(body); err != nil {
+		decoded, err := encoding.NewDecoder().Bytes(body)
+		if err != nil {
 			return nil, fmt.Errorf("decoding %s: %w", name, err)
 		}
+		body = decoded
 	}
 	body = bytes.TrimPrefix(body, []byte(byteOrderMark))
 	root, err := html.Parse(bytes.NewReader(body))
@@ -72,25 +73,26 @@ func Reuse(root *html.Node, body []byte, contentType string) (*Tree, error) {
 // attributes from root's nodes, so those must not change while it is in use.
 func FromHTML(root *html.Node) *Tree {
 	size := count(root)
-	o, sources := newOutline(size), append(make([]*html.Node, 0, size), root)
+	links := newLinker(size)
+	sources := append(make([]*html.Node, 0, size), root)
 	var walk func(parent *html.Node)
 	walk = func(parent *html.Node) {
 		for n := parent.FirstChild; n != nil; n = n.NextSibling {
 			switch n.Type {
 			case html.TextNode:
-				o.start(Text)
+				links.start(Text)
 			case html.ElementNode:
-				o.start(Element)
+				links.start(Element)
 			default:
 				continue
 			}
 			sources = append(sources, n)
 			walk(n)
-			o.finish()
+			links.finish()
 		}
 	}
 	walk(root)
-	return &Tree{nodes: o.complete(), sources: sources, closed: true}
+	return &Tree{nodes: links.complete(), sources: sources, closed: true}
 }
 
 func count(n *html.Node) int {
@@ -117,13 +119,11 @@ func admit(body []byte) error {
 
 // closes searches from the end, where it all but always succeeds at once.
 func closes(body []byte) bool {
-	for i := len(body); ; {
-		if i = bytes.LastIndexByte(body[:i], '<'); i < 0 {
-			return false
-		}
+	for i := bytes.LastIndexByte(body, '<'); i >= 0; i = bytes.LastIndexByte(body[:i], '<') {
 		tag := body[i:min(i+len("</html"), len(body))]
 		if bytes.EqualFold(tag, []byte("</html")) || bytes.EqualFold(tag, []byte("</body")) {
 			return true
 		}
 	}
+	return false
 }

@@ -30,7 +30,8 @@ func (t *Tree) plainText(n Node) (text string, ok bool) {
 	}
 	text = strings.TrimSpace(t.data(n))
 	for i := range len(text) {
-		if c := text[i]; c < ' ' || c >= utf8.RuneSelf || c == ' ' && text[i+1] == ' ' {
+		isDoubleSpace := text[i] == ' ' && text[i+1] == ' '
+		if isDoubleSpace || text[i] < ' ' || text[i] >= utf8.RuneSelf {
 			return "", false
 		}
 	}
@@ -112,7 +113,7 @@ func (w *textWriter) walk(t *Tree, n Node) {
 }
 
 func (w *textWriter) write(s string) {
-	word := 0
+	word := 0 // where the current one starts
 	for i := 0; i < len(s); {
 		r, size := rune(s[i]), 1
 		if r > ' ' && r < utf8.RuneSelf {
@@ -124,7 +125,8 @@ func (w *textWriter) write(s string) {
 		}
 		if unicode.IsSpace(r) {
 			w.word(s[word:i])
-			w.space, word = true, i+size
+			w.space = true
+			word = i + size
 		}
 		i += size
 	}
@@ -138,5 +140,6 @@ func (w *textWriter) word(s string) {
 	if w.space && len(w.text) > 0 {
 		w.text = append(w.text, ' ')
 	}
-	w.text, w.space = append(w.text, s...), false
+	w.text = append(w.text, s...)
+	w.space = false
 }

@@ -3,7 +3,7 @@
 //
 // A [Healer] extracts with the current revision and watches the results:
 //
-//   - A sample of the pages goes into the set's [robust.Memory], which all its healers share.
+//   - A sample of the pages goes into the set's memory, which all its healers share.
 //   - A page on which a field was found by other means than its primary, with independent
 //     evidence in agreement, is gathered in the store. Three distinct pages make a repair.
 //   - When a field is not found at all, pages whose values are known are fetched again, and

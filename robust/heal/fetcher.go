@@ -14,6 +14,7 @@ import (
 
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/internal/read"
+	"github.com/collyheal/collyheal/robust/internal/recall"
 	"github.com/collyheal/collyheal/robust/internal/secret"
 )
 
@@ -220,7 +221,7 @@ func leadsUp(from, to string) bool {
 func (f *fetcher) recall(set *robust.Set, page robust.Page, known robust.Labels, result robust.Result) robust.Labels {
 	var labels robust.Labels
 	if known == nil {
-		labels = set.Recall(page)
+		labels = recall.Labels(set, page)
 	} else {
 		labels = set.RecallFrom(page, known)
 	}

@@ -22,14 +22,12 @@ func anywhere(v robust.Value, test func(robust.Value) bool) bool {
 	return test(v)
 }
 
-func moved(v robust.Value) bool { return v.Status == robust.Fallback || v.Status == robust.Relocated }
-
-// healed reports whether the value or a cell was found, but not by its primary.
-func healed(v robust.Value) bool { return anywhere(v, moved) }
+// healed reports whether the value or a cell was found in spite of a change.
+func healed(v robust.Value) bool { return anywhere(v, robust.Value.Healed) }
 
 // corroborated reports whether independent evidence agreed on all that was healed.
 func corroborated(v robust.Value) bool {
-	return !anywhere(v, func(v robust.Value) bool { return moved(v) && !v.Corroborated })
+	return !anywhere(v, func(v robust.Value) bool { return v.Healed() && !v.Corroborated })
 }
 
 // failed reports whether the value or a cell has failed.
@@ -37,7 +35,7 @@ func failed(v robust.Value) bool {
 	return anywhere(v, func(v robust.Value) bool { return v.Status == robust.Failed })
 }
 
-// wellRead reports whether the value gives no cause for a repair: it is primary or absent throughout.
+// wellRead reports whether the value gives no cause for a repair: nothing in it was healed or has failed.
 func wellRead(v robust.Value) bool { return !healed(v) && !failed(v) }
 
 func allWellRead(result robust.Result) bool {

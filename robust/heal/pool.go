@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/collyheal/collyheal/robust"
+	"github.com/collyheal/collyheal/robust/internal/core"
 )
 
 const (
@@ -148,7 +149,7 @@ func (p *pool) ripe(set *robust.Set) (fields []string) {
 			continue
 		}
 		varies := slices.Min(values) != slices.Max(values)
-		if taught || varies || set.Knows(f.Name, values[0]) {
+		if taught || varies || (*core.Set)(set).Knows(f.Name, values[0]) {
 			fields = append(fields, f.Name)
 		}
 	}

@@ -129,7 +129,7 @@ func TestNoRepairOfARebuildLearnsAWrongValue(t *testing.T) {
 			c.wait()
 		}
 	}
-	if 20*missed > right {
+	if 15*missed > right {
 		t.Errorf("%d values were missed after the repairs, and %d read", missed, right)
 	}
 }

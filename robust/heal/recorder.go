@@ -9,10 +9,12 @@ import (
 	"time"
 
 	"github.com/collyheal/collyheal/robust"
+	"github.com/collyheal/collyheal/robust/internal/core"
+	"github.com/collyheal/collyheal/robust/internal/recall"
 	"github.com/collyheal/collyheal/robust/internal/schema"
 )
 
-// remembered is the part that holds a set's [robust.Memory].
+// remembered is the part that holds a set's [core.Memory].
 const remembered Part = "memory"
 
 const (
@@ -30,7 +32,7 @@ type recorder struct {
 	mode  Mode
 	send  func(Event)
 
-	memory   atomic.Pointer[robust.Memory]
+	memory   atomic.Pointer[core.Memory]
 	informed atomic.Pointer[informedSet]
 	grown    atomic.Bool // a page was added since the reviser last checked the primaries
 
@@ -41,12 +43,12 @@ type recorder struct {
 	warned sync.Once
 
 	mu      sync.Mutex // is never held while the store is asked
-	unsaved *robust.Memory
+	unsaved *core.Memory
 }
 
 type informedSet struct {
 	base, set *robust.Set
-	memory    *robust.Memory
+	memory    *core.Memory
 }
 
 // inform returns base with the memory added, or nil if base is nil.
@@ -57,7 +59,7 @@ func (r *recorder) inform(base *robust.Set) *robust.Set {
 	}
 	last := r.informed.Load()
 	if last == nil || last.base != base || last.memory != memory {
-		last = &informedSet{base, base.WithMemory(memory), memory}
+		last = &informedSet{base, recall.WithMemory(base, memory), memory}
 		r.informed.Store(last)
 	}
 	return last.set
@@ -68,7 +70,7 @@ func (r *recorder) note(set *robust.Set, page robust.Page, result robust.Result)
 	if result.Refusal != "" || !r.wants(result) {
 		return false
 	}
-	one := set.Observe(page, result, time.Now())
+	one := recall.Observe(set, page, result, time.Now())
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.unsaved == nil {
@@ -80,7 +82,7 @@ func (r *recorder) note(set *robust.Set, page robust.Page, result robust.Result)
 	return true
 }
 
-func merged(earlier, later *robust.Memory) *robust.Memory {
+func merged(earlier, later *core.Memory) *core.Memory {
 	if earlier == nil || later == nil {
 		return cmp.Or(earlier, later)
 	}
@@ -102,15 +104,15 @@ func (r *recorder) wants(result robust.Result) bool {
 	return r.noted.lap(notePeriod) || wanted
 }
 
-// document reports the first memory that cannot be read. [robust.ParseMemory] checks the format itself.
-func (r *recorder) document() Document[*robust.Memory] {
-	return Document[*robust.Memory]{
+// document reports the first memory that cannot be read. [core.ParseMemory] checks the format itself.
+func (r *recorder) document() Document[*core.Memory] {
+	return Document[*core.Memory]{
 		Part: remembered, Title: "the memory",
-		Decode: func(doc []byte) (*robust.Memory, int, error) {
-			memory, err := robust.ParseMemory(doc)
+		Decode: func(doc []byte) (*core.Memory, int, error) {
+			memory, err := core.ParseMemory(doc)
 			return memory, 0, err
 		},
-		Encode:       func(m *robust.Memory) ([]byte, error) { return m.Bytes(), nil },
+		Encode:       func(m *core.Memory) ([]byte, error) { return m.Bytes(), nil },
 		onUnreadable: func(err error) { r.warned.Do(func() { r.send(Event{Kind: MemoryLost, Err: err}) }) },
 	}
 }
@@ -121,7 +123,7 @@ func (r *recorder) load(ctx context.Context) {
 	r.takeUp(stored)
 }
 
-func (r *recorder) takeUp(stored *robust.Memory) {
+func (r *recorder) takeUp(stored *core.Memory) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if stored != nil {
@@ -142,7 +144,7 @@ func (r *recorder) save(ctx context.Context, hurry bool) (tried bool, err error)
 	r.unsaved = nil
 	r.mu.Unlock()
 
-	all, err := r.document().Update(ctx, r.store, r.name, func(stored *robust.Memory) *robust.Memory { return merged(stored, fresh) })
+	all, err := r.document().Update(ctx, r.store, r.name, func(stored *core.Memory) *core.Memory { return merged(stored, fresh) })
 	if errors.Is(err, robust.ErrNewerFormat) {
 		return true, nil // the store works, and a later try would fare no better
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/collyheal/collyheal/robust"
+	"github.com/collyheal/collyheal/robust/internal/core"
 )
 
 // A reviser makes revisions. It belongs to the worker's goroutine.
@@ -73,12 +74,12 @@ func (r *reviser) correct(ctx context.Context) {
 				d.fields = append(d.fields, field)
 			}
 		}
-		next, err := set.Correct(now(), d.fields...)
+		next, err := (*core.Set)(set).Correct(now(), d.fields...)
 		if err != nil {
 			return draft{}
 		}
-		d = draft{set: next, kind: Repaired}
-		for _, change := range latest(next).Changes {
+		d = draft{set: (*robust.Set)(next), kind: Repaired}
+		for _, change := range latest(d.set).Changes {
 			d.fields = append(d.fields, change.Field)
 		}
 		return r.asAllowed(d)

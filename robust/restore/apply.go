@@ -59,7 +59,8 @@ func (v *visit) editCopy() *editor {
 // rebuildFor rebuilds the page as the first design under which wanted accepts it, if there is one.
 func (e *editor) rebuildFor(wanted func(document *html.Node) bool) bool {
 	for _, p := range e.plans {
-		if e.rebuild(p); wanted(e.document) {
+		e.rebuild(p)
+		if wanted(e.document) {
 			return true
 		}
 		for _, undo := range slices.Backward(e.undo) {
@@ -84,12 +85,12 @@ type addition struct {
 // rebuild gives elements their old tags, and takes out new wrappers.
 func (e *editor) rebuild(p *plan) {
 	boxes := map[dom.Node]bool{}
-	for _, n := range p.Around {
+	for _, n := range p.match.Around {
 		boxes[n] = true
 	}
 	var wrappers []*html.Node
-	for n := range dom.Node(p.Len()) {
-		if p.IsWrapper(n) && p.withinEdited(n) && !boxes[n] {
+	for n := range dom.Node(p.match.Len()) {
+		if p.match.IsWrapper(n) && p.withinEdited(n) && !boxes[n] {
 			wrappers = append(wrappers, e.node(n))
 		}
 	}
@@ -97,14 +98,17 @@ func (e *editor) rebuild(p *plan) {
 	retagged := map[dom.Node]bool{}
 	for _, edit := range p.edits {
 		for _, n := range edit.nodes {
-			node, owner := e.keep(e.node(n)), p.Found[n].Part
+			node, owner := e.keep(e.node(n)), p.match.Found[n].Part
+			tag := edit.part.Tag
 			switch {
-			case !outline.MaySwap(node.Data, edit.part.Tag):
+			case !outline.MaySwap(node.Data, tag):
 			case owner == edit.part || owner == nil && !retagged[n]:
-				node.Data, node.DataAtom, retagged[n] = edit.part.Tag, atom.Lookup([]byte(edit.part.Tag)), true
-			case owner == nil && node.Data != edit.part.Tag || owner != nil && owner.Tag != edit.part.Tag: // its tag is another part's
+				node.Data, node.DataAtom = tag, atom.Lookup([]byte(tag))
+				retagged[n] = true
+			case owner == nil && node.Data != tag, owner != nil && owner.Tag != tag: // its tag is another part's
 				added := e.addTag(node, edit.part)
-				node, e.undo = added, append(e.undo, func() { new(editor).unwrap(added) })
+				e.undo = append(e.undo, func() { new(editor).unwrap(added) })
+				node = added
 			}
 			node.Attr = named(node.Attr, edit.names)
 		}
@@ -118,14 +122,17 @@ func (e *editor) rebuild(p *plan) {
 func (p *plan) withinEdited(n dom.Node) bool {
 	return p.widespread || slices.ContainsFunc(p.edits, func(e edit) bool {
 		i, _ := slices.BinarySearch(e.nodes, n)
-		return i > 0 && p.Contains(e.nodes[i-1], n) || i < len(e.nodes) && p.Parent(e.nodes[i]) == n
+		isWithin := i > 0 && p.match.Contains(e.nodes[i-1], n)
+		isParent := i < len(e.nodes) && p.match.Parent(e.nodes[i]) == n
+		return isWithin || isParent
 	})
 }
 
 // keep notes an element's tag and attributes, which are about to change.
 func (e *editor) keep(n *html.Node) *html.Node {
 	tag, tagAtom, attrs := n.Data, n.DataAtom, n.Attr
-	e.undo, n.Attr = append(e.undo, func() { n.Data, n.DataAtom, n.Attr = tag, tagAtom, attrs }), slices.Clone(attrs)
+	e.undo = append(e.undo, func() { n.Data, n.DataAtom, n.Attr = tag, tagAtom, attrs })
+	n.Attr = slices.Clone(attrs)
 	return n
 }
 
@@ -167,8 +174,10 @@ func (e *editor) add(p *plan) {
 		for _, n := range edit.nodes {
 			node, tag := e.node(n), addition{edit.part.Tag, n}
 			lacksTag := node.Data != tag.name && outline.MaySwap(node.Data, tag.name) && !e.added[tag]
-			if lacksTag && (edit.part.Named() || !holdsTag(node, tag.name)) && !e.selects(node, len(edit.part.Parts) > 0) {
-				e.added[tag], node = true, e.addTag(node, edit.part)
+			needsTag := lacksTag && (edit.part.Named() || !holdsTag(node, tag.name))
+			if needsTag && !e.selects(node, len(edit.part.Parts) > 0) {
+				e.added[tag] = true
+				node = e.addTag(node, edit.part)
 			}
 			node.Attr = named(node.Attr, names)
 		}

@@ -23,14 +23,16 @@ const alwaysHad = 10
 // planAttributes finds an attribute again if all of a part's elements have lost it, and it is the
 // only one, and they have all gained just one of its kind. A picture may also keep a placeholder.
 func (p *plan) planAttributes(t *outline.Part, nodes []dom.Node) {
-	known, first := p.Attributes(t), p.Attrs(nodes[0])
-	if len(known) == 0 || t.Count < 2 && !p.widespread && t.Tag != "img" {
+	known, first := p.design.index.Attributes(t), p.match.Attrs(nodes[0])
+	mayBeChance := t.Count < 2 && !p.widespread && t.Tag != "img"
+	if len(known) == 0 || mayBeChance {
 		return
 	}
 	all := func(test func([]html.Attribute) bool) bool {
-		return !slices.ContainsFunc(nodes, func(n dom.Node) bool { return !test(p.Attrs(n)) })
+		return !slices.ContainsFunc(nodes, func(n dom.Node) bool { return !test(p.match.Attrs(n)) })
 	}
-	if i := slices.IndexFunc(first, func(a html.Attribute) bool { return outline.Deferred([]html.Attribute{a}, known) != "" }); t.Tag == "img" && i >= 0 {
+	isDeferred := func(a html.Attribute) bool { return outline.Deferred([]html.Attribute{a}, known) != "" }
+	if i := slices.IndexFunc(first, isDeferred); t.Tag == "img" && i >= 0 {
 		if first[i].Val != valueOf(first, "src") && !t.Seen.Has(outline.TokenOf("src", valueOf(first, "src"))) {
 			p.attributes = append(p.attributes, attribute{t, nodes, "src", first[i].Key})
 		}

@@ -10,8 +10,8 @@ import (
 
 // A design is the outline of a site's pages between two changes.
 type design struct {
-	*outline.Index
-	lesson
+	index   *outline.Index
+	lesson  lesson
 	watched []watched
 	bearers map[string]int // how many parts have each name
 }
@@ -26,19 +26,19 @@ type watched struct {
 const maxWatched = 24
 
 func newDesign(l lesson) *design {
-	d := &design{Index: outline.NewIndex(l.Outline), lesson: l, bearers: map[string]int{}}
-	for _, t := range d.Parts() {
+	d := &design{index: outline.NewIndex(l.Outline), lesson: l, bearers: map[string]int{}}
+	for _, t := range d.index.Parts() {
 		for _, name := range t.AllNames() {
 			d.bearers[name]++
 		}
 	}
-	likely := slices.DeleteFunc(slices.Clone(d.Parts()), func(t *outline.Part) bool { return !d.isValue(t) })
+	likely := slices.DeleteFunc(slices.Clone(d.index.Parts()), func(t *outline.Part) bool { return !d.isValue(t) })
 	slices.SortStableFunc(likely, func(a, b *outline.Part) int { return cmp.Compare(b.Pages, a.Pages) })
 	for _, t := range likely {
 		if i := slices.IndexFunc(d.watched, func(w watched) bool { return w.name == t.String() }); i >= 0 {
-			d.watched[i].numbers = append(d.watched[i].numbers, d.Number(t))
+			d.watched[i].numbers = append(d.watched[i].numbers, d.index.Number(t))
 		} else if len(d.watched) < maxWatched {
-			d.watched = append(d.watched, watched{t.String(), []int{d.Number(t)}})
+			d.watched = append(d.watched, watched{t.String(), []int{d.index.Number(t)}})
 		}
 	}
 	return d
@@ -46,8 +46,9 @@ func newDesign(l lesson) *design {
 
 // isValue reports whether a part is one that a crawler may well read: it has a name, and a text that differs from page to page.
 func (d *design) isValue(t *outline.Part) bool {
-	varies := t.Varies() || len(t.Parts) == 1 && !t.Parts[0].Named() && t.Parts[0].Varies()
-	return t.Named() && varies && t.Count > 1 && 2*t.Pages >= d.Root.Pages
+	wrapsValue := len(t.Parts) == 1 && !t.Parts[0].Named() && t.Parts[0].Varies()
+	recurs := t.Count > 1 && d.index.Common(t)
+	return t.Named() && recurs && (t.Varies() || wrapsValue)
 }
 
 func (d *design) census(counts []int32) []Part {

@@ -93,7 +93,10 @@ func join(designs, lessons []lesson) []lesson {
 		}
 		if i >= 0 {
 			designs[i].Outline = outline.Merge(designs[i].Outline, l.Outline)
-		} else if designs = slices.Insert(designs, 0, l); len(designs) > maxDesigns {
+			continue
+		}
+		designs = slices.Insert(designs, 0, l)
+		if len(designs) > maxDesigns {
 			designs = slices.Delete(designs, maxDesigns-1, maxDesigns)
 		}
 	}
@@ -108,7 +111,7 @@ func (t *Template) publish(lessons []lesson) {
 	}
 	designs := make([]*design, len(lessons))
 	for i, l := range lessons {
-		if k := slices.IndexFunc(known, func(d *design) bool { return d.Root == l.Outline }); k >= 0 {
+		if k := slices.IndexFunc(known, func(d *design) bool { return d.index.Root == l.Outline }); k >= 0 {
 			designs[i] = known[k]
 		} else {
 			designs[i] = newDesign(l)
@@ -122,11 +125,10 @@ func (t *Template) learn(v *visit, own *design) {
 	if !t.sampler.takes(v.novel) || v.outlined().Len() > outline.MaxNodes {
 		return
 	}
-	l := lesson{Follows: len(v.plans) > 0, Outline: outline.Of(v.page)}
-	if l.ID = l.Outline.Hash(); own != nil {
-		l.ID, l.Follows = own.ID, own.Follows
-	} else if v.variety != nil {
-		l.ID, l.Follows = v.variety.ID, v.variety.Follows
+	root := outline.Of(v.page)
+	l := lesson{ID: root.Hash(), Follows: len(v.plans) > 0, Outline: root}
+	if d := cmp.Or(own, v.variety); d != nil {
+		l.ID, l.Follows = d.lesson.ID, d.lesson.Follows
 	} else if l.Follows {
 		l.ID++ // a page that has only changed its attributes has the hash of the design that it follows
 	}

@@ -11,7 +11,7 @@ import (
 
 // A plan is what one design would give back to a page.
 type plan struct {
-	*outline.Match
+	match  *outline.Match
 	design *design
 	// widespread says that the page has changed in many places, and not in one or two.
 	widespread bool
@@ -32,8 +32,8 @@ type edit struct {
 }
 
 const (
-	// widespread is the share of renamed parts from which a change is.
-	widespread = 0.15
+	// manyRenamed is the share of renamed parts from which a change is widespread.
+	manyRenamed = 0.15
 	// sameSite is the share of anchors that a page of another site seldom has.
 	sameSite = 0.12
 	// mostlyFound is the share from which a part that was not found in its place is taken to be absent.
@@ -62,26 +62,46 @@ func newPlan(d *design, m *outline.Match) *plan {
 		return nil
 	}
 	m.FindLikes()
-	p := &plan{Match: m, design: d, withheld: map[*outline.Part]bool{}}
-	p.widespread = (shares.Renamed >= widespread || shares.Kept < 0.5) && d.renamed(m) > 2
-	for _, t := range d.Parts() {
+	p := &plan{match: m, design: d, withheld: map[*outline.Part]bool{}}
+	p.widespread = (shares.Renamed >= manyRenamed || shares.Kept < 0.5) && countRenamed(m) > 2
+	p.withhold()
+	p.planEdits()
+	return p
+}
+
+// withhold notes the parts whose names would mislead.
+func (p *plan) withhold() {
+	const selectorLevels = 4
+	m, index := p.match, p.design.index
+	for _, t := range index.Parts() {
 		// A selector such as "td:nth-child(2)" would read the wrong column, where without us it reads nothing.
-		for up, levels := t, 0; m.Disordered(t) && up != nil && levels < 4; up, levels = d.Above(up), levels+1 {
-			p.withheld[up] = true
+		if m.Disordered(t) {
+			for up, level := t, 0; up != nil && level < selectorLevels; level++ {
+				p.withheld[up] = true
+				up = index.Above(up)
+			}
 		}
-		if nodes := m.Nodes[t]; nodes != nil && !m.Found[nodes[0]].Kept() {
+		if m.Renamed(t) {
 			// Without its signs, a part that pages often lack is likelier gone than reworded.
 			lost, moved := m.LostSigns(t)
-			p.withheld[t] = p.withheld[t] || moved || lost && p.widespread && t.Pages < d.Root.Pages
+			isGone := lost && p.widespread && t.Pages < index.Root.Pages
+			p.withheld[t] = p.withheld[t] || moved || isGone
 		}
 	}
+}
+
+func (p *plan) planEdits() {
+	m := p.match
 	trusted := map[*outline.Part]bool{}
-	for _, t := range d.Parts() {
-		nodes := m.Nodes[t]
-		if n, found := m.Around[t]; found && p.widespread && t.Named() && !p.withheld[t] {
+	for _, t := range p.design.index.Parts() {
+		if p.withheld[t] {
+			continue
+		}
+		if n, found := m.Around[t]; found && p.widespread && t.Named() {
 			p.edits = append(p.edits, edit{t, []dom.Node{n}, p.lostNames(t, n)})
 		}
-		if nodes == nil || p.withheld[t] {
+		nodes, above := m.Nodes[t], p.design.index.Above(t)
+		if nodes == nil {
 			continue
 		}
 		changed := slices.DeleteFunc(slices.Clone(nodes), func(n dom.Node) bool { return m.Found[n].Kept() || m.IsOtherKind(t, n) })
@@ -90,11 +110,13 @@ func newPlan(d *design, m *outline.Match) *plan {
 		case !p.widespread && m.StartsSale(changed[0]): // a variety of the page, and no renaming
 			continue
 		case !p.widespread && p.hasOtherState(t, changed[0]):
-			trusted[t], p.replaced = true, append(p.replaced, t)
+			trusted[t] = true
+			p.replaced = append(p.replaced, t)
 		case !p.widespread && m.SaysOtherwise(t):
-			p.unsure, p.replaced = append(p.unsure, t), append(p.replaced, t)
+			p.unsure = append(p.unsure, t)
+			p.replaced = append(p.replaced, t)
 			continue
-		case p.widespread || (trusted[d.Above(t)] || t.Usual(d.Above(t))) && m.Resembles(t):
+		case p.widespread, (trusted[above] || t.Usual(above)) && m.Resembles(t):
 			trusted[t] = true
 			if e := (edit{t, changed, p.lostNames(t, changed[0])}); len(e.names) > 0 || m.Tag(changed[0]) != t.Tag {
 				p.edits = append(p.edits, e)
@@ -108,7 +130,6 @@ func newPlan(d *design, m *outline.Match) *plan {
 		}
 		p.planAttributes(t, nodes)
 	}
-	return p
 }
 
 // hasOtherState reports whether an element has kept its tag and the first of a part's classes, which is the part's own.
@@ -116,26 +137,28 @@ func newPlan(d *design, m *outline.Match) *plan {
 func (p *plan) hasOtherState(t *outline.Part, n dom.Node) bool {
 	first, others, _ := strings.Cut(t.Class, " ")
 	name := "class=" + first
-	return others != "" && p.Tag(n) == t.Tag && outline.HasName(p.Attrs(n), name) && !slices.ContainsFunc(p.Parts(), func(other *outline.Part) bool {
-		return (p.Above(other) != p.Above(t) || other.Tag != t.Tag) && slices.Contains(other.AllNames(), name)
+	keepsFirst := others != "" && p.match.Tag(n) == t.Tag && outline.HasName(p.match.Attrs(n), name)
+	index := p.design.index
+	return keepsFirst && !slices.ContainsFunc(index.Parts(), func(other *outline.Part) bool {
+		return (index.Above(other) != index.Above(t) || other.Tag != t.Tag) && slices.Contains(other.AllNames(), name)
 	})
 }
 
 // planUnkeyed gives elements that have kept their key the names that it leaves out: later classes, and all of the body's.
 func (p *plan) planUnkeyed(t *outline.Part, nodes []dom.Node) {
-	if !p.Found[nodes[0]].Kept() {
+	if !p.match.Found[nodes[0]].Kept() {
 		return
 	}
 	if names := p.lostNames(t, nodes[0]); len(names) > 0 {
 		p.edits = append(p.edits, edit{t, slices.DeleteFunc(slices.Clone(nodes), func(n dom.Node) bool {
-			return !p.Found[n].Kept() || outline.HasName(p.Attrs(n), names[0])
+			return !p.match.Found[n].Kept() || outline.HasName(p.match.Attrs(n), names[0])
 		}), names})
 	}
 }
 
-func (d *design) renamed(m *outline.Match) (n int) {
-	for t, nodes := range m.Nodes {
-		if t.Named() && !m.Found[nodes[0]].Kept() {
+func countRenamed(m *outline.Match) (n int) {
+	for t := range m.Nodes {
+		if t.Named() && m.Renamed(t) {
 			n++
 		}
 	}
@@ -145,27 +168,38 @@ func (d *design) renamed(m *outline.Match) (n int) {
 // lostNames returns those of a part that an element lacks. It leaves out one that has come to mean something
 // else close by, and on a textless element one that may be data, such as the number of stars.
 func (p *plan) lostNames(t *outline.Part, n dom.Node) []string {
-	has := func(n dom.Node, name string) bool { return outline.HasName(p.Attrs(n), name) }
-	around := p.Parent(n)
-	for around > dom.Root && p.Found[around].Part == nil {
-		around = p.Parent(around)
+	has := func(n dom.Node, name string) bool { return outline.HasName(p.match.Attrs(n), name) }
+	around := p.match.Parent(n)
+	for around > dom.Root && p.match.Found[around].Part == nil {
+		around = p.match.Parent(around)
 	}
-	rival := p.Found[n].Rival
-	if p.Found[n].Part != t {
+	rival := p.match.Found[n].Rival
+	if p.match.Found[n].Part != t {
 		rival = nil
 	}
 	return slices.DeleteFunc(t.AllNames(), func(name string) bool {
-		if has(n, name) || p.standsElsewhere(name, t) || rival != nil && len(t.Parts) == 0 && !slices.Contains(rival.AllNames(), name) {
+		isDoubtful := rival != nil && len(t.Parts) == 0 && !slices.Contains(rival.AllNames(), name)
+		if has(n, name) || p.standsElsewhere(name, t) || isDoubtful {
 			return true
 		}
 		const reach = 200
-		for other := around + 1; other < min(p.End(around), around+reach); other++ {
-			if f := p.Found[other]; has(other, name) && (f.Part == nil || !slices.Contains(f.AllNames(), name)) {
+		for other := around + 1; other < min(p.match.End(around), around+reach); other++ {
+			if has(other, name) && p.isStray(name, other) {
 				return true
 			}
 		}
 		return false
 	})
+}
+
+// isStray reports whether a name on an element is not one of its part's.
+func (p *plan) isStray(name string, n dom.Node) bool {
+	t := p.match.Found[n].Part
+	return t == nil || !slices.Contains(t.AllNames(), name)
+}
+
+func (p *plan) markup(n dom.Node) outline.Markup {
+	return outline.MarkupOf(p.match.Tag(n), p.match.Attrs(n))
 }
 
 // standsElsewhere reports whether a name that only one part had is still on the page, on an element with that tag.
@@ -175,13 +209,13 @@ func (p *plan) standsElsewhere(name string, t *outline.Part) bool {
 	}
 	if p.strays == nil {
 		p.strays = map[[2]string]bool{}
-		for n := range dom.Node(p.Len()) {
-			if p.Kind(n) != dom.Element || p.Found[n].Kept() {
+		for n := range dom.Node(p.match.Len()) {
+			if p.match.Kind(n) != dom.Element || p.match.Found[n].Kept() {
 				continue
 			}
-			for _, name := range outline.MarkupOf(p.Tag(n), p.Attrs(n)).AllNames() {
-				if f := p.Found[n]; p.design.bearers[name] == 1 && (f.Part == nil || !slices.Contains(f.AllNames(), name)) {
-					p.strays[[2]string{p.Tag(n), name}] = true
+			for _, name := range p.markup(n).AllNames() {
+				if p.design.bearers[name] == 1 && p.isStray(name, n) {
+					p.strays[[2]string{p.match.Tag(n), name}] = true
 				}
 			}
 		}
@@ -198,7 +232,7 @@ func (p *plan) parts() (parts []Part) {
 	}
 	for _, e := range p.edits {
 		if e.part.Named() {
-			add(Part{Was: e.part.String(), Is: outline.MarkupOf(p.Tag(e.nodes[0]), p.Attrs(e.nodes[0])).String(), Status: robust.Relocated})
+			add(Part{Was: e.part.String(), Is: p.markup(e.nodes[0]).String(), Status: robust.Relocated})
 		}
 	}
 	for _, a := range p.attributes {
@@ -209,24 +243,25 @@ func (p *plan) parts() (parts []Part) {
 		}
 	}
 	if len(parts) == 0 && len(p.edits) > 0 {
-		add(Part{Was: p.edits[0].part.String(), Is: p.Tag(p.edits[0].nodes[0]), Status: robust.Relocated})
+		add(Part{Was: p.edits[0].part.String(), Is: p.match.Tag(p.edits[0].nodes[0]), Status: robust.Relocated})
 	}
 	changed := len(parts) > 0 || p.widespread
-	counts := make([]int32, len(p.Parts()))
-	for i, t := range p.Parts() {
-		lost := p.Nodes[t] == nil || slices.Contains(p.unsure, t)
+	index := p.design.index
+	counts := make([]int32, len(index.Parts()))
+	for i, t := range index.Parts() {
+		lost := p.match.Nodes[t] == nil || slices.Contains(p.unsure, t)
 		if !lost {
-			counts[i] = int32(len(p.Nodes[t]))
+			counts[i] = int32(len(p.match.Nodes[t]))
 		}
-		renamed := p.Nodes[t] != nil && !p.Found[p.Nodes[t][0]].Kept()
-		if p.withheld[t] && renamed && t.Named() || changed && lost && p.design.isValue(t) && t.Pages == p.Root.Pages {
+		isWithheld := p.withheld[t] && p.match.Renamed(t) && t.Named()
+		isMissed := changed && lost && t.Pages == index.Root.Pages
+		if isWithheld || isMissed && p.design.isValue(t) {
 			add(Part{Was: t.String(), Status: robust.Failed})
 		}
 	}
 	for _, t := range p.replaced {
-		n := p.Nodes[t][0]
-		if !p.Found[n].Kept() {
-			add(Part{Was: t.String(), Is: outline.MarkupOf(p.Tag(n), p.Attrs(n)).String(), Status: robust.Absent})
+		if p.match.Renamed(t) {
+			add(Part{Was: t.String(), Is: p.markup(p.match.Nodes[t][0]).String(), Status: robust.Absent})
 		}
 	}
 	for _, part := range p.design.census(counts) {

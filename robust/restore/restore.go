@@ -15,6 +15,8 @@ import (
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/heal"
 	"github.com/collyheal/collyheal/robust/internal/outline"
+	"github.com/collyheal/collyheal/robust/internal/page"
+	"github.com/collyheal/collyheal/robust/internal/read"
 )
 
 // A Template remembers the markup of one kind of page, through a few designs. Goroutines may share it.
@@ -68,7 +70,8 @@ func (t *Template) Restore(n *html.Node, selectors ...string) Report {
 		gains := func(document *html.Node) bool {
 			var gained, lost bool
 			for k, matches := range v.matching(document) {
-				gained, lost = gained || matches && !before[k], lost || before[k] && !matches
+				gained = gained || matches && !before[k]
+				lost = lost || before[k] && !matches
 			}
 			return gained && !lost
 		}
@@ -94,8 +97,9 @@ func (t *Template) Compare(n *html.Node, selectors ...string) Report {
 	}
 	learn := own != nil || len(designs) == 0 || v.known
 	if !learn {
-		var surely bool
-		if learn, surely = v.isAnotherKind(selectors, designs); !surely {
+		maybe, surely := v.isAnotherKind(selectors, designs)
+		learn = maybe
+		if !surely {
 			v.report.Refusal = "the page is unlike the template: another kind of page, a block page, or a rebuilt site"
 		}
 	}
@@ -125,24 +129,20 @@ func (r *Report) Copy(wanted func(document *html.Node) bool) (document *html.Nod
 }
 
 func partsOf(n *html.Node) (document, body *html.Node) {
-	for n != nil && n.Parent != nil {
+	if n == nil {
+		return nil, nil
+	}
+	for n.Parent != nil {
 		n = n.Parent
 	}
-	for top := firstChild(n); top != nil; top = top.NextSibling {
-		for c := top.FirstChild; c != nil; c = c.NextSibling {
+	for top := range n.ChildNodes() {
+		for c := range top.ChildNodes() {
 			if c.Type == html.ElementNode && c.Data == "body" {
 				return n, c
 			}
 		}
 	}
 	return n, nil
-}
-
-func firstChild(n *html.Node) *html.Node {
-	if n == nil {
-		return nil
-	}
-	return n.FirstChild
 }
 
 // A visit is the work on one page.
@@ -161,7 +161,7 @@ type visit struct {
 
 func (v *visit) outlined() *outline.Page {
 	if v.page == nil {
-		v.page = outline.NewPage(dom.FromHTML(v.document))
+		v.page = outline.NewPage(page.New(read.NewPage(dom.FromHTML(v.document), "")))
 	}
 	return v.page
 }
@@ -169,9 +169,9 @@ func (v *visit) outlined() *outline.Page {
 // place returns the oldest design of which the page is an unchanged one, if any, and those before it, from which it may have names restored.
 func (v *visit) place(designs []*design, body *html.Node) (own *design, older []*design) {
 	for i, d := range slices.Backward(designs) {
-		if glance := d.Glance(body); !glance.Suspect {
+		if glance := d.index.Glance(body); !glance.Suspect {
 			v.novel = glance.Unknown > 0
-			if i == len(designs)-1 || !d.Follows {
+			if i == len(designs)-1 || !d.lesson.Follows {
 				v.report.Parts = d.census(glance.Filled)
 				return d, nil
 			}
@@ -189,18 +189,19 @@ func (v *visit) match(designs []*design) {
 		return
 	}
 	for _, d := range slices.Backward(designs) {
-		p := newPlan(d, d.Match(v.page))
+		p := newPlan(d, d.index.Match(v.page))
 		if p == nil {
 			continue
 		}
 		if !v.known {
 			v.report.Parts = p.parts()
 		}
-		if v.known = true; len(p.edits)+len(p.attributes) > 0 {
-			v.plans = append(v.plans, p)
-		} else {
-			v.variety, v.usurped = d, slices.ContainsFunc(p.replaced, func(t *outline.Part) bool { return slices.Contains(p.unsure, t) })
+		v.known = true
+		if len(p.edits)+len(p.attributes) == 0 {
+			v.variety = d
+			v.usurped = slices.ContainsFunc(p.replaced, func(t *outline.Part) bool { return slices.Contains(p.unsure, t) })
 			break // the page is only a variety of this design, and later ones have nothing to say
 		}
+		v.plans = append(v.plans, p)
 	}
 }

@@ -18,12 +18,13 @@ var cssName = regexp.MustCompile(`[.#][\w-]+`)
 // counts only while the first design is too young to be trusted.
 func (v *visit) isAnotherKind(selectors []string, designs []*design) (maybe, surely bool) {
 	if !slices.ContainsFunc(selectors, cssName.MatchString) {
-		return designs[len(designs)-1].Root.Pages < trustedPages, false
+		return designs[len(designs)-1].index.Root.Pages < trustedPages, false
 	}
 	for _, selector := range selectors {
 		names := cssName.FindAllString(selector, -1)
 		if group, err := cascadia.ParseGroup(selector); names != nil && err == nil && cascadia.Query(v.document, group) != nil {
-			maybe, surely = true, surely || slices.ContainsFunc(names, func(name string) bool { return !anyHas(designs, name) })
+			maybe = true
+			surely = surely || slices.ContainsFunc(names, func(name string) bool { return !anyHas(designs, name) })
 		}
 	}
 	return maybe, surely

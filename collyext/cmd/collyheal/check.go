@@ -13,10 +13,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/collyheal/collyheal/collyext/internal/runs"
+	"github.com/collyheal/collyheal/collyext/internal/tally"
 	"github.com/collyheal/collyheal/robust"
 )
-
-var statuses = []robust.Status{robust.Primary, robust.Fallback, robust.Relocated, robust.Absent, robust.Failed}
 
 // A checkup is what check found, and its JSON form.
 type checkup struct {
@@ -81,7 +80,7 @@ earlier ones. With --strict it is also 1 if a field needed a runner-up or was re
 func (k *checker) check(cmd *cobra.Command, wrappers string, sources []string) error {
 	ctx := cmd.Context()
 	opts, err := k.pages.options(sources)
-	if err = cmp.Or(err, k.bounds.Check()); err != nil {
+	if err := cmp.Or(err, k.bounds.Check()); err != nil {
 		return err
 	}
 	opts.Trace = true
@@ -108,11 +107,13 @@ func (k *checker) check(cmd *cobra.Command, wrappers string, sources []string) e
 	if len(c.Pages) == 0 || ctx.Err() != nil {
 		return unread
 	}
-	if c.Unusual = r.findings(k.bounds); k.record {
+	c.Unusual = r.findings(k.bounds)
+	if k.record {
 		unread = errors.Join(unread, r.save(ctx))
 	}
 	verdict := c.verdict()
-	if c.OK = verdict == nil && unread == nil; k.asJSON {
+	c.OK = verdict == nil && unread == nil
+	if k.asJSON {
 		err = printJSON(cmd.OutOrStdout(), c, "  ")
 	} else {
 		err = c.print(cmd.OutOrStdout())
@@ -124,7 +125,7 @@ func newCheckup(set *robust.Set) checkup {
 	c := checkup{Revision: set.Revision(), Fields: map[string]*fieldHealth{}}
 	for _, f := range set.Fields() {
 		health := &fieldHealth{OK: true, Statuses: map[robust.Status]int{}}
-		for _, status := range statuses {
+		for _, status := range tally.Statuses {
 			health.Statuses[status] = 0
 		}
 		for _, layout := range f.Layouts {
@@ -139,7 +140,8 @@ func newCheckup(set *robust.Set) checkup {
 func (c *checkup) add(source string, result robust.Result, strict bool) {
 	page := pageHealth{Source: source, Refusal: result.Refusal, Fields: map[string]finding{}}
 	for name, value := range result.Fields {
-		health, found := c.Fields[name], finding{evidence: newEvidence(value)}
+		health := c.Fields[name]
+		found := finding{evidence: newEvidence(value)}
 		health.Statuses[value.Status]++
 		if found.failed() || strict && found.healed() {
 			health.OK = false
@@ -166,10 +168,6 @@ func workingRunnerUps(trials []robust.Trial) (n int) {
 	return n
 }
 
-func (e evidence) failed() bool { return e.Status == robust.Failed || e.FailedCells > 0 }
-
-func (e evidence) healed() bool { return e.Status == robust.Fallback || e.Status == robust.Relocated }
-
 func (c *checkup) verdict() error {
 	var bad []string
 	for _, name := range slices.Sorted(maps.Keys(c.Fields)) {
@@ -194,8 +192,9 @@ func (c *checkup) print(w io.Writer) error {
 	names := slices.Sorted(maps.Keys(c.Fields))
 	rows := [][]string{{"FIELD", "PRIMARY", "FALLBACK", "RELOCATED", "ABSENT", "FAILED", "RUNNER-UPS WORKING"}}
 	for _, name := range names {
-		health, row := c.Fields[name], []string{name}
-		for _, status := range statuses {
+		health := c.Fields[name]
+		row := []string{name}
+		for _, status := range tally.Statuses {
 			row = append(row, strconv.Itoa(health.Statuses[status]))
 		}
 		working := "-"

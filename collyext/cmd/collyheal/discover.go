@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -11,11 +10,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/natefinch/atomic"
+	"github.com/collyheal/collyheal/collyext/internal/labelfile"
+	"github.com/collyheal/collyheal/robust/unstable"
+
 	"github.com/spf13/cobra"
 
 	"github.com/collyheal/collyheal/models/mdl"
-	"github.com/collyheal/collyheal/robust"
 )
 
 const (
@@ -31,7 +31,7 @@ type discovery struct {
 	force           bool
 }
 
-func newDiscoverCommand() *cobra.Command {
+func discoverCommand() *cobra.Command {
 	var d discovery
 	cmd := &cobra.Command{
 		Use:   "discover PAGE [--out EXAMPLES] [--list N]",
@@ -57,14 +57,10 @@ a URL; in the last two cases a copy of it is saved beside the examples file.`,
 }
 
 func (d *discovery) run(cmd *cobra.Command, source string) error {
-	if d.top < 1 || d.rows < 1 || cmd.Flags().Changed("list") && d.list < 1 {
+	if min(d.top, d.rows) < 1 || cmd.Flags().Changed("list") && d.list < 1 {
 		return usageError(cmd, errors.New("--top, --rows and --list count from 1"))
 	}
-	got, err := load(cmd.Context(), source, cmd.InOrStdin())
-	if err != nil {
-		return err
-	}
-	page, err := got.parse(source)
+	page, err := readPage(cmd.Context(), source, cmd.InOrStdin())
 	if err != nil {
 		return err
 	}
@@ -80,13 +76,13 @@ func (d *discovery) run(cmd *cobra.Command, source string) error {
 	if err := d.show(cmd.OutOrStdout(), lists); err != nil || d.out == "" {
 		return err
 	}
-	page.URL = robust.CleanURL(cmp.Or(page.URL, d.url))
+	page.URL = unstable.CleanURL(cmp.Or(page.URL, d.url))
 	chosen := max(d.list, 1)
-	labels, err := learnableExcerpt(cmd.Context(), page, lists[chosen-1])
+	labels, err := learnableExcerpt(cmd.Context(), page.Page, lists[chosen-1])
 	if err != nil {
 		return failedError{fmt.Errorf("list %d was not written, as learn would refuse it; try another with --list: %w", chosen, err)}
 	}
-	if err := d.write(labels, source, page.URL, got); err != nil {
+	if err := d.write(labels, source, page); err != nil {
 		return err
 	}
 	for _, caveat := range labels.caveats() {
@@ -129,42 +125,41 @@ func (d *discovery) show(w io.Writer, lists []mdl.List) error {
 
 // write saves the examples file. A page that is no file is saved too: its rows are the labels,
 // and they would soon be gone from a live site.
-func (d *discovery) write(labels excerpt, source, url string, got download) error {
-	pageFile, copied := source, source == "-" || isURL(source)
+func (d *discovery) write(labels excerpt, source string, page download) error {
+	pageFile := source
+	copied := source == "-" || labelfile.IsURL(source)
 	if copied {
 		pageFile = strings.TrimSuffix(d.out, filepath.Ext(d.out)) + ".page.html"
 	}
-	if err := d.mayWrite(d.out, pageFile, copied); err != nil {
+	if err := d.mayWrite(pageFile, copied); err != nil {
 		return err
 	}
-	examples, err := labels.format(relativeTo(d.out, pageFile), url, filepath.Ext(d.out))
+	example := labelfile.Example{Page: relativeTo(d.out, pageFile), URL: page.URL, Labels: labels.labels()}
+	text, err := labelfile.File{Examples: []labelfile.Example{example}, Order: labels.list.Columns}.Format(d.out)
 	if err != nil {
 		return err
 	}
 	if copied {
-		body, err := got.inUTF8()
+		body, err := page.inUTF8()
 		if err != nil {
 			return err
 		}
-		if err := atomic.WriteFile(pageFile, bytes.NewReader(body)); err != nil {
-			return fmt.Errorf("writing %s: %w", pageFile, err)
+		if err := writeFile(pageFile, body); err != nil {
+			return err
 		}
 	}
-	if err := atomic.WriteFile(d.out, bytes.NewReader(examples)); err != nil {
-		return fmt.Errorf("writing %s: %w", d.out, err)
-	}
-	return nil
+	return writeFile(d.out, text)
 }
 
 // mayWrite guards the page, and labels that someone may have spent time on.
-func (d *discovery) mayWrite(out, pageFile string, copied bool) error {
-	outInfo, outErr := os.Stat(out)
-	pageInfo, pageErr := os.Stat(pageFile)
+func (d *discovery) mayWrite(pageFile string, copied bool) error {
+	_, outErr := os.Stat(d.out)
+	_, pageErr := os.Stat(pageFile)
 	switch {
-	case outErr == nil && pageErr == nil && os.SameFile(outInfo, pageInfo):
-		return fmt.Errorf("--out %s is the page itself", out)
+	case sameFile(d.out, pageFile):
+		return fmt.Errorf("--out %s is the page itself", d.out)
 	case !d.force && outErr == nil:
-		return fmt.Errorf("%s exists; add --force to replace it", out)
+		return fmt.Errorf("%s exists; add --force to replace it", d.out)
 	case !d.force && copied && pageErr == nil:
 		return fmt.Errorf("%s exists; add --force to replace it", pageFile)
 	}

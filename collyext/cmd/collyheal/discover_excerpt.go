@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/collyheal/collyheal/collyext/internal/labelfile"
 	"github.com/collyheal/collyheal/models/mdl"
 	"github.com/collyheal/collyheal/robust"
 )
@@ -76,10 +74,8 @@ func hasValue(list mdl.List, rows []int, column int) bool {
 	return slices.ContainsFunc(rows, func(i int) bool { return list.Rows[i][column] != "" })
 }
 
-func (e *excerpt) partial() bool { return len(e.rows) < len(e.list.Rows) }
-
 func (e *excerpt) labels() robust.Labels {
-	label := robust.Label{Partial: e.partial()}
+	label := robust.Label{Partial: len(e.rows) < len(e.list.Rows)}
 	for _, i := range e.rows {
 		row := robust.Labels{}
 		for _, j := range e.columns {
@@ -108,7 +104,7 @@ func (e *excerpt) try(ctx context.Context, page robust.Page) error {
 	}
 }
 
-// coverage is the number of columns, less for rows that go missing or turn up uninvited.
+// coverage is the number of columns, scaled down by the rows that are missed or found in excess.
 func (e *excerpt) coverage() float64 {
 	return float64(len(e.columns)*min(e.found, len(e.list.Rows))) / float64(max(e.found, len(e.list.Rows)))
 }
@@ -125,13 +121,4 @@ func (e *excerpt) caveats() (caveats []string) {
 			e.found, len(e.list.Rows)))
 	}
 	return caveats
-}
-
-// format returns the excerpt as an examples file.
-func (e *excerpt) format(page, url, extension string) ([]byte, error) {
-	file := labelfile.File{Examples: []labelfile.Example{{Page: page, URL: url, Labels: e.labels()}}, Order: e.list.Columns}
-	if strings.EqualFold(extension, ".json") {
-		return file.JSON()
-	}
-	return file.YAML()
 }

@@ -141,7 +141,8 @@ func TestDiscoverRefuses(t *testing.T) {
 }
 
 func TestExcerptHasOnlyWhatCanBeLearnt(t *testing.T) {
-	page, err := download{body: []byte(timetable)}.parse("timetable")
+	got, err := readPage(t.Context(), "-", strings.NewReader(timetable))
+	page := got.Page
 	if err != nil {
 		t.Fatal(err)
 	}

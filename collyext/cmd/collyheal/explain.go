@@ -131,7 +131,8 @@ func printField(w io.Writer, f report.Field, revised bool) error {
 }
 
 func wrapperRows(w report.Wrapper, revised bool) [][]string {
-	role, text := w.Role(), w.Selector()
+	role := w.Role()
+	text := w.Selector()
 	if revised && w.Primary {
 		role += fmt.Sprintf(" (rev. %d)", w.Revision)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/collyheal/collyheal/collyext/internal/labelfile"
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/heal"
 )
@@ -19,6 +20,9 @@ type extractor struct {
 	heal       bool
 	noFallback bool
 	model      modelChoice
+
+	failed  int   // the number of pages with a failed field
+	unsaved error // of the latest repair that could not be saved
 }
 
 func extractCommand() *cobra.Command {
@@ -45,7 +49,6 @@ fetched. Without --heal, nothing is written. The exit status is 1 if a field has
 
 func (e *extractor) extract(cmd *cobra.Command, wrappers string, sources []string) error {
 	defer runtime.KeepAlive(ballast(8))
-	ctx := cmd.Context()
 	opts, err := e.pages.options(sources)
 	if err != nil {
 		return err
@@ -62,45 +65,50 @@ func (e *extractor) extract(cmd *cobra.Command, wrappers string, sources []strin
 	}
 	defer s.close()
 
-	var unsaved error
+	if e.heal {
+		err = e.extractAndHeal(cmd, s, sources, opts, learning)
+	} else {
+		err = e.extractOnly(cmd, s, sources, opts)
+	}
+	if err == nil && e.unsaved == nil && e.failed > 0 {
+		return failedError{fmt.Errorf("a field failed on %d of %s", e.failed, counted(len(sources), "page"))}
+	}
+	return errors.Join(err, e.unsaved)
+}
+
+func (e *extractor) print(cmd *cobra.Command, v visit, result robust.Result) error {
+	for _, value := range result.Fields {
+		if value.Status == robust.Failed {
+			e.failed++
+			break
+		}
+	}
+	if result.Refusal != "" {
+		complain(cmd.ErrOrStderr(), fmt.Errorf("%s: %s", v.source, result.Refusal))
+	}
+	return printJSON(cmd.OutOrStdout(), newLine(v, result), "")
+}
+
+func (e *extractor) extractOnly(cmd *cobra.Command, s shelf, sources []string, opts robust.ExtractOptions) error {
+	set, err := s.load(cmd.Context(), cmd.ErrOrStderr())
+	if err != nil {
+		return err
+	}
+	return e.pages.each(cmd, sources, func(v visit) error { return e.print(cmd, v, v.extract(set, opts)) })
+}
+
+func (e *extractor) extractAndHeal(cmd *cobra.Command, s shelf, sources []string, opts robust.ExtractOptions, learning robust.LearnOptions) error {
+	ctx := cmd.Context()
 	healing := heal.Options{Learn: learning, OnEvent: func(event heal.Event) {
 		if event.Kind == heal.StoreFailed {
-			unsaved = fmt.Errorf("could not save to %s: %w", s.title, event.Err)
+			e.unsaved = fmt.Errorf("could not save to %s: %w", s.title, event.Err)
 		}
 		tell(cmd.ErrOrStderr(), s.title, event)
 	}}
-	if slices.ContainsFunc(sources, isURL) {
+	if slices.ContainsFunc(sources, labelfile.IsURL) {
 		healing.Fetch = refetch
 	}
-	failed := 0
-	emit := func(v visit, result robust.Result) error {
-		if hasFailed(result) {
-			failed++
-		}
-		if result.Refusal != "" {
-			complain(cmd.ErrOrStderr(), fmt.Errorf("%s: %s", v.source, result.Refusal))
-		}
-		return printJSON(cmd.OutOrStdout(), newLine(v, result), "")
-	}
-	var unread error
-	if e.heal {
-		unread = e.extractAndHeal(cmd, s, heal.New(s.store, s.name, healing), sources, opts, emit)
-	} else if set, err := s.load(ctx, cmd.ErrOrStderr()); err != nil {
-		return err
-	} else {
-		unread = e.pages.each(cmd, sources, func(v visit) error { return emit(v, v.extract(set, opts)) })
-	}
-	if err := errors.Join(unread, unsaved); err != nil {
-		return err
-	}
-	if failed > 0 {
-		return failedError{fmt.Errorf("a field failed on %d of %s", failed, counted(len(sources), "page"))}
-	}
-	return nil
-}
-
-func (e *extractor) extractAndHeal(cmd *cobra.Command, s shelf, healer *heal.Healer, sources []string, opts robust.ExtractOptions, emit func(visit, robust.Result) error) error {
-	ctx := cmd.Context()
+	healer := heal.New(s.store, s.name, healing)
 	if err := healer.Load(ctx); err != nil {
 		return s.explain(err)
 	}
@@ -114,7 +122,7 @@ func (e *extractor) extractAndHeal(cmd *cobra.Command, s shelf, healer *heal.Hea
 			result = healer.Extract(v.page, opts)
 		}
 		r.add(v, result)
-		if err := emit(v, result); err != nil || !needsRepair(result.Fields) {
+		if err := e.print(cmd, v, result); err != nil || !needsRepair(result.Fields) {
 			return err
 		}
 		return healer.Wait(ctx) // so that the same pages always meet the same revisions
@@ -128,16 +136,8 @@ func (e *extractor) extractAndHeal(cmd *cobra.Command, s shelf, healer *heal.Hea
 
 func needsRepair(values map[string]robust.Value) bool {
 	for _, v := range values {
-		if v.Status != robust.Primary && v.Status != robust.Absent || slices.ContainsFunc(v.Items, func(row robust.Value) bool { return needsRepair(row.Fields) }) {
-			return true
-		}
-	}
-	return false
-}
-
-func hasFailed(result robust.Result) bool {
-	for _, value := range result.Fields {
-		if value.Status == robust.Failed {
+		inCells := slices.ContainsFunc(v.Items, func(row robust.Value) bool { return needsRepair(row.Fields) })
+		if v.Healed() || v.Status == robust.Failed || inCells {
 			return true
 		}
 	}
@@ -146,10 +146,11 @@ func hasFailed(result robust.Result) bool {
 
 // refetch serves repairs. Their addresses come from a stored set, and must not lead to a file.
 func refetch(ctx context.Context, url string) (robust.Page, error) {
-	if !isURL(url) {
+	if !labelfile.IsURL(url) {
 		return robust.Page{}, fmt.Errorf("%s is not a web address", redact(url))
 	}
-	return readPage(ctx, url, nil)
+	page, err := readPage(ctx, url, nil)
+	return page.Page, err
 }
 
 func tell(w io.Writer, title string, event heal.Event) {
@@ -162,8 +163,8 @@ func tell(w io.Writer, title string, event heal.Event) {
 		}
 		printRevision(w, event.Revision)
 	case heal.MemoryLost:
-		complain(w, fmt.Errorf("warning: %s: %w", title, event.Err))
+		warn(w, "%s: %w", title, event.Err)
 	case heal.RepairFailed:
-		complain(w, fmt.Errorf("warning: %s was not repaired: %w", title, event.Err))
+		warn(w, "%s was not repaired: %w", title, event.Err)
 	}
 }

@@ -58,8 +58,8 @@ func TestBadWrapperFileIsNamedAndKept(t *testing.T) {
 		"":                                 "damaged",
 		strings.Repeat("[", 1_000_000):     "damaged",
 		contentOf(t, nursery("lady.html")): "damaged",
-		version.ReplaceAllString(good, `"$1": 999`):     "newer version",
-		good + strings.Repeat(" ", robust.MaxFileBytes): "MiB",
+		version.ReplaceAllString(good, `"$1": 999`): "newer version",
+		good + strings.Repeat(" ", 16<<20):          "MiB",
 	} {
 		wrappers, page := tempFile(t, "bad.json", content), nursery("lady.html")
 		for _, args := range [][]string{

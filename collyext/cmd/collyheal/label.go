@@ -16,12 +16,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/collyheal/collyheal/robust/unstable"
+
 	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
 	"github.com/collyheal/collyheal/collyext/internal/labelfile"
 	"github.com/collyheal/collyheal/collyext/internal/labeller"
-	"github.com/collyheal/collyheal/robust"
 )
 
 // A labelling is one call of the label subcommand.
@@ -59,7 +60,8 @@ work that is not saved comes back the next time.`,
 }
 
 func (l *labelling) run(cmd *cobra.Command, sources []string) error {
-	ctx, stderr := cmd.Context(), cmd.ErrOrStderr()
+	ctx := cmd.Context()
+	stderr := cmd.ErrOrStderr()
 	name := strings.TrimSuffix(filepath.Base(l.out), filepath.Ext(l.out))
 	opts := labeller.Options{Examples: l.out, Wrappers: cmp.Or(l.wrappers, filepath.Join(filepath.Dir(l.out), "wrappers", url.QueryEscape(name)+".json"))}
 	switch {
@@ -84,7 +86,8 @@ func (l *labelling) run(cmd *cobra.Command, sources []string) error {
 	pages, err := l.read(ctx, opts.File.Examples, sources, stderr)
 	if err != nil {
 		return err
-	} else if len(pages) == 0 {
+	}
+	if len(pages) == 0 {
 		return usageError(cmd, errors.New("there is no page to label"))
 	}
 	session := labeller.New(pages, opts)
@@ -97,7 +100,8 @@ func (l *labelling) run(cmd *cobra.Command, sources []string) error {
 
 // open returns the examples to start from: those of a draft, unless the file has been changed since.
 func (l *labelling) open(stderr io.Writer) (file labelfile.File, unsaved bool, err error) {
-	name, draftName := l.out, labeller.DraftOf(l.out)
+	name := l.out
+	draftName := labeller.DraftOf(l.out)
 	saved, savedErr := os.Stat(l.out)
 	draft, draftErr := os.Stat(draftName)
 	switch {
@@ -110,7 +114,8 @@ func (l *labelling) open(stderr io.Writer) (file labelfile.File, unsaved bool, e
 		name, unsaved = draftName, true
 		fmt.Fprintf(stderr, "Going on with the unsaved work in %s.\n", printable(name))
 	}
-	if !unsaved && (errors.Is(savedErr, fs.ErrNotExist) || savedErr == nil && saved.Size() == 0) {
+	isNew := errors.Is(savedErr, fs.ErrNotExist) || savedErr == nil && saved.Size() == 0
+	if isNew && !unsaved {
 		return file, false, nil
 	}
 	file, err = readLabelFile(name, stderr)
@@ -121,12 +126,16 @@ func (l *labelling) open(stderr io.Writer) (file labelfile.File, unsaved bool, e
 func (l *labelling) read(ctx context.Context, examples []labelfile.Example, sources []string, stderr io.Writer) (pages []labeller.Page, err error) {
 	for _, source := range sources {
 		e := labelfile.Example{Page: relativeTo(l.out, source), URL: l.url}
-		if isURL(source) {
+		if labelfile.IsURL(source) {
 			e = labelfile.Example{URL: source}
 		}
-		if !slices.ContainsFunc(examples, func(known labelfile.Example) bool {
-			return e.Page == "" && robust.CleanURL(known.URL) == robust.CleanURL(e.URL) || e.Page != "" && sameFile(sourceOf(known, filepath.Dir(l.out)), source)
-		}) {
+		isSame := func(known labelfile.Example) bool {
+			if e.Page == "" {
+				return unstable.CleanURL(known.URL) == unstable.CleanURL(e.URL)
+			}
+			return sameFile(sourceOf(known, filepath.Dir(l.out)), source)
+		}
+		if !slices.ContainsFunc(examples, isSame) {
 			examples = append(examples, e)
 		}
 	}
@@ -136,32 +145,22 @@ func (l *labelling) read(ctx context.Context, examples []labelfile.Example, sour
 	progress, finish := showProgress(stderr, "reading")
 	defer finish()
 	for i, e := range examples {
-		if progress != nil {
-			progress(i, len(examples))
-		}
-		p, err := readToLabel(ctx, e, filepath.Dir(l.out))
+		progress(i, len(examples))
+		page, err := readExample(ctx, e, filepath.Dir(l.out))
 		if _, unfit := errors.AsType[unfitError](err); unfit && e.Labels == nil {
-			complain(stderr, fmt.Errorf("warning: left out: %w", err))
-		} else if err != nil {
-			return nil, err
-		} else {
-			pages = append(pages, p)
+			warn(stderr, "left out: %w", err)
+			continue
 		}
+		p := labeller.Page{Page: page.Page, File: e.Page, Address: e.URL, Labels: e.Labels}
+		if err == nil && e.Page == "" {
+			p.Body, err = page.inUTF8()
+		}
+		if err != nil {
+			return nil, err
+		}
+		pages = append(pages, p)
 	}
 	return pages, nil
-}
-
-func readToLabel(ctx context.Context, e labelfile.Example, dir string) (p labeller.Page, err error) {
-	p = labeller.Page{File: e.Page, Address: e.URL, Labels: e.Labels}
-	got, err := load(ctx, sourceOf(e, dir), nil)
-	if err != nil {
-		return p, err
-	}
-	if p.Page, err = got.parse(sourceOf(e, dir)); err == nil && e.Page == "" {
-		p.Body, err = got.inUTF8()
-	}
-	p.URL = cmp.Or(p.URL, robust.WithoutLogin(e.URL))
-	return p, err
 }
 
 // serve returns when ctx ends.

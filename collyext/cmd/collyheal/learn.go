@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/collyheal/collyheal/robust/unstable"
+
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
@@ -53,12 +55,16 @@ With --pages, further pages of the site need no labels. Wrappers are ranked on t
 and learn ends by naming those whose labels would help most.`,
 		Example: `  collyheal learn examples.yaml --out wrappers.json --pages saved/*.html
   collyheal learn examples.yaml --out 'redis://localhost/0?set=film' --model mdl`,
-		Args: func(cmd *cobra.Command, args []string) error { return arguments(cmd, l.pages.claim(args)) },
+		Args: cobra.ArbitraryArgs, // they are checked once --pages has taken its own
 		RunE: func(cmd *cobra.Command, args []string) error {
+			args = l.pages.claim(args)
+			if err := arguments(cmd, args); err != nil {
+				return err
+			}
 			if l.out == "" {
 				return usageError(cmd, errors.New("--out is missing"))
 			}
-			return l.learn(cmd.Context(), l.pages.others[0], cmd.InOrStdin(), cmd.ErrOrStderr())
+			return l.learn(cmd.Context(), args[0], cmd.InOrStdin(), cmd.ErrOrStderr())
 		},
 	}
 	cmd.Flags().StringVarP(&l.out, "out", "o", "", "the `WRAPPERS` to write: a file, or redis://HOST/DB?set=NAME")
@@ -139,7 +145,7 @@ func readLabelFile(name string, stderr io.Writer) (labelfile.File, error) {
 		return file, fmt.Errorf("%s: %w", name, err)
 	}
 	for _, warning := range file.Warnings {
-		complain(stderr, fmt.Errorf("warning: %s: %s", name, warning))
+		warn(stderr, "%s: %s", name, warning)
 	}
 	return file, nil
 }
@@ -149,38 +155,42 @@ func readExamples(ctx context.Context, name string, stderr io.Writer) ([]robust.
 	if err != nil {
 		return nil, err
 	}
-	examples, faults := make([]robust.Example, len(file.Examples)), make([]error, len(file.Examples))
+	examples := make([]robust.Example, len(file.Examples))
+	faults := make([]error, len(file.Examples))
 	var pages errgroup.Group
 	pages.SetLimit(min(runtime.GOMAXPROCS(0), 4)) // few enough to be polite, where they are fetched
 	for i, e := range file.Examples {
 		pages.Go(func() error {
-			if examples[i], faults[i] = readExample(ctx, e, filepath.Dir(name)); faults[i] != nil {
-				faults[i] = fmt.Errorf("%s: example %d: %w", name, i+1, faults[i])
+			page, err := readExample(ctx, e, filepath.Dir(name))
+			if err != nil {
+				faults[i] = fmt.Errorf("%s: example %d: %w", name, i+1, err)
 			}
+			examples[i] = robust.Example{Page: page.Page, Name: cmp.Or(e.Page, redact(e.URL)), Labels: e.Labels}
 			return ctx.Err()
 		})
 	}
 	return examples, errors.Join(pages.Wait(), errors.Join(faults...))
 }
 
-func readExample(ctx context.Context, e labelfile.Example, dir string) (robust.Example, error) {
+// readExample reads an example's page, given the folder of its examples file.
+func readExample(ctx context.Context, e labelfile.Example, dir string) (download, error) {
 	page, err := readPage(ctx, sourceOf(e, dir), nil)
-	page.URL = cmp.Or(page.URL, robust.WithoutLogin(e.URL))
-	return robust.Example{Page: page, Name: cmp.Or(e.Page, redact(e.URL)), Labels: e.Labels}, err
+	page.URL = cmp.Or(page.URL, unstable.WithoutLogin(e.URL))
+	return page, err
 }
 
 // sourceOf returns an example's page as a PAGE argument, given the folder of its examples file.
 func sourceOf(e labelfile.Example, dir string) string {
-	switch path := filepath.Join(dir, e.Page); {
+	path := filepath.Join(dir, e.Page)
+	switch {
 	case e.Page == "":
 		return e.URL
 	case filepath.IsAbs(e.Page):
 		return e.Page
 	case path == "-": // a file of that name, not standard input
 		return "./-"
-	default:
-		return path
 	}
+	return path
 }
 
 func sameFile(a, b string) bool {

@@ -34,6 +34,7 @@ func main() {
 	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
+// run carries out one call of the command, and returns its exit status.
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := rootCommand()
 	root.SetArgs(args)
@@ -79,8 +80,8 @@ func rootCommand() *cobra.Command {
 		extractCommand(),
 		checkCommand(),
 		explainCommand(),
-		newDiscoverCommand(),
-		newTrainCommand(),
+		discoverCommand(),
+		trainCommand(),
 		rollbackCommand(),
 		modelsCommand(),
 		serveCommand(),
@@ -96,7 +97,8 @@ func arguments(cmd *cobra.Command, args []string) error {
 		if word != strings.ToUpper(word) {
 			break // the flags begin
 		}
-		if wanted++; wanted > len(args) && !strings.HasPrefix(word, "[") {
+		wanted++
+		if wanted > len(args) && !strings.HasPrefix(word, "[") {
 			return usageError(cmd, fmt.Errorf("%s is missing", strings.TrimSuffix(word, "...")))
 		}
 		if strings.Contains(word, "...") {

@@ -85,7 +85,8 @@ func (m *modelChoice) start(ctx context.Context) {
 		program := m.name
 		opts := []plugins.Option{plugins.WithModelFile(m.file), plugins.WithChecksum(m.checksum), plugins.WithTimeout(m.timeout)}
 		if _, ok := builtIn[m.name]; ok {
-			if program, m.err = os.Executable(); m.err != nil {
+			program, m.err = os.Executable()
+			if m.err != nil {
 				return
 			}
 			opts = append(opts, plugins.WithArgs(serveVerb, m.name))
@@ -95,7 +96,8 @@ func (m *modelChoice) start(ctx context.Context) {
 }
 
 func (m *modelChoice) Futures(ctx context.Context, req change.Request) (change.Response, error) {
-	if m.start(ctx); m.err != nil {
+	m.start(ctx)
+	if m.err != nil {
 		return change.Response{}, m.err
 	}
 	return m.plugin.Futures(ctx, req)

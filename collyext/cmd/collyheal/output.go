@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"unicode/utf8"
 
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
@@ -42,10 +41,16 @@ func newLine(v visit, result robust.Result) line {
 func newEvidence(v robust.Value) evidence {
 	e := evidence{Status: v.Status, Reason: v.Reason}
 	if v.Status.Found() {
-		e.Confidence, e.Wrapper, e.FailedCells = rounded(v.Confidence), v.Wrapper, failedCells(v)
+		e.Confidence = rounded(v.Confidence)
+		e.Wrapper = v.Wrapper
+		e.FailedCells = failedCells(v)
 	}
 	return e
 }
+
+func (e evidence) failed() bool { return e.Status == robust.Failed || e.FailedCells > 0 }
+
+func (e evidence) healed() bool { return e.Status == robust.Fallback || e.Status == robust.Relocated }
 
 func rounded(confidence float64) float64 { return math.Round(confidence*1000) / 1000 }
 
@@ -68,7 +73,8 @@ func cellConfidence(v robust.Value) (rows []map[string]float64) {
 func failedCells(v robust.Value) (n int) {
 	for _, row := range v.Items {
 		for _, cell := range row.Fields {
-			if n += failedCells(cell); cell.Status == robust.Failed {
+			n += failedCells(cell)
+			if cell.Status == robust.Failed {
 				n++
 			}
 		}
@@ -114,17 +120,14 @@ func printJSON[T line | checkup](w io.Writer, value T, indent string) error {
 	if err := encoder.Encode(value); err != nil {
 		return err
 	}
-	text, safe := raw.Bytes(), new(bytes.Buffer)
-	for {
-		i := bytes.IndexFunc(text, func(r rune) bool { return r > '~' && steers(r) })
-		if i < 0 {
-			break
+	var safe bytes.Buffer
+	for _, r := range raw.String() {
+		if r > '~' && steers(r) {
+			fmt.Fprintf(&safe, `\u%04x`, r)
+		} else {
+			safe.WriteRune(r)
 		}
-		r, size := utf8.DecodeRune(text[i:])
-		fmt.Fprintf(safe, `%s\u%04x`, text[:i], r)
-		text = text[i+size:]
 	}
-	safe.Write(text)
 	_, err := safe.WriteTo(w)
 	return err
 }

@@ -13,6 +13,11 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/collyheal/collyheal/collyext/internal/interrupt"
+	"github.com/collyheal/collyheal/collyext/internal/labelfile"
+	"github.com/collyheal/collyheal/robust/unstable"
+
+	"github.com/natefinch/atomic"
 	"golang.org/x/net/html/charset"
 
 	"github.com/collyheal/collyheal/robust"
@@ -21,11 +26,11 @@ import (
 
 const fetchTimeout = 30 * time.Second
 
-// A download is a page's bytes, from wherever they came.
+// A download is a page with the bytes that it was parsed from. Its URL is the one after redirects, and empty for a file.
 type download struct {
+	robust.Page
 	body        []byte
 	contentType string
-	url         string // after redirects; empty for a file
 }
 
 // An unfitError says that a source answered, but with nothing that can be read as a page.
@@ -34,20 +39,25 @@ type unfitError struct{ error }
 func (e unfitError) Unwrap() error { return e.error }
 
 // readPage reads and parses a PAGE argument: a file, "-" or a URL. Its errors name the source.
-func readPage(ctx context.Context, source string, stdin io.Reader) (robust.Page, error) {
-	d, err := load(ctx, source, stdin)
-	if err != nil {
-		return robust.Page{}, err
+func readPage(ctx context.Context, source string, stdin io.Reader) (d download, err error) {
+	const limit = dom.MaxBytes + 1 // enough for the parser to refuse
+	switch {
+	case labelfile.IsURL(source):
+		if d, err = fetch(ctx, source, limit); err != nil {
+			err = fmt.Errorf("%s: %w", redact(source), err)
+		}
+	case source == "-": // a read from a terminal or a pipe would not end on Ctrl-C
+		d.body, err = interrupt.Call(ctx, func() ([]byte, error) { return io.ReadAll(io.LimitReader(stdin, limit)) })
+	default:
+		d.body, err = readFile(source, limit)
 	}
-	return d.parse(source)
-}
-
-func (d download) parse(source string) (robust.Page, error) {
-	tree, err := dom.Parse(d.body, d.contentType)
 	if err != nil {
-		return robust.Page{}, fmt.Errorf("%s: %w", redact(source), unfitError{err})
+		return download{}, err
 	}
-	return robust.Page{Tree: tree, URL: d.url}, nil
+	if d.Tree, err = dom.Parse(d.body, d.contentType); err != nil {
+		return download{}, fmt.Errorf("%s: %w", redact(source), unfitError{err})
+	}
+	return d, nil
 }
 
 // inUTF8 returns the body as it can be saved, since a file has no header to name its encoding.
@@ -59,24 +69,7 @@ func (d download) inUTF8() ([]byte, error) {
 	return encoding.NewDecoder().Bytes(d.body)
 }
 
-// load reads one byte past the limit at most, which is enough for the parser to refuse.
-func load(ctx context.Context, source string, stdin io.Reader) (download, error) {
-	if isURL(source) {
-		d, err := fetch(ctx, source)
-		if err != nil {
-			return download{}, fmt.Errorf("%s: %w", redact(source), err)
-		}
-		return d, nil
-	}
-	if source == "-" {
-		body, err := readInput(ctx, stdin)
-		return download{body: body}, err
-	}
-	body, err := readFile(source, dom.MaxBytes+1)
-	return download{body: body}, err
-}
-
-func fetch(ctx context.Context, address string) (download, error) {
+func fetch(ctx context.Context, address string, limit int64) (download, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, fetchTimeout, fmt.Errorf("no answer in %v", fetchTimeout))
 	defer cancel()
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
@@ -92,28 +85,12 @@ func fetch(ctx context.Context, address string) (download, error) {
 	if resp.StatusCode >= http.StatusMultipleChoices {
 		return download{}, unfitError{fmt.Errorf("the server answered %s", resp.Status)}
 	}
-	body, err := readAtMost(resp.Body, dom.MaxBytes+1)
+	body, err := io.ReadAll(io.LimitReader(resp.Body, limit))
 	if err != nil {
 		return download{}, unfitError{fmt.Errorf("the page was cut off: %w", err)}
 	}
-	return download{body: body, contentType: resp.Header.Get("Content-Type"), url: robust.WithoutLogin(resp.Request.URL.String())}, nil
-}
-
-// readInput gives up on Ctrl-C, which a read from a terminal or a pipe would not.
-func readInput(ctx context.Context, stdin io.Reader) ([]byte, error) {
-	var body []byte
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		body, err = readAtMost(stdin, dom.MaxBytes+1)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return body, err
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
+	page := robust.Page{URL: unstable.WithoutLogin(resp.Request.URL.String())}
+	return download{Page: page, body: body, contentType: resp.Header.Get("Content-Type")}, nil
 }
 
 func readFile(name string, limit int64) ([]byte, error) {
@@ -122,31 +99,25 @@ func readFile(name string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer f.Close()
-	var body bytes.Buffer
-	if info, err := f.Stat(); err == nil {
-		body.Grow(int(min(info.Size(), limit)) + bytes.MinRead)
+	return io.ReadAll(io.LimitReader(f, limit))
+}
+
+func writeFile(name string, data []byte) error {
+	if err := atomic.WriteFile(name, bytes.NewReader(data)); err != nil {
+		return fmt.Errorf("writing %s: %w", name, err)
 	}
-	_, err = body.ReadFrom(io.LimitReader(f, limit))
-	return body.Bytes(), err
+	return nil
 }
 
-func readAtMost(r io.Reader, limit int64) ([]byte, error) {
-	return io.ReadAll(io.LimitReader(r, limit))
-}
-
-func isURL(source string) bool {
-	scheme, _, found := strings.Cut(source, "://")
-	return found && (strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https"))
-}
-
-// redact hides the password in an address, but for which it is as the user typed it.
+// redact hides the password in an address. Anything else is returned as the user typed it.
 func redact(source string) string {
-	if u, err := url.Parse(source); err == nil && isURL(source) {
+	if u, err := url.Parse(source); err == nil && labelfile.IsURL(source) {
 		if _, has := u.User.Password(); has {
 			return u.Redacted()
 		}
 		return source
-	} else if bare := robust.WithoutLogin(source); bare != source {
+	}
+	if bare := unstable.WithoutLogin(source); bare != source {
 		return strings.Replace(bare, "://", "://xxxxx@", 1)
 	}
 	return source

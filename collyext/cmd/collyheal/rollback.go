@@ -27,7 +27,8 @@ take up the change without a restart. "collyheal explain" lists the revisions.`,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			number := 0
 			if len(args) > 1 {
-				if number, err = strconv.Atoi(args[1]); err != nil || number < 1 {
+				number, err = strconv.Atoi(args[1])
+				if err != nil || number < 1 {
 					return usageError(cmd, fmt.Errorf("%q is not the number of a revision", args[1]))
 				}
 			}

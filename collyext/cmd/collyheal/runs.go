@@ -26,7 +26,7 @@ type counter struct {
 func startRun(ctx context.Context, s shelf, job string, stderr io.Writer) (*counter, error) {
 	earlier, err := runs.Record.Load(ctx, s.store, s.name)
 	if errors.Is(err, heal.ErrDamaged) {
-		complain(stderr, fmt.Errorf("warning: %s: %w", s.title, err))
+		warn(stderr, "%s: %w", s.title, err)
 	} else if err != nil {
 		return nil, err
 	}
@@ -59,7 +59,7 @@ func (r *counter) findings(bounds runs.Bounds) []string {
 
 func (r *counter) warnOfAbsences(stderr io.Writer) {
 	for _, a := range append(r.gone, r.tally.NeverFound()...) {
-		complain(stderr, fmt.Errorf("warning: %q has been absent on the last %s", a.Field, counted(a.Pages, "page")))
+		warn(stderr, "%q has been absent on the last %s", a.Field, counted(a.Pages, "page"))
 	}
 }
 

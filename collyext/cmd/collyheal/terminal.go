@@ -28,6 +28,7 @@ func printable(text string) string {
 	return b.String()
 }
 
+// steers reports whether a character could steer a terminal.
 func steers(r rune) bool {
 	return unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
@@ -43,12 +44,17 @@ func clip(text string, width int) string {
 // complain prints an error. Lines that are indented continue the one before.
 func complain(w io.Writer, err error) {
 	for line := range strings.SplitSeq(strings.TrimSpace(err.Error()), "\n") {
-		if line = printable(strings.ReplaceAll(line, "\t", "  ")); strings.HasPrefix(line, " ") {
+		line = printable(strings.ReplaceAll(line, "\t", "  "))
+		if strings.HasPrefix(line, " ") {
 			fmt.Fprintln(w, line)
 		} else if line != "" {
 			fmt.Fprintln(w, "collyheal:", line)
 		}
 	}
+}
+
+func warn(w io.Writer, format string, args ...any) {
+	complain(w, fmt.Errorf("warning: %w", fmt.Errorf(format, args...)))
 }
 
 // printTable prints rows in aligned columns. Cells may come straight from a page.

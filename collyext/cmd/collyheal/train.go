@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -16,7 +15,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
 
 	"github.com/collyheal/collyheal/models/treeedit"
@@ -29,7 +27,7 @@ type training struct {
 	pairs      int // that were read
 }
 
-func newTrainCommand() *cobra.Command {
+func trainCommand() *cobra.Command {
 	var t training
 	cmd := &cobra.Command{
 		Use:   "train SNAPSHOTS --out MODEL [--model-file FILE]",
@@ -88,8 +86,8 @@ func (t *training) run(cmd *cobra.Command, folder string) error {
 	if err != nil {
 		return err
 	}
-	if err := atomic.WriteFile(t.out, bytes.NewReader(model.Bytes())); err != nil {
-		return fmt.Errorf("writing %s: %w", t.out, err)
+	if err := writeFile(t.out, model.Bytes()); err != nil {
+		return err
 	}
 	fmt.Fprintf(stderr, "Trained on %s of snapshots, and wrote %s.\n", counted(t.pairs, "pair"), printable(t.out))
 	return t.show(cmd.OutOrStdout(), report)
@@ -124,20 +122,24 @@ func mayWriteModel(name string) error {
 // since an archive of years has its failed downloads.
 func (t *training) read(ctx context.Context, snapshots []snapshot, stderr io.Writer, progress func(done int)) iter.Seq2[treeedit.Pair, error] {
 	return func(yield func(treeedit.Pair, error) bool) {
-		var pair treeedit.Pair
+		var previous *dom.Tree
 		for i, s := range snapshots {
-			if progress(i); i > 0 && s.page != snapshots[i-1].page {
-				pair.New = nil
+			progress(i)
+			if i > 0 && s.page != snapshots[i-1].page {
+				previous = nil
 			}
 			page, err := readPage(ctx, s.file, nil)
 			if _, unfit := errors.AsType[unfitError](err); unfit {
 				complain(stderr, fmt.Errorf("passing over %w", err))
 				continue
 			}
-			if pair = (treeedit.Pair{Site: s.site(), Old: pair.New, New: page.Tree}); pair.Old == nil && err == nil {
+			pair := treeedit.Pair{Site: s.site(), Old: previous, New: page.Tree}
+			previous = page.Tree
+			if pair.Old == nil && err == nil {
 				continue
 			}
-			if t.pairs++; !yield(pair, err) {
+			t.pairs++
+			if !yield(pair, err) {
 				return
 			}
 		}
@@ -230,7 +232,11 @@ func datedFiles(folder string, names []string, last bool) []snapshot {
 	for _, name := range names {
 		bare := strings.TrimSuffix(name, path.Ext(name))
 		from, to := 0, 0
-		for at := datePattern.FindStringSubmatchIndex(bare); at != nil && (last || to == 0); at = datePattern.FindStringSubmatchIndex(bare[to:]) {
+		for last || to == 0 {
+			at := datePattern.FindStringSubmatchIndex(bare[to:])
+			if at == nil {
+				break
+			}
 			from, to = to+at[2], to+at[3]
 		}
 		if to > 0 {

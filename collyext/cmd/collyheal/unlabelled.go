@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/collyheal/collyheal/robust/unstable"
+
 	"github.com/spf13/pflag"
 
 	"github.com/collyheal/collyheal/robust"
@@ -17,8 +19,7 @@ import (
 type pageList struct {
 	flags   *pflag.FlagSet
 	sources []string
-	before  int      // how many arguments came before the flag
-	others  []string // the arguments that are not pages
+	before  int // how many arguments came before the flag
 }
 
 func (p *pageList) String() string { return strings.Join(p.sources, " ") }
@@ -36,13 +37,13 @@ func (p *pageList) Set(source string) error {
 func (p *pageList) claim(args []string) []string {
 	switch {
 	case p.sources == nil || len(args) == 0:
-		p.others = args
+		return args
 	case p.before == 0:
-		p.sources, p.others = append(p.sources, args[:len(args)-1]...), args[len(args)-1:]
-	default:
-		p.sources, p.others = append(p.sources, args[p.before:]...), args[:p.before]
+		p.sources = append(p.sources, args[:len(args)-1]...)
+		return args[len(args)-1:]
 	}
-	return p.others
+	p.sources = append(p.sources, args[p.before:]...)
+	return args[:p.before]
 }
 
 // maxUnlabelled keeps the parsed pages to a few hundred megabytes.
@@ -52,18 +53,19 @@ const maxUnlabelled = 200
 func (p *pageList) read(ctx context.Context, stdin io.Reader, stderr io.Writer) (examples []robust.Example, err error) {
 	sources := p.sources
 	if len(sources) > maxUnlabelled {
-		complain(stderr, fmt.Errorf("warning: only the first %d of %d pages are used", maxUnlabelled, len(sources)))
+		warn(stderr, "only the first %d of %d pages are used", maxUnlabelled, len(sources))
 		sources = sources[:maxUnlabelled]
 	}
 	for _, source := range sources {
 		page, err := readPage(ctx, source, stdin)
 		if unfit, ok := errors.AsType[unfitError](err); ok {
-			complain(stderr, fmt.Errorf("warning: %s is left out: %w", redact(source), unfit))
+			warn(stderr, "%s is left out: %w", redact(source), unfit)
 			continue
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
-		examples = append(examples, robust.Example{Page: page, Name: redact(source)})
+		examples = append(examples, robust.Example{Page: page.Page, Name: redact(source)})
 	}
 	return examples, nil
 }
@@ -72,7 +74,7 @@ func suggest(w io.Writer, set *robust.Set, examples []robust.Example) {
 	if !slices.ContainsFunc(examples, func(e robust.Example) bool { return len(e.Labels) == 0 }) {
 		return
 	}
-	suggestions := set.Suggest(examples)
+	suggestions := unstable.Suggest(set, examples)
 	if len(suggestions) == 0 {
 		fmt.Fprintln(w, "\nAll the pages without labels are read without doubt.")
 		return

@@ -6,6 +6,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/collyheal/collyheal/collyext/internal/labelfile"
+	"github.com/collyheal/collyheal/robust/unstable"
+
 	"github.com/spf13/cobra"
 
 	"github.com/collyheal/collyheal/robust"
@@ -49,12 +52,12 @@ func (p *pageFlags) options(sources []string) (robust.ExtractOptions, error) {
 
 func (p *pageFlags) read(cmd *cobra.Command, source string) (visit, error) {
 	page, err := readPage(cmd.Context(), source, cmd.InOrStdin())
-	v := visit{source: redact(source), page: page}
+	v := visit{source: redact(source), page: page.Page}
 	if unfit, ok := errors.AsType[unfitError](err); ok {
 		v.refusal, err = unfit.Error(), nil
 	}
-	if !isURL(source) {
-		v.page.URL = robust.WithoutLogin(p.url)
+	if !labelfile.IsURL(source) {
+		v.page.URL = unstable.WithoutLogin(p.url)
 	}
 	return v, err
 }

@@ -22,24 +22,27 @@ type Answer struct {
 	Withheld []string
 }
 
-// Answer serves a selector that matches nothing, or any selector within a stand-in. There the
-// set overrules the selector, for "td:nth-child(2)" matches in a changed row too, and colly
-// would have shown nothing to go by.
+// Outcome returns a value that has a status and no node.
+func Outcome(status robust.Status, reason string) robust.Value {
+	return robust.Value{Node: dom.None, Status: status, Reason: reason}
+}
+
+// Answer serves a selector that matches nothing, or any selector within a stand-in. Within a stand-in
+// the set overrules the selector, since "td:nth-child(2)" still matches after the columns have moved.
 func (r *Ruling) Answer(s *Selector, scope *html.Node) Answer {
 	own := s.Find(scope)
 	v, judged := r.decision(s, scope)
 	switch {
 	case !judged && len(own) == 0:
-		return Answer{Value: robust.Value{Node: dom.None, Status: robust.Absent}}
+		return Answer{Value: Outcome(robust.Absent, "")}
 	case !judged:
-		return Answer{Nodes: own, Value: robust.Value{Node: dom.None, Status: robust.Primary}}
+		return Answer{Nodes: own, Value: Outcome(robust.Primary, "")}
 	case !v.Status.Found():
 		return Answer{Value: v}
 	case len(own) == 0 && slices.ContainsFunc(r.elements(v), r.Usurpers.Has):
-		return Answer{Value: robust.Value{Node: dom.None, Status: robust.Absent, Reason: "something else stands in its place"}}
+		return Answer{Value: Outcome(robust.Absent, "something else stands in its place")}
 	case !s.Suits(len(v.Items)):
-		return Answer{Value: robust.Value{Node: dom.None, Status: robust.Failed,
-			Reason: fmt.Sprintf("it has %d stand-ins, where it always had %d matches", len(v.Items), s.always.Load())}}
+		return Answer{Value: Outcome(robust.Failed, fmt.Sprintf("it has %d stand-ins, where it always had %d matches", len(v.Items), s.always.Load()))}
 	}
 
 	elements := r.elements(v)
@@ -70,7 +73,8 @@ func (r *Ruling) Answer(s *Selector, scope *html.Node) Answer {
 	return a
 }
 
-// decision returns the set's or, where that has nothing to show, what the selector finds on the restored page.
+// decision chooses between the set's value for s in scope and what s matches on the restored page.
+// Judged is false if neither knows anything of s.
 func (r *Ruling) decision(s *Selector, scope *html.Node) (v robust.Value, judged bool) {
 	at := place{s, scope}
 	v, judged = r.values[at]
@@ -83,7 +87,7 @@ func (r *Ruling) decision(s *Selector, scope *html.Node) (v robust.Value, judged
 	needsNames := found && s.Opaque() && IsContainer(r.page.Source(v.Items[0].Node))
 	nodes, err := r.restored(s, scope)
 	if err != nil && !found {
-		r.values[at] = robust.Value{Node: dom.None, Status: robust.Failed, Reason: "its stand-in is not valid: " + err.Error()}
+		r.values[at] = Outcome(robust.Failed, "its stand-in is not valid: "+err.Error())
 		return r.values[at], true
 	}
 	if len(nodes) == 0 || found && slices.Equal(nodes, r.numbers(v)) {
@@ -93,9 +97,11 @@ func (r *Ruling) decision(s *Selector, scope *html.Node) (v robust.Value, judged
 	holdsIt := func(n, standIn dom.Node) bool {
 		return r.page.Contains(n, standIn) && r.page.End(n)-n < 2*(r.page.End(standIn)-standIn)+4
 	}
-	if found && !needsNames && (len(s.children()) > 0 || !slices.EqualFunc(nodes, r.numbers(v), holdsIt)) {
-		if len(s.children()) == 0 && v.Status != robust.Primary && r.contradicts(nodes, r.numbers(v)) {
-			v = robust.Value{Node: dom.None, Status: robust.Failed, Reason: "its wrappers and the template point at different values"}
+	isLeaf := len(s.children()) == 0
+	widensIt := isLeaf && slices.EqualFunc(nodes, r.numbers(v), holdsIt)
+	if found && !needsNames && !widensIt {
+		if isLeaf && v.Status != robust.Primary && r.contradicts(nodes, r.numbers(v)) {
+			v = Outcome(robust.Failed, "its wrappers and the template point at different values")
 			r.values[at] = v
 		}
 		return v, judged
@@ -133,6 +139,7 @@ func (r *Ruling) restored(s *Selector, scope *html.Node) ([]dom.Node, error) {
 	return nil, nil
 }
 
+// objection returns what the user's validator has against n as an element of s.
 func (r *Ruling) objection(s *Selector, n *html.Node) error {
 	if r.Validate == nil {
 		return nil
@@ -168,13 +175,13 @@ func (r *Ruling) number(n *html.Node) dom.Node {
 	return r.numbering[n]
 }
 
-// Containers returns, for a second look by the set, the containers that only the template has found, or nil if there are none.
-// It is by what stands in them that the template knows them.
+// Containers returns the given labels, and one for each outer selector that only the template could heal.
+// The set can then look for the inner selectors within those. It returns nil if there is no such selector.
 func (r *Ruling) Containers(t *Tree, given robust.Labels) robust.Labels {
 	var labels robust.Labels
 	document := r.page.Source(dom.Root)
 	for _, s := range t.sorted() {
-		if _, matches := given[s.field()]; matches || r.Mirror == nil || !s.Learnt() || len(s.children()) == 0 {
+		if _, matches := given[s.field()]; matches || !s.Learnt() || len(s.children()) == 0 {
 			continue
 		}
 		was := r.values[place{s, document}]
@@ -200,9 +207,10 @@ func (r *Ruling) TakeCells(t *Tree, given robust.Labels, second robust.Result) {
 	}
 }
 
-// harm says how a stand-in for s would harm its callback, or nothing. One inner selector that comes back empty
-// does not, unless the callback may count on the number of its matches; all of them do.
-// Of a callback that has never been seen at work, all that is known is the set's word for what is absent.
+// harm says how the stand-in n could harm the callback of s, or returns "".
+//
+// It could if all its inner selectors come back empty, or if one does not give the number of matches that the callback
+// may index. Until the callback has been seen at work, an inner selector that the set finds absent does no harm.
 func (r *Ruling) harm(s *Selector, n *html.Node) string {
 	if err := r.objection(s, n); err != nil {
 		return "are not valid: " + err.Error()
@@ -211,7 +219,8 @@ func (r *Ruling) harm(s *Selector, n *html.Node) string {
 	served := false
 	for _, inner := range s.sorted() {
 		a := r.Answer(inner, n)
-		switch served = served || len(a.Nodes) > 0; {
+		served = served || len(a.Nodes) > 0
+		switch {
 		case inner.Optional():
 		case !inner.Suits(len(a.Nodes)):
 			return fmt.Sprintf("lack what the callback selects by %q", inner.Text)
@@ -230,14 +239,13 @@ func (r *Ruling) harm(s *Selector, n *html.Node) string {
 
 // Needs reports whether s is used within stand-ins, by a callback that has never had to do without it.
 func (r *Ruling) Needs(s *Selector) bool {
-	return !s.Outermost() && !s.Optional() && s.Learnt() && s.parent.observed.Load() && r.stoodIn[s.parent]
+	withinStandIns := !s.Outermost() && r.stoodIn[s.parent]
+	neverLacked := s.Learnt() && !s.Optional() && s.parent.observed.Load()
+	return withinStandIns && neverLacked
 }
 
 // restores reports whether n is what s matches on the restored page.
 func (r *Ruling) restores(s *Selector, n *html.Node) bool {
-	if r.matches == nil {
-		r.matches = map[*Selector]map[*html.Node]bool{}
-	}
 	if r.matches[s] == nil {
 		r.matches[s] = map[*html.Node]bool{}
 		if c := r.Mirror.Rebuilt(s); c != nil {
@@ -253,7 +261,8 @@ func (r *Ruling) restores(s *Selector, n *html.Node) bool {
 func IsContainer(n *html.Node) bool {
 	named := 0
 	for d := range n.Descendants() {
-		if htmlquery.ExistsAttr(d, "class") && d.FirstChild != nil && d.FirstChild.Type == html.TextNode && strings.TrimSpace(d.FirstChild.Data) != "" {
+		startsWithText := d.FirstChild != nil && d.FirstChild.Type == html.TextNode && strings.TrimSpace(d.FirstChild.Data) != ""
+		if startsWithText && htmlquery.ExistsAttr(d, "class") {
 			named++
 		}
 	}

@@ -16,7 +16,7 @@ type Doubt struct {
 	Matched, Expected string
 }
 
-// Doubts compares a ruling that was given nothing with what the selectors match. It takes
+// Doubts compares what the selectors match with a ruling that was made without their help. It takes
 // the fields in doubt out of the page's lesson, lest the set learn to make the same mistake.
 func (r *Ruling) Doubts(lesson robust.Labels) []Doubt {
 	var doubts []Doubt

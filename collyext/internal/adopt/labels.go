@@ -29,13 +29,16 @@ func (t *Tree) Lesson(page *dom.Tree) (robust.Labels, map[*Selector]bool) {
 	labels := l.within(&t.Selector, dom.Root)
 	l.settleAbsences(&t.Selector, labels)
 	for s := range l.matched {
-		if !s.Learnt() && s.lessons.Load() < maxLessons {
+		if s.needsLesson() {
 			s.lessons.Add(1)
 		}
 	}
 	return labels, l.matched
 }
 
+func (s *Selector) needsLesson() bool { return !s.Learnt() && s.lessons.Load() < maxLessons }
+
+// A labeller turns what selectors match on a page into labels.
 type labeller struct {
 	page    *dom.Tree
 	takes   func(*Selector) bool
@@ -64,6 +67,7 @@ func (l labeller) within(outer *Selector, scope dom.Node) robust.Labels {
 	return labels
 }
 
+// settleAbsences takes out the labels that must not say "absent", as [Tree.Lesson] explains.
 func (l labeller) settleAbsences(outer *Selector, labels robust.Labels) {
 	for field, label := range labels {
 		s := outer.children()[queryOf(field)]
@@ -86,23 +90,13 @@ func (s *Selector) carriers(scope *html.Node) []*html.Node {
 // locate numbers the nodes in document order. It fails unless all are elements below scope:
 // an XPath can reach out of its row, where a cell cannot.
 func locate(page *dom.Tree, scope dom.Node, nodes []*html.Node) ([]dom.Node, bool) {
-	var found []dom.Node
-	// CSS gives its nodes in order, so one pass with no lookups will do.
-	for n, end := scope+1, page.End(scope); n < end && len(found) < len(nodes); n++ {
-		if page.Source(n) == nodes[len(found)] && page.Kind(n) == dom.Element {
-			found = append(found, n)
-		}
-	}
-	if len(found) == len(nodes) {
-		return found, true
-	}
 	wanted := map[*html.Node]bool{}
 	for _, n := range nodes {
 		wanted[n] = true
 	}
-	found = found[:0]
-	for n := scope + 1; n < page.End(scope); n++ {
-		if wanted[page.Source(n)] && page.Kind(n) == dom.Element {
+	var found []dom.Node
+	for n := scope + 1; n < page.End(scope) && len(found) < len(wanted); n++ {
+		if page.Kind(n) == dom.Element && wanted[page.Source(n)] {
 			found = append(found, n)
 		}
 	}

@@ -51,8 +51,9 @@ func (m *Mirror) Rebuilt(s *Selector) *Copy {
 	}
 	if i := slices.IndexFunc(m.copies, func(c *Copy) bool { return s.Matches(c.document) }); i >= 0 {
 		c = m.copies[i]
-	} else if c = newCopy(m.report.Copy(s.Matches)); c != nil {
-		m.copies = append(m.copies, c)
+	} else if made := newCopy(m.report.Copy(s.Matches)); made != nil {
+		c = made
+		m.copies = append(m.copies, made)
 	}
 	m.rebuilt[s] = c
 	return c

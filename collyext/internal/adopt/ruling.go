@@ -17,7 +17,7 @@ type Ruling struct {
 	// Mirror and Validate are for elements that only the template can find. Either may be nil.
 	Mirror   *Mirror
 	Validate func(selector, text string) error
-	// Usurpers stand in for nothing.
+	// Usurpers are never taken as stand-ins.
 	Usurpers Usurpers
 
 	page   *dom.Tree
@@ -37,9 +37,12 @@ type place struct {
 	scope    *html.Node
 }
 
-// Rule sorts out a result.
+// Rule indexes a set's result by selector and scope.
 func (t *Tree) Rule(page *dom.Tree, result robust.Result) *Ruling {
-	r := &Ruling{Refusal: result.Refusal, page: page, values: map[place]robust.Value{}, scopes: map[*Selector][]dom.Node{}, stoodIn: map[*Selector]bool{}, settled: map[place]bool{}}
+	r := &Ruling{
+		Refusal: result.Refusal, page: page, values: map[place]robust.Value{}, scopes: map[*Selector][]dom.Node{},
+		stoodIn: map[*Selector]bool{}, settled: map[place]bool{}, matches: map[*Selector]map[*html.Node]bool{},
+	}
 	r.index(&t.Selector, dom.Root, result.Fields)
 	return r
 }
@@ -66,7 +69,7 @@ func (r *Ruling) elements(v robust.Value) []*html.Node {
 	return nodes
 }
 
-// Lost reports whether some selector that matches nothing is not simply absent.
+// Lost reports whether some selector matches nothing although the set does not find its field absent.
 func (r *Ruling) Lost() bool {
 	document := r.page.Source(dom.Root)
 	for s, scopes := range r.scopes {
@@ -96,7 +99,8 @@ func (r *Ruling) Replacement(s *Selector) robust.Selector {
 			scopes = nil
 		}
 		described, _ := robust.Describe(r.page, scopes, nodes)
-		if last = new(r.tried(s, described)); *last == (robust.Selector{}) {
+		last = new(r.tried(s, described))
+		if *last == (robust.Selector{}) {
 			return *last
 		}
 		s.replacement.Store(last)

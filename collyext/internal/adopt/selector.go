@@ -4,6 +4,13 @@
 // that called it. The tree is mirrored in a wrapper set, each selector as a field of elements
 // and those below it as its cells. [Tree.Lesson] says what they match on a page, for the
 // set to learn from; a [Ruling] says what stands in for them where they match nothing.
+//
+// These words recur:
+//
+//   - A scope is the element within which a selector is run: the document, or a match of the selector above.
+//   - A stand-in is an element that has taken the place of a selector's match. The set's wrappers
+//     find it, or else the selector does on a [Mirror], a copy of the page with its old names back.
+//   - A reading step is the end of an XPath that selects no element, such as "/@href".
 package adopt
 
 import (
@@ -41,16 +48,16 @@ type Selector struct {
 	parent   *Selector
 	find     finder
 	elements finder // find, without the reading step
-	step     string
-	read     finder
+	step     string // the reading step, if there is one
+	read     finder // that step alone
 
 	inner atomic.Pointer[map[Query]*Selector] // copied on write, under the tree's lock
 	added int                                 // by this run
 
-	used     atomic.Bool // by this run
-	regular  atomic.Bool
+	used     atomic.Bool  // by this run
+	regular  atomic.Bool  // it is part of the program: see firstPages
 	pages    atomic.Int32 // on which it was used, up to 2
-	lessons  atomic.Int32
+	lessons  atomic.Int32 // pages taught for its sake
 	learnt   atomic.Bool
 	observed atomic.Bool // its callback has been seen at work on what it matched
 	optional atomic.Bool // the callback above it has been seen to do without it
@@ -81,7 +88,8 @@ func NewTree() *Tree {
 // Use returns the selector for a query within s, and whether this is the run's first use of it.
 // It returns nil if s has too many.
 func (s *Selector) Use(q Query) (inner *Selector, first bool) {
-	if inner = s.children()[q]; inner != nil && inner.used.Load() {
+	inner = s.children()[q]
+	if inner != nil && inner.used.Load() {
 		return inner, false
 	}
 	s.tree.mu.Lock()

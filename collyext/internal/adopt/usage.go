@@ -44,7 +44,7 @@ func (t *Tree) Close(usage Usage, taught map[*Selector]bool) (teach bool) {
 				t.mark(&c.optional)
 			}
 		}
-		if !s.Learnt() && !taught[s] && s.regular.Load() && s.lessons.Load() < maxLessons {
+		if s.needsLesson() && s.regular.Load() && !taught[s] {
 			teach = true
 		}
 	}
@@ -84,7 +84,7 @@ func (s *Selector) Listed(n int) {
 	}
 }
 
-// noteAlways merges in any order: two numbers make varies, and that is final.
+// noteAlways notes how many matches a list always had. Once two numbers differ, it varies for good.
 func (s *Selector) noteAlways(count int32) {
 	if count != 0 && s.always.Load() != count && s.always.Load() != varies {
 		if !s.always.CompareAndSwap(0, count) {

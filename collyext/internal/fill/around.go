@@ -10,8 +10,8 @@ import (
 	"golang.org/x/text/currency"
 )
 
-// This file reads the text around a numeral, which may hold its sign or its magnitude. No list has
-// every language's words for those. So whatever might be one is a doubt, which only a label can lift.
+// This file reads the text around a numeral, which may hold its sign or its magnitude. No list has every
+// language's words for those. So whatever might be one is a doubt: the number is read only if a label had it too.
 
 var (
 	magnitudeWords = `k|bn|mn|mio|mrd|mld|mln|mlrd|mill|mil|md|tsd|tys|tis|cr|lacs?|jt|rb|tkr|mkr|mnkr|[kmt](?:eur|usd|sek|nok|dkk|chf)|` +
@@ -38,7 +38,8 @@ var localMoney = strings.Fields("zł kr kč ft lei лв руб р грн fr sfr 
 func isMoney(unit string) bool {
 	unit = strings.Trim(unit, " .")
 	_, err := currency.ParseISO(unit)
-	return err == nil && unit == strings.ToUpper(unit) || strings.ContainsFunc(unit, isCurrencySign) || slices.Contains(localMoney, strings.ToLower(unit))
+	isCode := err == nil && unit == strings.ToUpper(unit)
+	return isCode || strings.ContainsFunc(unit, isCurrencySign) || slices.Contains(localMoney, strings.ToLower(unit))
 }
 
 func isCurrencySign(r rune) bool { return unicode.Is(unicode.Sc, r) }
@@ -53,7 +54,8 @@ func withoutMoney(before string) (rest string, had bool) {
 
 func isAbbreviated(before, after string) bool {
 	_, money := withoutMoney(strings.TrimRight(before, "-("))
-	return magnitudeAfter.MatchString(after) || magnitudeBefore.MatchString(before) || countMagnitude.MatchString(after) || money && moneyMagnitude.MatchString(after)
+	byLetter := countMagnitude.MatchString(after) || money && moneyMagnitude.MatchString(after)
+	return byLetter || magnitudeAfter.MatchString(after) || magnitudeBefore.MatchString(before)
 }
 
 // harmless are words that often follow a number, and never scale it.
@@ -85,8 +87,11 @@ func signOf(before, after string) (negative bool, doubts []string) {
 	ahead, bracketed := strings.CutSuffix(ahead, "(")
 	outer, moneyAhead := withoutMoney(ahead)
 	last, _ := utf8.DecodeLastRuneInString(ahead)
+	startsAmount := bracketed || moneyAhead || strings.TrimSpace(ahead) == "" // "(-5", "CHF-5", "-5"
+	startsWord := trimmed == lead && strings.ContainsRune(" :=", last)        // "Change: -5"
+	isAmount := money || moneyAhead || isMoney(strings.TrimLeft(tail, " )"))
 	switch {
-	case dashed && (bracketed || moneyAhead || strings.TrimSpace(ahead) == "" || trimmed == lead && (last == ' ' || last == ':' || last == '=')):
+	case dashed && (startsAmount || startsWord):
 		return true, nil
 	case dashed:
 		return false, []string{"-"} // "HW-104", "Price - 5"
@@ -100,7 +105,7 @@ func signOf(before, after string) (negative bool, doubts []string) {
 		return false, []string{"-"}
 	case !bracketed || !strings.HasPrefix(strings.TrimLeft(tail, " "), ")"):
 		return false, nil
-	case (money || moneyAhead || isMoney(strings.TrimLeft(tail, " )"))) && !strings.ContainsFunc(outer, unicode.IsLetter):
+	case isAmount && !strings.ContainsFunc(outer, unicode.IsLetter):
 		return true, nil
 	}
 	return false, []string{"()"} // "(12)" is as often a count

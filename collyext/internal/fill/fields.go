@@ -71,7 +71,8 @@ func newField(owner reflect.Type, member reflect.StructField, tag string, within
 	if f.elem.Kind() == reflect.Pointer {
 		f.elem = f.elem.Elem()
 	}
-	switch f.parse = parserFor(f.elem); {
+	f.parse = parserFor(f.elem)
+	switch {
 	case f.parse != nil:
 	case f.kind == robust.List && f.elem.Kind() == reflect.Struct:
 		var err error
@@ -100,7 +101,8 @@ func newField(owner reflect.Type, member reflect.StructField, tag string, within
 func splitOptions(tag string) []string {
 	var options []string
 	for part := range strings.SplitSeq(tag, ",") {
-		part, last := strings.TrimRight(part, " "), ""
+		part := strings.TrimRight(part, " ")
+		last := ""
 		if len(options) > 0 {
 			last = options[len(options)-1]
 		}
@@ -122,7 +124,7 @@ func (f *field) setOption(option string) error {
 		f.html = true
 	case key == "layout" && f.elem == timeType:
 		f.layout = value
-	case key == "decimal" && isNumber(f.elem) && (value == "." || value == ","):
+	case key == "decimal" && isNumber(f.elem) && slices.Contains([]string{".", ","}, value):
 		f.notation.tagged = value[0]
 	default:
 		return fmt.Errorf(`option %q does not suit %v: there are "optional" and "required", "html" for strings, `+

@@ -55,7 +55,8 @@ func (p *Plan) Items(page robust.Page, result robust.Result, opts Options) []Ite
 	again := &filler{page: page, Options: Options{Strict: opts.Strict, Note: func(string, robust.Value) {}}}
 	for i, row := range list.Items {
 		item := w.item(p.item, p.cells, "", row.Fields)
-		item.Row, item.Fields = i, make(map[string]robust.Value, len(p.page)+len(p.cells))
+		item.Row = i
+		item.Fields = make(map[string]robust.Value, len(p.page)+len(p.cells))
 		maps.Copy(item.Fields, row.Fields)
 		for _, f := range p.page {
 			item.Fields[f.name] = result.Fields[f.name]
@@ -94,7 +95,8 @@ func (w *filler) item(t reflect.Type, fields []*field, prefix string, values map
 func (w *filler) fields(dst reflect.Value, fields []*field, prefix string, values map[string]robust.Value) error {
 	var errs []error
 	for _, f := range fields {
-		name, v := prefix+f.name, valueOf(values, f.name)
+		name := prefix + f.name
+		v := valueOf(values, f.name)
 		if v.Status.Found() {
 			member := dst.FieldByIndex(f.index)
 			if err := w.field(member, f, name, v); err != nil {
@@ -126,7 +128,8 @@ func (w *filler) field(dst reflect.Value, f *field, name string, v robust.Value)
 			}
 		} else {
 			row := w.item(f.elem, f.cells, name+"/", entry.Fields)
-			if row.Row = i; row.Err != nil {
+			row.Row = i
+			if row.Err != nil {
 				w.items = append(w.items, row)
 				continue
 			}

@@ -54,15 +54,16 @@ func ForExamples(t reflect.Type, examples []robust.Example, rows string) (*Plan,
 // eachLabel calls check with every text among the labels, and fails for a label that has no field.
 func eachLabel(fields []*field, page string, labels robust.Labels, check func(f *field, text string) error) error {
 	for _, name := range slices.Sorted(maps.Keys(labels)) {
-		f, label := find(fields, name), labels[name]
-		kind, texts := contentOf(label)
+		f := find(fields, name)
+		label := labels[name]
+		kind := KindOf(label)
 		switch {
 		case f == nil:
 			return &robust.FieldError{Field: name, Page: page, Err: fmt.Errorf("the struct has no field with the tag heal:%q in that place", name)}
 		case kind != "" && kind != f.kind:
 			return &robust.FieldError{Field: name, Page: page, Err: fmt.Errorf("the struct wants %s, but the label is %s", kindNames[f.kind], kindNames[kind])}
 		}
-		for _, text := range texts {
+		for _, text := range textsOf(label) {
 			if err := check(f, text); err != nil {
 				return &robust.FieldError{Field: name, Page: page, Err: err}
 			}
@@ -76,17 +77,24 @@ func eachLabel(fields []*field, page string, labels robust.Labels, check func(f 
 	return nil
 }
 
-// contentOf returns no kind for a label that says "absent".
-func contentOf(label robust.Label) (robust.Kind, []string) {
+// KindOf returns the kind of field that a label is for, or "" for one that says "absent".
+func KindOf(label robust.Label) robust.Kind {
 	switch {
 	case label.Text != "":
-		return robust.Text, []string{label.Text}
+		return robust.Text
 	case len(label.Items) > 0:
-		return robust.List, label.Items
+		return robust.List
 	case len(label.Rows) > 0:
-		return robust.Records, nil
+		return robust.Records
 	}
-	return "", nil
+	return ""
+}
+
+func textsOf(label robust.Label) []string {
+	if label.Text != "" {
+		return []string{label.Text}
+	}
+	return label.Items
 }
 
 // offeredBy describes the fields that a set learnt from the labels will have.
@@ -94,8 +102,8 @@ func offeredBy(all []robust.Labels) []robust.Field {
 	fields, rows := map[string]robust.Field{}, map[string][]robust.Labels{}
 	for _, labels := range all {
 		for name, label := range labels {
-			if kind, texts := contentOf(label); kind != "" {
-				fields[name] = robust.Field{Name: name, Kind: kind, Samples: append(fields[name].Samples, texts...)}
+			if kind := KindOf(label); kind != "" {
+				fields[name] = robust.Field{Name: name, Kind: kind, Samples: append(fields[name].Samples, textsOf(label)...)}
 				rows[name] = append(rows[name], label.Rows...)
 			}
 		}

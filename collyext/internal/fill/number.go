@@ -33,7 +33,9 @@ func findNumber(text string) (number, error) {
 	if at == nil {
 		return number{}, errors.New("it holds no number")
 	}
-	before, digits, after := text[:at[0]], text[at[0]:at[1]], squares.Replace(text[at[1]:])
+	before := text[:at[0]]
+	digits := text[at[0]:at[1]]
+	after := squares.Replace(text[at[1]:])
 	if strings.ContainsFunc(before, unicode.IsNumber) || strings.ContainsFunc(after, unicode.IsNumber) {
 		return number{}, errors.New("it holds more than one number")
 	}
@@ -113,7 +115,8 @@ func (n number) plain(mark byte) (string, error) {
 		return "", fmt.Errorf("it is not one number with the decimal mark %q", mark)
 	}
 	plain := strings.ReplaceAll(whole, "_", "")
-	if fraction = strings.TrimRight(fraction, "0"); fraction != "" {
+	fraction = strings.TrimRight(fraction, "0")
+	if fraction != "" {
 		plain += "." + fraction
 	}
 	if n.negative {
@@ -185,10 +188,16 @@ func (o notation) read(text string, whole bool, from origin) (string, error) {
 		}
 	}
 	mark, ambiguous := n.mark()
+	// Metadata often has a decimal point where the page has none, so the labels cannot settle "1.299" there.
+	pointInData := from == forMachines && ambiguous && strings.Contains(n.digits, ".")
+	labelsMislead := !o.grouping
+	if !whole {
+		labelsMislead = o.labelled == ','
+	}
 	switch {
 	case from == asJSON:
 		mark = '.'
-	case from == forMachines && ambiguous && o.tagged == 0 && strings.Contains(n.digits, ".") && (whole && !o.grouping || !whole && o.labelled == ','):
+	case pointInData && o.tagged == 0 && labelsMislead:
 		return "", errAmbiguous
 	case o.tagged != 0:
 		mark = o.tagged

@@ -39,7 +39,8 @@ func ForSet(t reflect.Type, offered []robust.Field) (*Plan, error) {
 		}
 	}
 	for _, list := range offered {
-		if len(p.cells) == 0 || list.Kind != robust.Records || find(fields, list.Name) != nil || !offersAll(cellsOf(list), p.cells) {
+		hasTheRest := len(p.cells) > 0 && list.Kind == robust.Records && offersAll(cellsOf(list), p.cells)
+		if !hasTheRest || find(fields, list.Name) != nil {
 			continue
 		}
 		if p.rows != "" {
@@ -64,6 +65,8 @@ func likeliestList(offered []robust.Field, fields []*field) []robust.Field {
 	return nil
 }
 
+// bind checks each field against the set's of that name, and learns how its numbers are written.
+// A field that is only among the excused is not reported as missing.
 func bind(fields []*field, offered, excused []robust.Field) error {
 	var errs []error
 	for _, f := range fields {
@@ -128,7 +131,8 @@ func (p *Plan) Has(name string) bool { return has(p.page, name) || has(p.cells, 
 func has(fields []*field, name string) bool {
 	return slices.ContainsFunc(fields, func(f *field) bool {
 		rest, within := strings.CutPrefix(name, f.name+"/")
-		return f.name == name && f.parse != nil || within && has(f.cells, rest)
+		holdsText := f.name == name && f.parse != nil
+		return holdsText || within && has(f.cells, rest)
 	})
 }
 
@@ -149,7 +153,8 @@ func (p *Plan) Admit(path []string, text string) error {
 	}
 	dst := reflect.New(f.elem).Elem()
 	err := f.set(dst, text, forReaders)
-	if errors.Is(err, errAmbiguous) || err != nil && jsonNumber.MatchString(text) && f.set(dst, text, asJSON) == nil {
+	fitsAsJSON := err != nil && jsonNumber.MatchString(text) && f.set(dst, text, asJSON) == nil
+	if fitsAsJSON || errors.Is(err, errAmbiguous) {
 		return nil
 	}
 	return err
@@ -161,7 +166,8 @@ func (p *Plan) at(path []string) *field {
 		f.cells, path = p.cells, path[1:]
 	}
 	for _, name := range path {
-		if f = find(f.cells, name); f == nil {
+		f = find(f.cells, name)
+		if f == nil {
 			return nil
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"reflect"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -100,7 +101,8 @@ func parseURL(_ *field, dst reflect.Value, s source) error {
 // shows as a whole, such as an attribute's, is escaped.
 func innerHTML(tree *dom.Tree, v robust.Value) string {
 	n := v.Node
-	if n == dom.None || tree.Kind(n) != dom.Element || tree.Text(n) != v.Text || tree.Tag(n) == "title" {
+	showsIt := n != dom.None && tree.Kind(n) == dom.Element && tree.Text(n) == v.Text
+	if !showsIt || tree.Tag(n) == "title" {
 		n = elementShowing(tree, v.Text)
 	}
 	if n == dom.None {
@@ -117,10 +119,10 @@ func innerHTML(tree *dom.Tree, v robust.Value) string {
 func elementShowing(tree *dom.Tree, text string) dom.Node {
 	texts, found := tree.Texts(), dom.None
 	for n := range dom.Node(tree.Len()) {
-		switch tag := tree.Tag(n); {
+		switch {
 		case found != dom.None && !tree.Contains(found, n):
 			return found
-		case tag != "" && tag != "html" && tag != "head" && tag != "title" && texts.Of(n) == text:
+		case !slices.Contains([]string{"", "html", "head", "title"}, tree.Tag(n)) && texts.Of(n) == text:
 			found = n
 		}
 	}

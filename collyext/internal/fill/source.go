@@ -21,7 +21,7 @@ type source struct {
 
 var jsonNumber = regexp.MustCompile(`^-?\d+\.\d+$`)
 
-// originOf matters only for a number with a point.
+// originOf tells whether a number with a point is visible text, metadata or a bare number in JSON.
 func originOf(tree *dom.Tree, v robust.Value) origin {
 	if v.Node == dom.None || tree == nil || !jsonNumber.MatchString(v.Text) {
 		return forReaders
@@ -70,7 +70,8 @@ func (w *filler) resolve(v robust.Value) (string, error) {
 	}
 	if *w.base == "" {
 		return link, nil
-	} else if strings.HasPrefix(link, "#") {
+	}
+	if strings.HasPrefix(link, "#") {
 		return "", errors.New("it leads to no other page")
 	}
 	u, err := links.ParseRef(*w.base, link)

@@ -67,15 +67,17 @@ func parseDuration(_ *field, dst reflect.Value, s source) error {
 	text := strings.ToUpper(strings.NewReplacer(" ", "", ",", ".").Replace(s.text))
 	if !isoPeriod.MatchString(text) || !strings.ContainsAny(text, "0123456789") {
 		d, err := time.ParseDuration(strings.ToLower(strings.ReplaceAll(strings.TrimPrefix(s.text, "PT"), " ", "")))
-		if dst.SetInt(int64(d)); err != nil {
+		if err != nil {
 			return errors.New(`it is neither like "1h 30m" nor like "PT1H30M"`)
 		}
+		dst.SetInt(int64(d))
 		return nil
 	}
 	d, err := duration.Parse(text)
 	if err != nil {
 		return err
-	} else if d.Years != 0 || d.Months != 0 {
+	}
+	if d.Years != 0 || d.Months != 0 {
 		return errors.New("years and months have no fixed length")
 	}
 	dst.SetInt(int64(d.ToTimeDuration()))

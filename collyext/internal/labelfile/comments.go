@@ -57,7 +57,8 @@ func (m member) settle() {
 	if value.Content == nil || value.Style&yaml.FlowStyle != 0 || value.LineComment == "" {
 		return
 	}
-	m[0].HeadComment, value.LineComment = strings.TrimSpace(m[0].HeadComment+"\n"+value.LineComment), ""
+	m[0].HeadComment = strings.TrimSpace(m[0].HeadComment + "\n" + value.LineComment)
+	value.LineComment = ""
 }
 
 // counterpart returns the number of the new member that an old one has become, or -1.

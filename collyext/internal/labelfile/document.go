@@ -49,7 +49,7 @@ func (r *reader) document(file []byte) (*yaml.Node, error) {
 	return r.parseYAML(directive.ReplaceAll(file, []byte("${1}1")))
 }
 
-// mostNodes counts the marks of which each key and each value needs one.
+// mostNodes bounds the number of nodes without parsing: each key and each value needs one of these marks.
 func mostNodes(file []byte) (n int) {
 	for _, mark := range []string{",", ":", "- ", "-\n", "-\r", "?", "[", "{"} {
 		n += bytes.Count(file, []byte(mark))

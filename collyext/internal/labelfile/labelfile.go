@@ -20,6 +20,8 @@ import (
 // MaxBytes is the size of the largest file that [Parse] takes.
 const MaxBytes = 4 << 20
 
+const maxExamples = 100
+
 // version is the newest format, and the one that a file without a version has.
 const version = 1
 
@@ -80,8 +82,8 @@ func (r *reader) file(root *yaml.Node) ([]Example, error) {
 		return nil, errors.New("the file has no examples")
 	case list.Kind != yaml.SequenceNode:
 		return nil, at(list, `"examples" must be a list, each entry starting with "- "`)
-	case len(list.Content) > robust.MaxExamples:
-		return nil, at(list, "%d examples are more than the limit of %d", len(list.Content), robust.MaxExamples)
+	case len(list.Content) > maxExamples:
+		return nil, at(list, "%d examples are more than the limit of %d", len(list.Content), maxExamples)
 	}
 	examples := make([]Example, len(list.Content))
 	for i, n := range list.Content {
@@ -129,9 +131,9 @@ func (r *reader) example(n *yaml.Node) (e Example, err error) {
 	switch {
 	case e.Page == "" && e.URL == "":
 		return e, at(n, "the example needs a page or a url")
-	case isWeb(e.Page):
+	case IsURL(e.Page):
 		return e, at(n, `"page" is for a file; give an address as "url"`)
-	case e.Page == "" && !isWeb(e.URL):
+	case e.Page == "" && !IsURL(e.URL):
 		return e, at(n, `to be fetched, the url must start with http:// or https://; give a file as "page"`)
 	case fields == nil || fields.Kind != yaml.MappingNode || len(fields.Content) == 0:
 		return e, at(n, `the example needs "fields", with a line "name: label" indented under it for each`)
@@ -140,7 +142,8 @@ func (r *reader) example(n *yaml.Node) (e Example, err error) {
 	return e, err
 }
 
-func isWeb(address string) bool {
+// IsURL reports whether a page is given by an address that can be fetched.
+func IsURL(address string) bool {
 	address = strings.ToLower(address)
 	return strings.HasPrefix(address, "http://") || strings.HasPrefix(address, "https://")
 }

@@ -19,8 +19,10 @@ func (r *reader) labels(n *yaml.Node, depth int) (robust.Labels, error) {
 		if strings.TrimSpace(e.key.Value) == "" {
 			return nil, at(e.key, "a field needs a name")
 		}
-		if r.noteComment(e.key); !r.named[e.key.Value] {
-			r.named[e.key.Value], r.order = true, append(r.order, e.key.Value)
+		r.noteComment(e.key)
+		if !r.named[e.key.Value] {
+			r.named[e.key.Value] = true
+			r.order = append(r.order, e.key.Value)
 		}
 		if labels[e.key.Value], err = r.label(e.key.Value, e.value, depth); err != nil {
 			return nil, err
@@ -77,7 +79,9 @@ func (r *reader) list(field string, list *yaml.Node, depth int) (label robust.La
 
 // noteComment warns of a label such as #ff0000 or "Room #5", of which YAML makes a comment.
 func (r *reader) noteComment(n *yaml.Node) {
-	if c := n.LineComment; n.Style == 0 && len(c) > 1 && c[1] != ' ' && c[1] != '#' {
+	c := n.LineComment
+	looksLikeText := len(c) > 1 && c[1] != ' ' && c[1] != '#'
+	if looksLikeText && n.Style == 0 {
 		r.warn(at(n, "%.40q is read as a comment; if it is part of the label, quote the label", c).Error())
 	}
 }

@@ -26,12 +26,13 @@ type reader struct {
 	source   *yaml.Node
 }
 
-// visit charges for a node and returns it, or what it is an alias of.
+// visit takes a node's size from the budget, and returns the node or what it is an alias of.
 func (r *reader) visit(n *yaml.Node) (*yaml.Node, error) {
 	if n.Kind == yaml.AliasNode {
 		n = n.Alias
 	}
-	if r.budget -= nodeCost + len(n.Value); r.budget < 0 {
+	r.budget -= nodeCost + len(n.Value)
+	if r.budget < 0 {
 		return nil, at(n, "the file holds too many labels, or its aliases expand to too many")
 	}
 	if n.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(n.Tag, "!!") {
@@ -81,7 +82,8 @@ func (r *reader) mapping(n *yaml.Node, depth int) (entries, error) {
 	}
 	for _, e := range merged {
 		if _, seen := lines[e.key.Value]; !seen {
-			own, lines[e.key.Value] = append(own, e), e.key.Line
+			own = append(own, e)
+			lines[e.key.Value] = e.key.Line
 		}
 	}
 	return own, nil

@@ -6,17 +6,26 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 
 	"github.com/collyheal/collyheal/robust"
 )
 
-// YAML returns the file's text. If it was parsed, it keeps its comments and line ends. Aliases are written out.
-func (f File) YAML() ([]byte, error) {
+// Format returns the text to write to a path: JSON if the path is named so, and otherwise YAML.
+// That keeps the comments and line ends of a file that was parsed. Aliases are written out.
+func (f File) Format(path string) ([]byte, error) {
 	root := f.node()
+	if strings.EqualFold(filepath.Ext(path), ".json") {
+		var compact, out bytes.Buffer
+		writeJSON(&compact, root)
+		err := json.Indent(&out, append(compact.Bytes(), '\n'), "", "  ")
+		return out.Bytes(), err
+	}
 	document := &yaml.Node{Kind: yaml.DocumentNode, Content: []*yaml.Node{root}}
 	if f.source != nil {
 		carryComments(f.source, document)
@@ -31,35 +40,28 @@ func (f File) YAML() ([]byte, error) {
 	return out.Bytes(), err
 }
 
-// JSON returns the file's text in that form.
-func (f File) JSON() ([]byte, error) {
-	var compact, out bytes.Buffer
-	encoder := json.NewEncoder(&compact)
-	encoder.SetEscapeHTML(false)
-	var write func(n *yaml.Node) // by hand, since a map would lose the order of the fields
-	write = func(n *yaml.Node) {
-		brackets := map[yaml.Kind]string{yaml.MappingNode: "{}", yaml.SequenceNode: "[]"}[n.Kind]
-		switch {
-		case n.Tag == "!!str":
-			_ = encoder.Encode(n.Value) // a string always can be
-		case brackets == "":
-			compact.WriteString(n.Value)
-		default:
-			compact.WriteByte(brackets[0])
-			for i, inner := range n.Content {
-				if n.Kind == yaml.MappingNode && i%2 == 1 {
-					compact.WriteByte(':')
-				} else if i > 0 {
-					compact.WriteByte(',')
-				}
-				write(inner)
+// writeJSON walks the nodes itself, since a map would lose the order of the fields.
+func writeJSON(out *bytes.Buffer, n *yaml.Node) {
+	brackets := map[yaml.Kind]string{yaml.MappingNode: "{}", yaml.SequenceNode: "[]"}[n.Kind]
+	switch {
+	case n.Tag == "!!str":
+		encoder := json.NewEncoder(out)
+		encoder.SetEscapeHTML(false)
+		_ = encoder.Encode(n.Value) // a string can always be encoded
+	case brackets == "":
+		out.WriteString(n.Value)
+	default:
+		out.WriteByte(brackets[0])
+		for i, inner := range n.Content {
+			if n.Kind == yaml.MappingNode && i%2 == 1 {
+				out.WriteByte(':')
+			} else if i > 0 {
+				out.WriteByte(',')
 			}
-			compact.WriteByte(brackets[1])
+			writeJSON(out, inner)
 		}
+		out.WriteByte(brackets[1])
 	}
-	write(f.node())
-	err := json.Indent(&out, append(compact.Bytes(), '\n'), "", "  ")
-	return out.Bytes(), err
 }
 
 func text(s string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: s} }

@@ -32,7 +32,7 @@ func rewritten(t *testing.T, text string, edit func(*File)) string {
 		t.Fatal(err)
 	}
 	edit(&file)
-	out, err := file.YAML()
+	out, err := file.Format("examples.yaml")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -94,7 +94,7 @@ func TestJSONKeepsTheOrderOfFields(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	out, err := file.JSON()
+	out, err := file.Format("examples.json")
 	const want = `{"version":1,"examples":[{"page":"1.html","fields":{"title":"<\"K\">","rows":[{"b":"1","a":null},"..."]}}]}`
 	if got := strings.Join(strings.Fields(string(out)), ""); got != want || err != nil {
 		t.Errorf("got %s, %v", got, err)

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/collyheal/collyheal/robust/unstable"
+
 	"github.com/collyheal/collyheal/robust"
 )
 
@@ -48,7 +50,7 @@ func main() {
 func (s *Session) crawler() (string, error) {
 	address := ""
 	for _, p := range s.pages {
-		address = cmp.Or(address, robust.CleanURL(p.Address))
+		address = cmp.Or(address, unstable.CleanURL(p.Address))
 	}
 	name, _ := url.QueryUnescape(stem(s.opts.Wrappers)) // a folder's store escapes a set's name
 	var seen []map[string]robust.Value
@@ -86,7 +88,8 @@ func (s *Session) structOf(fields []robust.Field, seen []map[string]robust.Value
 		case robust.Records:
 			kind = "[]" + s.structOf(f.Layouts[0].Fields, rows)
 		}
-		if tag = "heal:" + strconv.Quote(tag); strconv.CanBackquote(tag) {
+		tag = "heal:" + strconv.Quote(tag)
+		if strconv.CanBackquote(tag) {
 			tag = "`" + tag + "`"
 		} else {
 			tag = strconv.Quote(tag)

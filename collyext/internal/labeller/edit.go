@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/collyheal/collyheal/collyext/internal/fill"
 	"github.com/collyheal/collyheal/robust"
 )
 
@@ -112,23 +113,11 @@ func (w *work) admit(names ...string) error {
 	return nil
 }
 
-func kindOf(l robust.Label) robust.Kind {
-	switch {
-	case len(l.Rows) > 0:
-		return robust.Records
-	case len(l.Items) > 0:
-		return robust.List
-	case l.Text != "":
-		return robust.Text
-	}
-	return ""
-}
-
 var kindNames = map[robust.Kind]string{robust.Text: "one value", robust.List: "a list of values", robust.Records: "a list of rows"}
 
 func label(w *work, e edit, _ *trial) error {
 	for page, labels := range w.labels {
-		if was, is := kindOf(labels[e.Field]), kindOf(e.Label); page != e.Page && was != "" && is != "" && was != is {
+		if was, is := fill.KindOf(labels[e.Field]), fill.KindOf(e.Label); page != e.Page && was != "" && is != "" && was != is {
 			return fmt.Errorf("%q is %s on another page, and this is %s", e.Field, kindNames[was], kindNames[is])
 		}
 	}
@@ -180,7 +169,8 @@ func drop(w *work, e edit, _ *trial) error {
 		if l := labels[e.Field]; len(l.Rows) > 0 {
 			rows := len(l.Rows)
 			l.Rows = slices.DeleteFunc(l.Rows, isBlank)
-			if l.Partial = l.Partial || len(l.Rows) < rows; len(l.Rows) == 0 {
+			l.Partial = l.Partial || len(l.Rows) < rows
+			if len(l.Rows) == 0 {
 				delete(labels, e.Field)
 			} else {
 				labels[e.Field] = l
@@ -191,7 +181,7 @@ func drop(w *work, e edit, _ *trial) error {
 }
 
 func isBlank(row robust.Labels) bool {
-	return !slices.ContainsFunc(slices.Collect(maps.Values(row)), func(l robust.Label) bool { return kindOf(l) != "" })
+	return !slices.ContainsFunc(slices.Collect(maps.Values(row)), func(l robust.Label) bool { return fill.KindOf(l) != "" })
 }
 
 // confirm takes what is read on a page for its labels, where it has none.
@@ -243,7 +233,8 @@ func correctCell(w *work, e edit, t *trial) error {
 				delete(row, e.Column)
 			}
 		}
-		if l = excerpt(rows, func(i int) bool { return whole || labelled[i] }); e.Label.Text == "" || !e.learnable(l) {
+		l = excerpt(rows, func(i int) bool { return whole || labelled[i] })
+		if e.Label.Text == "" || !e.learnable(l) {
 			return fmt.Errorf("that cannot be learnt for %q: take a value from within the row, or drop the column", e.Column)
 		}
 	}
@@ -288,7 +279,7 @@ func excerpt(rows []robust.Labels, wanted func(row int) bool) (l robust.Label) {
 	for i, row := range rows {
 		known := len(seen)
 		for name, cell := range row {
-			seen[state{name, kindOf(cell) != ""}] = true
+			seen[state{name, fill.KindOf(cell) != ""}] = true
 		}
 		if !isBlank(row) && (i < firstRows || i == len(rows)-1 || wanted(i) || len(seen) > known) {
 			l.Rows = append(l.Rows, row)

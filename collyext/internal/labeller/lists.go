@@ -160,9 +160,11 @@ func (p Page) tableOf(rows []dom.Node) table {
 				return
 			} else if c == nil {
 				c = &column{name: name(), values: make([]string, len(rows))}
-				byPath[path], found.columns = c, append(found.columns, c)
+				byPath[path] = c
+				found.columns = append(found.columns, c)
 			}
-			c.values[r], c.filled = value, c.filled+1
+			c.values[r] = value
+			c.filled++
 		}}
 		reader.cells(row, "", false)
 	}
@@ -176,7 +178,8 @@ func (p Page) tableOf(rows []dom.Node) table {
 		if 4*c.filled < len(rows) || len(distinct) < 2 || isTwin || len(kept) == maxColumns || isLink && links == maxLinks {
 			continue
 		}
-		if kept = append(kept, c); isLink {
+		kept = append(kept, c)
+		if isLink {
 			links++
 		}
 	}

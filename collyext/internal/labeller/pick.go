@@ -56,7 +56,7 @@ func (p Page) pick(n dom.Node) pick {
 		offer("Link", "link", p.link(link))
 	}
 	for _, a := range t.Attrs(n) {
-		if a.Key != "class" && a.Key != "style" && a.Key != "href" && a.Key != "src" && !strings.HasPrefix(a.Key, "on") && len(a.Val) < 300 {
+		if !slices.Contains([]string{"class", "style", "href", "src"}, a.Key) && !strings.HasPrefix(a.Key, "on") && len(a.Val) < 300 {
 			offer("Attribute "+a.Key, plainName(strings.TrimPrefix(a.Key, "data-")), strings.Join(strings.Fields(a.Val), " "))
 		}
 	}
@@ -178,7 +178,9 @@ func (p Page) search(words string) (hits []hit, more bool) {
 		text := cmp.Or(attr(p.Tree, n, "alt"), strings.TrimSpace(p.Tree.Data(n)))
 		if text == "" || !has(text) {
 			continue
-		} else if more = len(hits) == mostOfEach; more {
+		}
+		if len(hits) == mostOfEach {
+			more = true
 			break
 		}
 		hits = append(hits, hit{choice{What: "On the page", Label: robust.Label{Text: text}}, holder})

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/collyheal/collyheal/robust/unstable"
+
 	"github.com/natefinch/atomic"
 
 	"github.com/collyheal/collyheal/collyext/internal/labelfile"
@@ -31,7 +33,7 @@ func (p Page) isFetched() bool {
 
 func (p Page) name() string {
 	if p.isFetched() {
-		return robust.CleanURL(p.Address)
+		return unstable.CleanURL(p.Address)
 	}
 	return p.File
 }
@@ -55,14 +57,15 @@ func (p Page) storedAddress() string {
 	if p.Labels != nil {
 		return p.Address
 	}
-	return robust.CleanURL(p.Address)
+	return unstable.CleanURL(p.Address)
 }
 
 // copyOf returns the path of a fetched page's copy, as seen from the examples file. No other page gets that name.
 func (s *Session) copyOf(p Page) string {
 	const longest = 40
-	words := strings.FieldsFunc(strings.ToLower(robust.CleanURL(p.Address)), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
-	name, sum := strings.Join(words, "-"), sha256.Sum256(p.Body)
+	words := strings.FieldsFunc(strings.ToLower(unstable.CleanURL(p.Address)), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	name := strings.Join(words, "-")
+	sum := sha256.Sum256(p.Body)
 	return fmt.Sprintf("%s/%s-%x.html", stem(s.opts.Examples)+copiesSuffix, strings.Trim(name[max(0, len(name)-longest):], "-"), sum[:4])
 }
 
@@ -90,18 +93,16 @@ func (s *Session) writeWork(path string) (copies []string, err error) {
 		if p.File != "" || len(s.work().labels[i]) == 0 {
 			continue
 		}
-		copies = append(copies, filepath.Join(filepath.Dir(path), s.copyOf(p)))
-		if _, err := os.Stat(copies[len(copies)-1]); err == nil {
+		name := filepath.Join(filepath.Dir(path), s.copyOf(p))
+		copies = append(copies, name)
+		if _, err := os.Stat(name); err == nil {
 			continue
-		} else if err := write(copies[len(copies)-1], p.Body); err != nil {
+		}
+		if err := write(name, p.Body); err != nil {
 			return nil, err
 		}
 	}
-	format := s.file(s.work()).YAML
-	if strings.EqualFold(filepath.Ext(path), ".json") {
-		format = s.file(s.work()).JSON
-	}
-	text, err := format()
+	text, err := s.file(s.work()).Format(path)
 	if err == nil {
 		err = write(path, text)
 	}
@@ -144,14 +145,16 @@ func (s *Session) save(ctx context.Context) (r receipt, err error) {
 		return r, errors.New("there is nothing to save yet: click a value on the page, and name it")
 	}
 	var copies []string
-	if r.Warning, err = s.backUpOtherEdits(); err == nil {
+	r.Warning, err = s.backUpOtherEdits()
+	if err == nil {
 		copies, err = s.writeWork(s.opts.Examples)
 	}
 	if err != nil {
 		return r, fmt.Errorf("nothing was saved: %w", err)
 	}
 	s.onDisk, _ = os.ReadFile(s.opts.Examples) // at worst, the next save makes a needless backup
-	r.Files, s.saved = append([]string{s.opts.Examples}, copies...), s.work()
+	r.Files = append([]string{s.opts.Examples}, copies...)
+	s.saved = s.work()
 	s.announce()
 	if err := s.writeDraft(); err != nil {
 		return r, err

@@ -39,7 +39,9 @@ func (s *Session) Handler(host string) (handler http.Handler, address string) {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		given, _, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
 		from := r.Header.Get("Origin")
-		if r.Host != host || from != origin && (from != "" || r.Method != http.MethodGet) || subtle.ConstantTimeCompare([]byte(given), []byte(token)) != 1 {
+		sameOrigin := from == origin || from == "" && r.Method == http.MethodGet
+		hasToken := subtle.ConstantTimeCompare([]byte(given), []byte(token)) == 1
+		if r.Host != host || !sameOrigin || !hasToken {
 			http.Error(w, "Open the address that collyheal label has printed.", http.StatusForbidden)
 			return
 		}
@@ -94,7 +96,8 @@ func (s *Session) serveView(r *http.Request) (view, error) {
 		return view{}, err
 	}
 	s.mu.Lock()
-	changed, same := s.changed, r.FormValue("has") == strconv.Itoa(s.version)
+	changed := s.changed
+	same := r.FormValue("has") == strconv.Itoa(s.version)
 	s.mu.Unlock()
 	if same {
 		select {

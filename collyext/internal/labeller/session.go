@@ -13,6 +13,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/collyheal/collyheal/robust/unstable"
+
 	"github.com/collyheal/collyheal/collyext/internal/labelfile"
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
@@ -31,7 +33,7 @@ type Page struct {
 	Labels robust.Labels
 
 	base    *url.URL
-	unshown func() []robust.Unshown
+	unshown func() []unstable.Unshown
 	byText  func() map[string]dom.Node
 }
 
@@ -77,7 +79,7 @@ type trial struct {
 	set         *robust.Set // nil if nothing could be learnt
 	faults      []error
 	results     []robust.Result
-	suggestions []robust.Suggestion
+	suggestions []unstable.Suggestion
 	// progress says what is being done for the next trial, and is empty if this is up to date.
 	progress string
 }
@@ -86,7 +88,9 @@ type trial struct {
 func New(pages []Page, opts Options) *Session {
 	first := &work{order: opts.File.Order}
 	for i, p := range pages {
-		pages[i].base, pages[i].unshown, pages[i].byText = p.findBase(), sync.OnceValue(p.Unshown), sync.OnceValue(p.indexTexts)
+		pages[i].base = p.findBase()
+		pages[i].unshown = sync.OnceValue(func() []unstable.Unshown { return unstable.UnshownOn(p.Page) })
+		pages[i].byText = sync.OnceValue(p.indexTexts)
 		first.labels = append(first.labels, p.Labels)
 	}
 	s := &Session{opts: opts, pages: pages, history: []*work{first}, changed: make(chan struct{}), cancel: func() {}}
@@ -116,7 +120,8 @@ func (s *Session) work() *work { return s.history[s.now] }
 
 func (s *Session) announce() {
 	close(s.changed)
-	s.changed, s.version = make(chan struct{}), s.version+1
+	s.changed = make(chan struct{})
+	s.version++
 }
 
 // moveTo makes another state of the history the present one.
@@ -136,9 +141,10 @@ func (s *Session) retry() {
 	s.cancel()
 	ctx, cancel := context.WithCancel(context.Background())
 	w := s.work()
-	s.cancel, s.trial.progress = cancel, "Learning"
+	s.cancel = cancel
+	s.trial.progress = "Learning"
 	s.announce()
-	report := func(update func()) {
+	publish := func(update func()) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if ctx.Err() == nil {
@@ -147,8 +153,8 @@ func (s *Session) retry() {
 		}
 	}
 	s.running.Go(func() {
-		t := s.try(ctx, w, func(progress string) { report(func() { s.trial.progress = progress }) })
-		report(func() { s.trial = t })
+		t := s.try(ctx, w, func(progress string) { publish(func() { s.trial.progress = progress }) })
+		publish(func() { s.trial = t })
 	})
 }
 
@@ -168,7 +174,8 @@ func (s *Session) try(ctx context.Context, w *work, progress func(string)) (t tr
 		return t
 	}
 	set, err := robust.Learn(ctx, labelled, s.opts.Learn)
-	if t.faults = leaves(err); set == nil || len(set.Fields()) == 0 {
+	t.faults = leaves(err)
+	if set == nil || len(set.Fields()) == 0 {
 		return t
 	}
 	t.set = set
@@ -179,7 +186,7 @@ func (s *Session) try(ctx context.Context, w *work, progress func(string)) (t tr
 		t.results = append(t.results, set.Extract(all[i].Page, robust.ExtractOptions{}))
 	}
 	if ctx.Err() == nil {
-		t.suggestions = set.Suggest(all)
+		t.suggestions = unstable.Suggest(set, all)
 	}
 	return t
 }

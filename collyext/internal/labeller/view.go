@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/collyheal/collyheal/collyext/internal/fill"
+	"github.com/collyheal/collyheal/collyext/internal/report"
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
 )
@@ -81,7 +83,7 @@ func merged(all []robust.Labels) robust.Labels {
 	fields, rows := robust.Labels{}, map[string][]robust.Labels{}
 	for _, labels := range all {
 		for name, l := range labels {
-			if kindOf(fields[name]) == "" {
+			if fill.KindOf(fields[name]) == "" {
 				fields[name] = l
 			}
 			rows[name] = append(rows[name], l.Rows...)
@@ -111,14 +113,17 @@ func (s *Session) view(page int) view {
 	if len(t.suggestions) > 0 && t.of == w {
 		v.Next, v.Why = t.suggestions[0].Example, t.suggestions[0].Reasons
 	}
-	fields, file := w.fields(), s.file(w)
+	fields := w.fields()
+	file := s.file(w)
 	for i, name := range file.Sorted(fields) {
 		f := t.describe(name, t.of == w)
-		if f.Kind = kindOf(fields[name]); f.Kind == robust.Records {
+		f.Kind = fill.KindOf(fields[name])
+		if f.Kind == robust.Records {
 			f.Columns = file.Sorted(fields[name].Rows[0])
 			v.Rows[name] = rowsOf(t.value(page, name), f.Columns)
 		}
-		v.Fields, v.Marks = append(v.Fields, f), s.pages[page].appendMarks(v.Marks, i, t.value(page, name))
+		v.Fields = append(v.Fields, f)
+		v.Marks = s.pages[page].appendMarks(v.Marks, i, t.value(page, name))
 	}
 	for i, p := range s.pages {
 		shown := pageView{Name: p.name(), Fetched: p.isFetched(), Located: p.base != nil}
@@ -142,7 +147,8 @@ func (t *trial) describe(name string, current bool) fieldView {
 	for i := 0; t.set != nil && i < len(t.set.Fields()); i++ {
 		if learnt := t.set.Fields()[i]; learnt.Name == name {
 			primary := learnt.Layouts[0].Wrappers[0]
-			f.Selector, f.Advice = cmp.Or(primary.CSS, primary.XPath), learnt.Advice
+			f.Selector = cmp.Or(primary.CSS, primary.XPath)
+			f.Advice = learnt.Advice
 			if primary.Reader != "text" && learnt.Kind != robust.Records {
 				f.Selector += ", " + primary.Reader
 			}
@@ -159,10 +165,7 @@ func cellOf(v robust.Value) cellView {
 	} else if len(l.Rows) > 1 {
 		text = fmt.Sprint(len(l.Rows), " rows")
 	}
-	if runes := []rune(text); len(runes) > maxCellRunes {
-		text = string(runes[:maxCellRunes]) + "…"
-	}
-	return cellView{Text: text, Status: v.Status, Reason: v.Reason}
+	return cellView{Text: report.Shorten(text, maxCellRunes), Status: v.Status, Reason: v.Reason}
 }
 
 func rowsOf(v robust.Value, columns []string) (rows []rowView) {

@@ -70,7 +70,8 @@ func (s *Server) Restart() {
 	s.process = process
 	last := ""
 	for lines := bufio.NewScanner(log); lines.Scan(); {
-		if last = lines.Text(); strings.Contains(last, "Ready to accept connections") {
+		last = lines.Text()
+		if strings.Contains(last, "Ready to accept connections") {
 			return
 		}
 	}

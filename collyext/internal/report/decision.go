@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/collyheal/collyheal/collyext/internal/tally"
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
 )
@@ -39,12 +40,15 @@ func (f *Field) decide(page *dom.Tree, values []robust.Value) {
 	d := &Decision{Status: weakest.Status, Confidence: weakest.Confidence}
 	var texts []string
 	for _, v := range values {
-		texts = appendTexts(texts, page, v)
+		for _, item := range foundItems(v) {
+			texts = append(texts, textOf(page, item))
+		}
 	}
-	d.Value, f.Decision = firstTexts(texts), d
+	d.Value = firstTexts(texts)
+	f.Decision = d
 	if f.IsCell {
 		f.countCells(values)
-		d.Why = tally(values) + sentence(weakest.Reason)
+		d.Why = countStatuses(values) + sentence(weakest.Reason)
 		return
 	}
 	if trace := weakest.Trace; trace != nil {
@@ -58,17 +62,15 @@ func (f *Field) decide(page *dom.Tree, values []robust.Value) {
 	d.Why = f.why(weakest)
 }
 
-func appendTexts(texts []string, page *dom.Tree, v robust.Value) []string {
-	if !v.Status.Found() {
-		return texts
+// foundItems returns the items of a list, or else the value itself, if it was found.
+func foundItems(v robust.Value) []robust.Value {
+	switch {
+	case !v.Status.Found():
+		return nil
+	case len(v.Items) == 0:
+		return []robust.Value{v}
 	}
-	if len(v.Items) == 0 {
-		return append(texts, textOf(page, v))
-	}
-	for _, item := range v.Items {
-		texts = append(texts, textOf(page, item))
-	}
-	return texts
+	return v.Items
 }
 
 // textOf stands for a row, which has no text of its own, by what a reader sees in it.
@@ -95,7 +97,9 @@ func (f *Field) addTrials(page *dom.Tree, trials []robust.Trial) {
 	for _, trial := range trials {
 		for i := range f.Wrappers {
 			if w := &f.Wrappers[i]; w.Wrapper == trial.Wrapper && w.Revision == trial.Revision {
-				w.Tried, w.Selected, w.Agrees = true, selected(page, trial.Nodes, trial.Texts), trial.Agrees
+				w.Tried = true
+				w.Selected = selected(page, trial.Nodes, trial.Texts)
+				w.Agrees = trial.Agrees
 			}
 		}
 	}
@@ -110,13 +114,13 @@ func (f *Field) countCells(cells []robust.Value) {
 	}
 }
 
-func tally(cells []robust.Value) string {
+func countStatuses(cells []robust.Value) string {
 	counts := map[robust.Status]int{}
 	for _, cell := range cells {
 		counts[cell.Status]++
 	}
 	var parts []string
-	for _, status := range []robust.Status{robust.Primary, robust.Fallback, robust.Relocated, robust.Absent, robust.Failed} {
+	for _, status := range tally.Statuses {
 		if counts[status] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[status], status))
 		}

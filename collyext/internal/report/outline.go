@@ -55,16 +55,10 @@ func newOutliner(page *dom.Tree) *outliner {
 func (o *outliner) add(field string, values []robust.Value) {
 	chosen := 0
 	for _, v := range values {
-		items := v.Items
-		if len(items) == 0 {
-			items = []robust.Value{v}
-		}
-		for _, item := range items {
-			if v.Status.Found() {
-				o.mark(item.Node, Mark{field, v.Status, true}, chosen < shownTexts)
-				o.values[item.Node] = item.Text
-				chosen++
-			}
+		for _, item := range foundItems(v) {
+			o.mark(item.Node, Mark{field, v.Status, true}, chosen < shownTexts)
+			o.values[item.Node] = item.Text
+			chosen++
 		}
 		if v.Trace == nil {
 			continue
@@ -81,7 +75,8 @@ func (o *outliner) mark(n dom.Node, mark Mark, wanted bool) {
 	if n <= dom.Root || slices.ContainsFunc(o.marks[n], func(other Mark) bool { return other.Field == mark.Field }) {
 		return
 	}
-	if o.marks[n] = append(o.marks[n], mark); wanted {
+	o.marks[n] = append(o.marks[n], mark)
+	if wanted {
 		o.wanted[n] = true
 		o.open(o.page.Parent(n))
 	}
@@ -117,7 +112,8 @@ func (o *outliner) list(parent dom.Node, depth int) {
 	omitted := 0
 	flush := func() {
 		if omitted > 0 {
-			o.lines, omitted = append(o.lines, Line{Depth: depth, Omitted: omitted}), 0
+			o.lines = append(o.lines, Line{Depth: depth, Omitted: omitted})
+			omitted = 0
 		}
 	}
 	for i, n := range children {
@@ -126,12 +122,12 @@ func (o *outliner) list(parent dom.Node, depth int) {
 			continue
 		}
 		flush()
-		line := Line{Depth: depth, Tag: shorten(o.page.Tag(n), 30), Names: o.names(n), Marks: o.marks[n]}
+		line := Line{Depth: depth, Tag: Shorten(o.page.Tag(n), 30), Names: o.names(n), Marks: o.marks[n]}
 		if !o.opened[n] && !o.page.Unseen(n) {
 			line.Text = o.page.Text(n)
 		}
 		if !o.opened[n] {
-			line.Text = shorten(cmp.Or(line.Text, o.values[n]), 40)
+			line.Text = Shorten(cmp.Or(line.Text, o.values[n]), 40)
 		}
 		o.lines = append(o.lines, line)
 		if o.opened[n] {
@@ -155,5 +151,5 @@ func (o *outliner) names(n dom.Node) string {
 			names.WriteString("[" + value + "]")
 		}
 	}
-	return shorten(names.String(), 28)
+	return Shorten(names.String(), 28)
 }

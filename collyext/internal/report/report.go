@@ -92,7 +92,7 @@ type Texts struct {
 func firstTexts(all []string) Texts {
 	var t Texts
 	for _, text := range all[:min(len(all), shownTexts)] {
-		t.Shown = append(t.Shown, shorten(text, textWidth))
+		t.Shown = append(t.Shown, Shorten(text, textWidth))
 	}
 	t.More = len(all) - len(t.Shown)
 	return t
@@ -118,9 +118,11 @@ func Percent(share float64) string {
 	return fmt.Sprintf("%.0f%%", 100*share)
 }
 
-func shorten(text string, width int) string {
+// Shorten keeps at most width characters of a text, and marks the cut.
+func Shorten(text string, width int) string {
 	for i := range text {
-		if width--; width < 0 {
+		width--
+		if width < 0 {
 			return text[:i] + "…"
 		}
 	}
@@ -160,7 +162,10 @@ func (r *Report) addFields(prefix string, fields []robust.Field) {
 				continue
 			}
 			if merged.Kind == "" {
-				merged.Kind, merged.Samples, merged.Advice, merged.Remembered = f.Kind, firstTexts(f.Samples), f.Advice, f.Remembered
+				merged.Kind = f.Kind
+				merged.Samples = firstTexts(f.Samples)
+				merged.Advice = f.Advice
+				merged.Remembered = f.Remembered
 			}
 			for _, layout := range f.Layouts {
 				for i, w := range layout.Wrappers {

@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// Bounds are as in package collyext.
+// Bounds say how far a run may differ. Package collyext documents each.
 type Bounds struct{ Fill, Size, Failed, Healed, Constant float64 }
 
 // Defaults are the bounds for which none is set.
@@ -83,7 +83,8 @@ func usual(earlier History, b Bounds, m measure, field string) History {
 func refusals(b Bounds, usual History, run Run, _ string) string {
 	var was share
 	for _, r := range usual {
-		was.part, was.of = was.part+r.Refused, was.of+r.Refused+r.Pages
+		was.part += r.Refused
+		was.of += r.Refused + r.Pages
 	}
 	is := share{run.Refused, run.Refused + run.Pages}
 	risen := is.rate() > was.rate()+b.Fill && (was.of == 0 || differ(is, was))
@@ -105,7 +106,7 @@ func fewerItems(b Bounds, usual History, run Run, _ string) string {
 	return when(fell && run.Items+run.Lost != run.Pages, "%s found (usually %.0f)", counted(run.Items+run.Lost, "item was", "items were"), median)
 }
 
-// failures puts up with a few that are usual, but never with many.
+// failures allows as many as are usual, but never more than a quarter.
 func failures(b Bounds, usual History, run Run, field string) string {
 	const many = 0.25
 	f, sum := run.Fields[field], usual.Total(field)
@@ -128,7 +129,8 @@ func emptier(b Bounds, usual History, run Run, field string) string {
 	if is.of == 0 || is.rate() >= (1-b.Fill)*was.rate() {
 		return ""
 	}
-	gone := f.With == 0 && (sum.Without == 0 && sum.With >= unbroken || unlikely(f.Lacking, share{sum.Without, sum.With + sum.Without}))
+	alwaysThere := sum.Without == 0 && sum.With >= unbroken
+	gone := f.With == 0 && (alwaysThere || unlikely(f.Lacking, share{sum.Without, sum.With + sum.Without}))
 	return when(gone || differ(is.onPages(f), was.onPages(sum)), "%q was found %d of %d times%s", field, is.part, is.of, was.usually())
 }
 
@@ -144,15 +146,17 @@ const fewestRows = 5
 func moreHealed(b Bounds, usual History, run Run, field string) string {
 	f, sum := run.Fields[field], usual.Total(field)
 	is, was := share{f.Healed, f.Found}, share{sum.Healed, sum.Found}
-	risen := is.rate() > was.rate()+b.Healed && (was.part == 0 && is.part == is.of || was.of == 0 || differ(is.onPages(f), was.onPages(sum)))
-	return when(risen, "%q was healed %d of %d times%s", field, is.part, is.of, was.usually())
+	noneToAll := was.part == 0 && is.part == is.of
+	beyondChance := noneToAll || was.of == 0 || differ(is.onPages(f), was.onPages(sum))
+	return when(is.rate() > was.rate()+b.Healed && beyondChance, "%q was healed %d of %d times%s", field, is.part, is.of, was.usually())
 }
 
 func constant(b Bounds, usual History, run Run, field string) string {
 	f, sum := run.Fields[field], usual.Total(field)
 	is, was := share{f.Repeated, f.Compared}, share{sum.Repeated, sum.Compared}
-	stuck := is.rate() >= 0.9 && was.of > 0 && is.rate() > was.rate()+b.Constant && (unlikely(f.Same, was) || differ(is, was))
-	return when(stuck, "%q had the same value on %d items, though it used to vary", field, 1+max(f.Same, f.Repeated))
+	stuck := is.rate() >= 0.9 && was.of > 0 && is.rate() > was.rate()+b.Constant
+	beyondChance := unlikely(f.Same, was) || differ(is, was)
+	return when(stuck && beyondChance, "%q had the same value on %d items, though it used to vary", field, 1+max(f.Same, f.Repeated))
 }
 
 // when is fmt.Sprintf for a finding that holds.

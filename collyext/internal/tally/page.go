@@ -8,11 +8,16 @@ import (
 	"github.com/collyheal/collyheal/robust"
 )
 
-var statuses = [...]robust.Status{robust.Primary, robust.Fallback, robust.Relocated, robust.Absent, robust.Failed}
+// Statuses are all the ways in which a field can end, best first.
+var Statuses = [...]robust.Status{robust.Primary, robust.Fallback, robust.Relocated, robust.Absent, robust.Failed}
 
-type counts [len(statuses)]int64
+type counts [len(Statuses)]int64
 
-func (c *counts) of(s robust.Status) *int64 { return &c[slices.Index(statuses[:], s)] }
+func (c *counts) of(s robust.Status) *int64 { return &c[slices.Index(Statuses[:], s)] }
+
+func (c *counts) found() int64 {
+	return *c.of(robust.Primary) + *c.of(robust.Fallback) + *c.of(robust.Relocated)
+}
 
 // A Page holds the outcome of each field on one page.
 type Page struct {
@@ -26,17 +31,17 @@ type Page struct {
 // An Outcome sums up one field on one page, where a cell may have ended in many ways.
 type Outcome struct {
 	Field string
-	// Fallback is the first value that the primary did not give, and Failed the first failure.
+	// Fallback is the first value that was healed, and Failed the first failure.
 	Fallback, Failed *robust.Value
 
-	counts counts
-	rows   int64
+	counts       counts
+	rows, healed int64
 	// texts has the hashes of the first few values.
 	texts [8]uint32
 	noted int
 }
 
-func (o *Outcome) found() bool { return *o.counts.of(robust.Primary) > 0 || o.Fallback != nil }
+func (o *Outcome) found() bool { return o.counts.found() > 0 }
 
 // Note adds one value of a field.
 func (p *Page) Note(field string, v robust.Value) {
@@ -54,18 +59,24 @@ func (p *Page) NoteMatch(selector string, elements int, text string) {
 func (p *Page) note(field string, v robust.Value, rows int) {
 	i := slices.IndexFunc(p.Outcomes, func(o Outcome) bool { return o.Field == field })
 	if i < 0 {
-		i, p.Outcomes = len(p.Outcomes), append(p.Outcomes, Outcome{Field: field})
+		i = len(p.Outcomes)
+		p.Outcomes = append(p.Outcomes, Outcome{Field: field})
 	}
 	o := &p.Outcomes[i]
 	*o.counts.of(v.Status)++
-	if o.rows += int64(rows); v.Text != "" && v.Status.Found() && o.noted < len(o.texts) {
-		o.texts[o.noted], o.noted = hash(v.Text), o.noted+1
+	o.rows += int64(rows)
+	if v.Text != "" && v.Status.Found() && o.noted < len(o.texts) {
+		o.texts[o.noted] = hash(v.Text)
+		o.noted++
 	}
 	switch {
 	case v.Status == robust.Failed && o.Failed == nil:
 		o.Failed = new(v)
-	case v.Status.Found() && v.Status != robust.Primary && o.Fallback == nil:
-		o.Fallback = new(v)
+	case v.Healed():
+		o.healed++
+		if o.Fallback == nil {
+			o.Fallback = new(v)
+		}
 	}
 }
 

@@ -36,6 +36,7 @@ type Tally struct {
 	run    runs.Run // without its fields
 }
 
+// A history is all that is known of one field. That of the field "" is about whole pages.
 type history struct {
 	counts counts     // since the process began
 	run    runs.Field // since the run did
@@ -46,8 +47,8 @@ type history struct {
 	foundAt []uint32
 	lostAt  bool
 
-	calm   int
-	topics map[string]bool
+	calm   int             // pages since the latest trouble
+	topics map[string]bool // the troubles that have been reported
 }
 
 // Resume takes up the runs before this one.
@@ -59,9 +60,14 @@ func (t *Tally) Resume(earlier runs.History) {
 			if t.fields[field] != nil && t.fields[field].present+t.fields[field].run.Lacking > 0 {
 				continue
 			}
-			h, sum := t.history(field), earlier.Total(field)
-			h.present, h.absent, h.run.Streaks = sum.With, max(0, sum.Without-sum.Lacking), sum.Streaks
-			if h.run.On = nil; !slices.ContainsFunc(earlier, func(r runs.Run) bool { return r.Fields[field].With == 0 && r.Fields[field].Without > 0 }) {
+			h := t.history(field)
+			sum := earlier.Total(field)
+			h.present = sum.With
+			h.absent = max(0, sum.Without-sum.Lacking)
+			h.run.Streaks = sum.Streaks
+			h.run.On = nil
+			lackedIt := func(r runs.Run) bool { return r.Fields[field].With == 0 && r.Fields[field].Without > 0 }
+			if !slices.ContainsFunc(earlier, lackedIt) {
 				h.foundAt = sum.On
 			}
 		}
@@ -93,7 +99,9 @@ func (t *Tally) Add(page Page) []Absence {
 	if page.Refused {
 		t.run.Refused++
 	} else {
-		t.run.Pages, t.run.Items, t.run.Lost = t.run.Pages+1, t.run.Items+page.Items, t.run.Lost+page.Lost
+		t.run.Pages++
+		t.run.Items += page.Items
+		t.run.Lost += page.Lost
 	}
 	var vanished []Absence
 	for i := range page.Outcomes {
@@ -102,11 +110,13 @@ func (t *Tally) Add(page Page) []Absence {
 		for i, n := range o.counts {
 			h.counts[i] += n
 		}
-		if h.rest(); page.Refused {
+		h.rest()
+		if page.Refused {
 			continue
 		}
 		h.add(o, page.Address)
-		if !h.vanished && h.run.Lacking >= minRun && h.run.Without > 0 && h.chanceOfLack() < runChance {
+		longGone := h.run.Lacking >= minRun && h.chanceOfLack() < runChance
+		if longGone && h.run.Without > 0 && !h.vanished {
 			h.vanished = true
 			vanished = append(vanished, Absence{o.Field, int(h.run.Lacking)})
 		}
@@ -115,28 +125,41 @@ func (t *Tally) Add(page Page) []Absence {
 }
 
 func (h *history) add(o *Outcome, address string) {
-	f, at := &h.run, hash(address)
-	healed := *o.counts.of(robust.Fallback) + *o.counts.of(robust.Relocated)
-	f.Found, f.Healed = f.Found+*o.counts.of(robust.Primary)+healed, f.Healed+healed
-	f.Absent, f.Failed, f.Rows = f.Absent+*o.counts.of(robust.Absent), f.Failed+*o.counts.of(robust.Failed), f.Rows+o.rows
+	f := &h.run
+	at := hash(address)
+	f.Found += o.counts.found()
+	f.Healed += o.healed
+	f.Absent += *o.counts.of(robust.Absent)
+	f.Failed += *o.counts.of(robust.Failed)
+	f.Rows += o.rows
 	switch {
 	case o.found():
 		if !h.vanished {
 			h.absent += f.Lacking
 		}
-		h.present, h.vanished, f.With, f.Lacking = h.present+1, false, f.With+1, 0
+		h.present++
+		h.vanished = false
+		f.With++
+		f.Lacking = 0
 		if address != "" && len(f.On) < keptAddresses {
 			f.On = append(f.On, at)
 		}
 	case o.Failed == nil:
-		f.Without, f.Lacking, h.lostAt = f.Without+1, f.Lacking+1, h.lostAt || slices.Contains(h.foundAt, at)
+		f.Without++
+		f.Lacking++
+		h.lostAt = h.lostAt || slices.Contains(h.foundAt, at)
 	}
 	for i, text := range o.texts[:o.noted] {
 		// A value that stays the same at one address is only unchanged.
-		if otherItem := i > 0 || f.Last != 0 && (address == "" || at != f.LastOn); otherItem && text == f.Last {
-			f.Compared, f.Repeated, f.Same = f.Compared+1, f.Repeated+1, f.Same+1
-		} else if otherItem {
-			f.Compared, f.Same = f.Compared+1, 0
+		otherPage := f.Last != 0 && (address == "" || at != f.LastOn)
+		if i > 0 || otherPage {
+			f.Compared++
+			if text == f.Last {
+				f.Repeated++
+				f.Same++
+			} else {
+				f.Same = 0
+			}
 		}
 		f.Last, f.LastOn = text, at
 	}
@@ -147,8 +170,10 @@ func (h *history) chanceOfLack() float64 {
 	return math.Pow(float64(h.absent+1)/float64(h.absent+h.present+2), float64(h.run.Lacking))
 }
 
+// rest counts a page towards the calm after which old trouble is news again.
 func (h *history) rest() {
-	if h.calm++; h.calm > calmPages {
+	h.calm++
+	if h.calm > calmPages {
 		clear(h.topics)
 	}
 }
@@ -161,8 +186,10 @@ func (t *Tally) NeverFound() []Absence {
 	var vanished []Absence
 	for _, field := range slices.Sorted(maps.Keys(t.fields)) {
 		h := t.fields[field]
-		unlike := h.lostAt || h.chanceOfLack() < lostChance || h.present == 0 && h.run.Lacking >= shortCrawl
-		if !h.vanished && h.run.With == 0 && h.run.Without > 0 && unlike {
+		neverSeen := h.present == 0 && h.run.Lacking >= shortCrawl
+		unusual := h.lostAt || neverSeen || h.chanceOfLack() < lostChance
+		lackedAllRun := h.run.With == 0 && h.run.Without > 0
+		if lackedAllRun && unusual && !h.vanished {
 			h.vanished = true
 			vanished = append(vanished, Absence{field, int(h.run.Lacking)})
 		}
@@ -194,7 +221,8 @@ func (t *Tally) EndRun() {
 	defer t.mu.Unlock()
 	t.run = runs.Run{}
 	for _, h := range t.fields {
-		if h.lostAt = false; h.run.With+h.run.Without > 0 {
+		h.lostAt = false
+		if h.run.With+h.run.Without > 0 {
 			h.foundAt = h.run.On
 		}
 		h.run = runs.Field{Streaks: h.run.Streaks}
@@ -228,7 +256,7 @@ func (t *Tally) Counts() map[string]map[robust.Status]int64 {
 		all[field] = map[robust.Status]int64{}
 		for i, n := range h.counts {
 			if n > 0 {
-				all[field][statuses[i]] = n
+				all[field][Statuses[i]] = n
 			}
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"html/template"
 	"io"
 	"math/rand/v2"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"strings"
@@ -25,12 +27,16 @@ func TestMain(m *testing.M) {
 		m.Run()
 		return
 	}
-	site := shop.Start(1_000_000)
-	defer site.Close()
+	site := shop.New(1_000_000)
+	routes := http.NewServeMux()
+	routes.Handle("/", site)
+	routes.HandleFunc("POST /markup/{name}", func(_ http.ResponseWriter, r *http.Request) { site.SetMarkup(shop.Markup(r.PathValue("name"))) })
+	server := httptest.NewServer(routes)
+	defer server.Close()
 	if weight == "heavy" {
 		site.SetFiller(filler())
 	}
-	fmt.Println(site.URL)
+	fmt.Println(server.URL)
 	_, _ = io.Copy(io.Discard, os.Stdin)
 }
 

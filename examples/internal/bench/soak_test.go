@@ -36,9 +36,11 @@ func BenchmarkSoak(b *testing.B) {
 		var heaps []uint64
 		for stage := range stages {
 			if markup, ok := changes[stage]; ok {
-				if err := shop.Switch(b.Context(), site, markup); err != nil {
+				switched, err := http.Post(site+"/markup/"+string(markup), "", nil)
+				if err != nil {
 					b.Fatal(err)
 				}
+				switched.Body.Close()
 			}
 			var group errgroup.Group
 			group.SetLimit(workers)

@@ -4,16 +4,15 @@
 //	GET  /              the first page of the list
 //	GET  /list/N        page N of the list, with a link to the next
 //	GET  /product/N     the page of [Item](N)
-//	POST /markup/NAME   switches to that [Markup]; see [Switch]
 package shop
 
 import (
-	"context"
 	"embed"
 	"fmt"
 	"html/template"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strconv"
 	"sync/atomic"
 )
@@ -66,7 +65,6 @@ func New(items int) *Site {
 	s.routes.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) { s.list(w, r, 1) })
 	s.routes.HandleFunc("GET /list/{n}", func(w http.ResponseWriter, r *http.Request) { s.list(w, r, number(r)) })
 	s.routes.HandleFunc("GET /product/{n}", s.product)
-	s.routes.HandleFunc("POST /markup/{name}", s.switchMarkup)
 	return s
 }
 
@@ -89,31 +87,23 @@ func (s *Site) SetMarkup(m Markup) { s.markup.Store(templates[m]) }
 // SetFiller puts trusted markup at the foot of every page, to give it a real page's weight.
 func (s *Site) SetFiller(markup template.HTML) { s.filler.Store(&markup) }
 
-// Switch is [Site.SetMarkup] for the site at siteURL, which another process may serve.
-func Switch(ctx context.Context, siteURL string, m Markup) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, siteURL+"/markup/"+string(m), nil)
+// TwoNights calls crawl twice with one folder, as a nightly job would, and restyles the shop in between.
+func TwoNights(items int, crawl func(start, dir string) error) error {
+	site := Start(items)
+	defer site.Close()
+	dir, err := os.MkdirTemp("", "wrappers")
 	if err != nil {
 		return err
 	}
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusNoContent {
-		return fmt.Errorf("switching to markup %q: %s", m, response.Status)
+	defer os.RemoveAll(dir)
+	for _, markup := range []Markup{Original, Restyled} {
+		site.SetMarkup(markup)
+		fmt.Printf("The %s site\n", markup)
+		if err := crawl(site.URL, dir); err != nil {
+			return err
+		}
 	}
 	return nil
-}
-
-func (s *Site) switchMarkup(w http.ResponseWriter, r *http.Request) {
-	m := Markup(r.PathValue("name"))
-	if templates[m] == nil {
-		http.NotFound(w, r)
-		return
-	}
-	s.SetMarkup(m)
-	w.WriteHeader(http.StatusNoContent)
 }
 
 // A view is what the templates see.

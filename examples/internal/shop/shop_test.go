@@ -14,9 +14,7 @@ func TestEveryMarkupShowsEveryProduct(t *testing.T) {
 	site := shop.Start(items)
 	defer site.Close()
 	for _, markup := range []shop.Markup{shop.Original, shop.Restyled, shop.Rebuilt} {
-		if err := shop.Switch(t.Context(), site.URL, markup); err != nil {
-			t.Fatal(err)
-		}
+		site.SetMarkup(markup)
 		texts, plainPrices := map[string]string{}, 0
 		c := colly.NewCollector()
 		c.OnHTML("body", func(e *colly.HTMLElement) { texts[e.Request.URL.Path] = e.Text })

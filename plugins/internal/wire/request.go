@@ -34,7 +34,8 @@ func (m *Request) Decode() (change.Request, error) {
 }
 
 func encodePage(t *dom.Tree) *Page {
-	strs, size := newStringWriter(), t.Len()-1
+	strs := newStringWriter()
+	size := t.Len() - 1
 	m := &Page{
 		Strings:         strs.table,
 		Contents:        make([]uint32, size),
@@ -47,7 +48,8 @@ func encodePage(t *dom.Tree) *Page {
 			m.Contents[i] = strs.number(t.Data(n))
 			continue
 		}
-		m.Contents[i], m.Sizes[i] = strs.number(t.Tag(n)), uint32(t.End(n)-n)
+		m.Contents[i] = strs.number(t.Tag(n))
+		m.Sizes[i] = uint32(t.End(n) - n)
 		m.AttributeCounts[i] = uint32(len(t.Attrs(n)))
 		for _, a := range t.Attrs(n) {
 			m.Attributes = append(m.Attributes, strs.number(a.Namespace), strs.number(a.Key), strs.number(a.Val))
@@ -59,8 +61,9 @@ func encodePage(t *dom.Tree) *Page {
 func (m *Page) decode() (*dom.Tree, error) {
 	strs, err := m.GetStrings().decode(m.GetContents(), m.GetAttributes())
 	size := len(m.GetContents())
-	if err != nil || len(m.GetSizes()) != size || len(m.GetAttributeCounts()) != size ||
-		stringsPerAttribute*sum(m.GetAttributeCounts()) != uint64(len(m.GetAttributes())) {
+	nodesAgree := len(m.GetSizes()) == size && len(m.GetAttributeCounts()) == size
+	attributesAgree := stringsPerAttribute*sum(m.GetAttributeCounts()) == uint64(len(m.GetAttributes()))
+	if err != nil || !nodesAgree || !attributesAgree {
 		return nil, errMalformed
 	}
 	attrs := make([]html.Attribute, len(m.GetAttributes())/stringsPerAttribute)

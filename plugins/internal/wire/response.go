@@ -30,8 +30,22 @@ func (m *Response) Decode() (change.Response, error) {
 	return resp, nil
 }
 
+// CheckCounts returns an error unless resp has as many futures for each page as req asks for.
+func CheckCounts(req change.Request, resp change.Response) error {
+	if len(resp.Futures) != len(req.Pages) {
+		return fmt.Errorf("futures for %d pages, not %d", len(resp.Futures), len(req.Pages))
+	}
+	for i, futures := range resp.Futures {
+		if len(futures) != req.Count {
+			return fmt.Errorf("%d futures for page %d, not %d", len(futures), i, req.Count)
+		}
+	}
+	return nil
+}
+
 func encodeScripts(futures []change.Future) *Scripts {
-	strs, lengths := newStringWriter(), make([]uint32, len(futures))
+	strs := newStringWriter()
+	lengths := make([]uint32, len(futures))
 	for i, future := range futures {
 		lengths[i] = uint32(len(future))
 	}

@@ -8,22 +8,30 @@ import (
 	"github.com/collyheal/collyheal/robust/internal/read"
 )
 
-// sameWords is the overlap from which two lists are one.
-const sameWords = 0.87
+const (
+	// sameWords is the overlap from which two lists are one.
+	sameWords = 0.87
+	// sameRows is the share of rows that must pair off, for two sets of rows to be one.
+	sameRows = 0.7
+)
 
 // Alike reports whether two candidates are the same thing cut differently: a title with and without
 // its site's name, two sizes of a picture, a list with and without its headings. Two sets of rows
-// are alike if most of them pair off.
+// are alike if most of them pair off, or if b is a good part of a: the cells will show which of the other rows are records.
 func (s *Search) Alike(a, b *Candidate) bool {
 	switch {
 	case a == b:
 		return true
-	case len(s.Cells) > 0:
-		return 4*min(len(a.Items), len(b.Items)) >= 3*max(len(a.Items), len(b.Items)) && min(s.Pairs(a, b), s.Pairs(b, a)) >= 0.7
+	case s.HasCells():
+		aboutAsMany := 4*min(len(a.Items), len(b.Items)) >= 3*max(len(a.Items), len(b.Items))
+		isPartOfIt := len(b.Items) <= len(a.Items) && len(a.Items) <= 3*len(b.Items)
+		return s.Pairs(a, b) >= sameRows && (isPartOfIt || aboutAsMany && s.Pairs(b, a) >= sameRows)
 	case s.InRows() && s.Single():
 		return s.agreement(a, b) >= sameWords
 	case len(a.Items) > 1 || len(b.Items) > 1:
-		return a.size() < 2*b.size() && b.size() < 2*a.size() && a.Terms().Overlap(b.Terms()) >= sameWords
+		lacksValue := len(a.Items) != len(b.Items) && s.Profile.Shape.IsNumber()
+		aboutAsLong := a.size() < 2*b.size() && b.size() < 2*a.size()
+		return !lacksValue && aboutAsLong && a.Terms().Overlap(b.Terms()) >= sameWords
 	}
 	return recut(a.Items[0].Text, b.Items[0].Text)
 }
@@ -32,19 +40,29 @@ func (s *Search) Alike(a, b *Candidate) bool {
 func (s *Search) agreement(a, b *Candidate) float64 {
 	return read.Share(read.Sample(b.Items, 2*triedRows), func(item read.Item) bool {
 		row := s.ScopeAround(item.Node)
-		i, _ := slices.BinarySearchFunc(a.Items, row.Node, func(other read.Item, n dom.Node) int { return int(other.Node - n) })
-		return i < len(a.Items) && row.Holds(a.Items[i].Node) && (a.Items[i].Text == item.Text || recut(a.Items[i].Text, item.Text))
+		i, _ := a.itemFrom(row.Node)
+		hasCell := i < len(a.Items) && row.Holds(a.Items[i].Node)
+		return hasCell && (a.Items[i].Text == item.Text || recut(a.Items[i].Text, item.Text))
 	})
 }
 
+// itemFrom returns the number of the first item at n or after it, and whether it is at n.
+func (c *Candidate) itemFrom(n dom.Node) (int, bool) {
+	return slices.BinarySearchFunc(c.Items, n, func(item read.Item, n dom.Node) int { return int(item.Node - n) })
+}
+
+// recut reports whether two texts are one picture in two sizes, or one is most of the other.
 func recut(x, y string) bool {
+	const shortestName, shortestText = 8, 6 // shorter ones agree by chance
 	if read.IsAddress(x) {
-		return len(pictureName(x)) > 7 && pictureName(x) == pictureName(y)
+		return len(pictureName(x)) >= shortestName && pictureName(x) == pictureName(y)
 	}
-	if x, y = strings.ToLower(read.Fold(x)), strings.ToLower(read.Fold(y)); len(x) > len(y) {
+	x, y = strings.ToLower(read.Fold(x)), strings.ToLower(read.Fold(y))
+	if len(x) > len(y) {
 		x, y = y, x
 	}
-	return len(x) >= 6 && 2*len(x) >= len(y) && strings.Contains(y, x) && read.HasLetter(x)
+	isMost := 2*len(x) >= len(y) && strings.Contains(y, x)
+	return isMost && len(x) >= shortestText && read.HasLetter(x)
 }
 
 func (c *Candidate) size() (bytes int) {

@@ -9,6 +9,7 @@ import (
 	"github.com/collyheal/collyheal/robust/internal/page"
 	"github.com/collyheal/collyheal/robust/internal/read"
 	"github.com/collyheal/collyheal/robust/internal/schema"
+	"github.com/collyheal/collyheal/robust/internal/setting"
 )
 
 // A Candidate is one value, in all its copies.
@@ -28,10 +29,27 @@ type Copy struct {
 	page.Copy
 	// Like has the best likeness to any of the field's looks, aspect by aspect.
 	Like Likeness
-	// Wrappers are those that selected it, by their numbers in [Search.All].
+	// Wrappers are those that selected it, by their numbers in [Search.Wrappers].
 	Wrappers []int
+	// Settings compares that of a copy in the page, or those of a few cells of a column. They are read once it is proposed.
+	Settings []setting.Comparison
 	// Completed says that its rows are no longer just those that they selected.
 	Completed bool
+}
+
+// Cell returns the numbered cell of a column.
+func (c *Copy) Cell(i int) *Copy { return &Copy{Copy: c.Item(i), Wrappers: c.Wrappers} }
+
+// Sample returns a few cells of a column, or any other copy itself.
+func (c *Copy) Sample() (cells []*Copy) {
+	if !c.Column {
+		return []*Copy{c}
+	}
+	count := min(len(c.Nodes), triedRows)
+	for i := range count {
+		cells = append(cells, c.Cell((2*i+1)*len(c.Nodes)/(2*count)))
+	}
+	return cells
 }
 
 // Run reports whether the candidate's nodes start runs of siblings.
@@ -59,21 +77,31 @@ const (
 
 // Propose returns what the wrappers select and the most promising look-alikes, without the copies that keep turns down.
 func (s *Search) Propose(keep func(*Copy) bool) (candidates []*Candidate) {
+	rejects := func(c *Copy) bool {
+		c.Settings = nil
+		for _, one := range c.Sample() {
+			c.Settings = append(c.Settings, s.Setting(one))
+		}
+		return !keep(c)
+	}
 	copies := s.selected()
-	if s.Len() <= maxSearchedNodes {
+	if s.Page.Len() <= maxSearchedNodes {
 		copies = s.appendLookAlikes(copies)
 	}
 	examined := 0
 	for value := range s.byPromise(copies) {
-		if examined++; (len(candidates) >= shortlist || examined > maxExamined) && value[0].Wrappers == nil {
+		examined++
+		isEnough := len(candidates) >= shortlist || examined > maxExamined
+		if isEnough && value[0].Wrappers == nil {
 			break
 		}
-		if value = slices.DeleteFunc(value, func(c *Copy) bool { return !keep(c) }); len(value) > 0 {
+		value = slices.DeleteFunc(value, rejects)
+		if len(value) > 0 {
 			candidates = s.admit(candidates, value)
 		}
 	}
-	if len(s.Cells) > 0 {
-		return slices.DeleteFunc(s.fitRows(candidates), func(c *Candidate) bool { return c.Copies[0].Completed && !keep(c.Copies[0]) })
+	if s.HasCells() {
+		return slices.DeleteFunc(s.fitRows(candidates), func(c *Candidate) bool { return c.Copies[0].Completed && rejects(c.Copies[0]) })
 	}
 	return candidates
 }
@@ -85,7 +113,7 @@ func (s *Search) byPromise(copies []Copy) iter.Seq[[]*Copy] {
 		first, last int32
 		promise     float32
 	}
-	comparer := s.newComparer(s.Names, &s.Profile)
+	comparer := s.newComparer(s.Names, s.Profile)
 	values, next, byKey := make([]value, 0, len(copies)), make([]int32, len(copies)), make(map[schema.Hash]int32, len(copies))
 	for i := range int32(len(copies)) {
 		c := &copies[i]
@@ -121,9 +149,10 @@ func better(a, b *Copy) int {
 func (s *Search) key(c *Copy) schema.Hash {
 	key := schema.Fresh + schema.Hash(read.Bit(c.Run))
 	for i := range c.Nodes {
-		text := s.TextOf(&c.Copy, i)
+		text := s.Page.TextOf(&c.Copy, i)
 		start := min(len(text), 24)
-		if key = key.Add(text[:start]).Add(text[max(start, len(text)-40):]).Mix(schema.Hash(len(text))); c.Column {
+		key = key.Add(text[:start]).Add(text[max(start, len(text)-40):]).Mix(schema.Hash(len(text)))
+		if c.Column {
 			key = key.Mix(schema.Hash(s.ScopeOf(c.Nodes[i])))
 		}
 	}
@@ -135,19 +164,20 @@ func (s *Search) promise(c *Copy) float32 {
 	if c.Wrappers != nil {
 		return 10
 	}
-	was, text := &s.Profile, s.TextOf(&c.Copy, len(c.Nodes)/2)
+	was, text := s.Profile, s.Page.TextOf(&c.Copy, len(c.Nodes)/2)
 	promise := 0.6*read.Bit(was.Values.Has(schema.TextMark(text))) - 0.3*read.Bit(was.Shape.IsNumber() && !read.HasDigit(text)) -
-		0.12*math.Abs(s.Length(&c.Copy)-was.Shape.Length)
+		0.12*math.Abs(s.Page.Length(&c.Copy)-was.Shape.Length)
 	switch {
 	case c.Column:
 		promise += 0.3 * min(1, float64(len(c.Nodes))/float64(len(s.Scopes)))
-	case len(s.Cells) > 0:
-		promise += 0.5 * math.Sqrt(s.Coverage(&c.Copy))
+	case s.HasCells():
+		promise += 0.5 * math.Sqrt(s.Page.Coverage(&c.Copy))
 	case len(c.Nodes) > 1:
 		promise -= 0.08 * math.Abs(math.Log(float64(len(c.Nodes)))-was.Shape.Count)
 	}
 	if c.Channel.InPage() {
-		traits := s.Survey().Inherited(c.Typical())
+		promise += read.Bit(s.IsOutlined(read.Item{Node: c.Nodes[len(c.Nodes)/2], Text: text}))
+		traits := s.Page.Survey().Inherited(c.Typical())
 		gained := traits &^ was.Traits
 		promise += 0.25*read.Bit(traits&was.Traits&schema.Headline != 0) - 0.2*read.Bit(gained&(schema.Aside|schema.Control) != 0) -
 			0.1*read.Bit(gained&schema.Link != 0) - 0.03*min(4, s.OffsetGap(c))
@@ -157,7 +187,7 @@ func (s *Search) promise(c *Copy) float32 {
 
 // OffsetGap says how much nearer to the page's headline, or further from it, a copy is than any look.
 func (s *Search) OffsetGap(c *Copy) float64 {
-	_, offset := s.Survey().Depth(c.Nodes[0])
+	_, offset := s.Page.Survey().Depth(c.Nodes[0])
 	gap := math.Inf(1)
 	for i := range s.Profile.Looks {
 		if look := &s.Profile.Looks[i]; look.Channel.InPage() {
@@ -169,7 +199,7 @@ func (s *Search) OffsetGap(c *Copy) float64 {
 
 // admit adds a value to the candidates, or its copies to one that differs in spacing or quotes only.
 func (s *Search) admit(candidates []*Candidate, copies []*Copy) []*Candidate {
-	items := s.Items(&copies[0].Copy)
+	items := s.Page.Items(&copies[0].Copy)
 	opening := read.Fold(items[0].Text)
 	for _, twin := range candidates {
 		if twin.opening == opening && twin.Run() == copies[0].Run && !copies[0].Column && read.SameTexts(twin.Items, items) {

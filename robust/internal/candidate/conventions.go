@@ -44,21 +44,14 @@ var conventions = sync.OnceValue(func() (groups [][]schema.Word) {
 // Names are the words that may name a field, and those that name other things.
 type Names struct{ Own, Others []schema.Word }
 
-// namesFor chooses a field's group by its name or, if that is in none, by the words of its markup.
-func namesFor(field string, looks []schema.Look) Names {
+// NamesFor chooses a field's group by its name or, if that is in none, by the words of its markup.
+func NamesFor(field string, looks []schema.Look) Names {
 	names := Names{Own: schema.WordsOf(field)}
 	hints := [][]schema.Word{names.Own}
 	for _, look := range looks {
 		hints = append(hints, schema.StoredWords(look.Words))
 	}
-	group := -1
-	for _, hint := range hints {
-		for _, w := range slices.Backward(hint) {
-			if group < 0 {
-				group = slices.IndexFunc(conventions(), func(g []schema.Word) bool { return slices.Contains(g, w) })
-			}
-		}
-	}
+	group := conventionOf(hints)
 	for i, g := range conventions() {
 		if i == group {
 			names.Own = append(names.Own, g...)
@@ -71,6 +64,18 @@ func namesFor(field string, looks []schema.Look) Names {
 	return names
 }
 
+// conventionOf returns the number of the group that the earliest hint points to, or -1. A hint's last word says most.
+func conventionOf(hints [][]schema.Word) int {
+	for _, hint := range hints {
+		for _, w := range slices.Backward(hint) {
+			if group := slices.IndexFunc(conventions(), func(g []schema.Word) bool { return slices.Contains(g, w) }); group >= 0 {
+				return group
+			}
+		}
+	}
+	return -1
+}
+
 // Mentions reports whether a text has one of the words.
 func Mentions(text string, words []schema.Word) bool {
 	return slices.ContainsFunc(schema.WordsOf(text), func(w schema.Word) bool { return slices.Contains(words, w) })
@@ -78,13 +83,13 @@ func Mentions(text string, words []schema.Word) bool {
 
 // Suggests reports whether the markup of a value, or its label, names it as its field is named.
 func Suggests(field string, p *page.Page, r read.Reader, n dom.Node) bool {
-	names := namesFor(field, nil).Own
+	names := NamesFor(field, nil).Own
 	if r.JSON != (read.Route{}) {
 		return Mentions(r.JSON.Keys, names)
 	}
 	named := p.Ancestor(n, func(at dom.Node) bool {
 		isSmall := at == n || at == p.Parent(n) || p.End(at)-at <= maxNamedNodes
-		return isSmall && slices.ContainsFunc(schema.AppendNodeWords(nil, p.Tree, at), func(w schema.Word) bool { return slices.Contains(names, w) })
+		return isSmall && p.IsCalled(at, names)
 	})
 	return named != dom.None || Mentions(p.Label(n, r).Text, names)
 }

@@ -41,6 +41,7 @@ func (l *Likeness) Raise(to *Likeness) {
 	}
 }
 
+// appeal sums a likeness up roughly, to choose what is worth scoring.
 func (l *Likeness) appeal() float32 {
 	return l[Total] + 0.25*l[Named] + 0.15*l[NamedAround] + 0.4*l[WordsBefore] + 0.25*l[WordsAfter]
 }
@@ -54,24 +55,26 @@ func (a wordSet) or(b wordSet) wordSet    { return wordSet{a[0] | b[0], a[1] | b
 func (a wordSet) and(b wordSet) wordSet   { return wordSet{a[0] & b[0], a[1] & b[1], a[2] & b[2]} }
 func (a wordSet) meets(b wordSet) float32 { return bit(a.and(b) != wordSet{}) }
 
+func (a *wordSet) add(slot int) { a[slot/64] |= 1 << (slot % 64) }
+
 func bit(b bool) float32 { return float32(read.Bit(b)) }
 
 // A comparer compares the copies on one page with the looks of one field.
 type comparer struct {
-	*page.Page
-	bit           map[schema.Word]int
-	bitOfNumber   []uint8 // for the page's words: 1 + the bit, or 0
+	page          *page.Page
+	slots         map[schema.Word]int // the vocabulary: where each word stands in a wordSet
+	slotsByNumber []uint8             // the same for the page's words: 1 + the slot, or 0
 	weights       [vocabularySize]float32
 	names, others wordSet
 	looks         []preparedLook
 }
 
 type preparedLook struct {
-	*schema.Look
+	stored *schema.Look
 	naming
-	path                  []string
-	before, after, column schema.Marks
-	trust                 float64
+	path           []string
+	before, column schema.Marks // stems
+	trust          float64
 }
 
 // A naming is the words of a node, and those of its ancestors too, with their weights.
@@ -83,24 +86,24 @@ type naming struct {
 // lostWordWeight is that of a word which the page no longer has, and so no candidate can match.
 const lostWordWeight = 0.3
 
-func (q *Query) newComparer(names Names, was *schema.Profile) *comparer {
-	looks := was.Looks
-	c := &comparer{Page: q.Page, bit: map[schema.Word]int{}, bitOfNumber: make([]uint8, len(q.Survey().Rarity))}
-	c.names, c.others = c.enrol(names.Own), c.enrol(names.Others)
-	for i := range looks {
-		look := preparedLook{Look: &looks[i], trust: Trust(was, i), path: strings.Fields(looks[i].Path),
-			before: schema.StemsOf(looks[i].Label), column: schema.StemsOf(looks[i].Column)}
-		if look.words = c.enrol(schema.StoredWords(look.Words)); look.Setting != nil {
-			look.after = look.Setting.After.Words
-			if len(look.before) == 0 {
-				look.before = look.Setting.Before.Words
-			}
+func (s *Search) newComparer(names Names, was *schema.Profile) *comparer {
+	c := &comparer{page: s.Page, slots: map[schema.Word]int{}, slotsByNumber: make([]uint8, len(s.Page.Survey().Rarity))}
+	c.names = c.enrol(names.Own)
+	c.others = c.enrol(names.Others)
+	for i := range was.Looks {
+		stored := &was.Looks[i]
+		look := preparedLook{stored: stored, trust: Trust(was, stored), path: strings.Fields(stored.Path),
+			before: schema.StemsOf(stored.Label), column: schema.StemsOf(stored.Column)}
+		look.words = c.enrol(schema.StoredWords(stored.Words))
+		if len(look.before) == 0 {
+			look.before = stored.StemsBefore
 		}
 		c.looks = append(c.looks, look)
 	}
+	// The ancestors' words come last, since the vocabulary may run out of room.
 	for i := range c.looks {
 		look := &c.looks[i]
-		look.around = look.words.or(c.enrol(schema.StoredWords(look.Around)))
+		look.around = look.words.or(c.enrol(schema.StoredWords(look.stored.Around)))
 		look.wordsWeight, look.aroundWeight = c.weigh(look.words), c.weigh(look.around)
 	}
 	return c
@@ -109,13 +112,15 @@ func (q *Query) newComparer(names Names, was *schema.Profile) *comparer {
 // enrol adds words to the vocabulary while there is room.
 func (c *comparer) enrol(words []schema.Word) wordSet {
 	for _, w := range words {
-		if _, ok := c.bit[w]; ok || len(c.bit) == vocabularySize {
+		slot := len(c.slots)
+		if _, known := c.slots[w]; known || slot == vocabularySize {
 			continue
 		}
-		bit := len(c.bit)
-		c.bit[w], c.weights[bit] = bit, lostWordWeight
-		if number, ok := c.Survey().Numbers[w]; ok {
-			c.bitOfNumber[number], c.weights[bit] = uint8(bit+1), c.Survey().Rarity[number]
+		c.slots[w] = slot
+		c.weights[slot] = lostWordWeight
+		if number, onPage := c.page.Survey().Numbers[w]; onPage {
+			c.slotsByNumber[number] = uint8(slot + 1)
+			c.weights[slot] = c.page.Survey().Rarity[number]
 		}
 	}
 	set, _ := c.setOf(words)
@@ -125,8 +130,8 @@ func (c *comparer) enrol(words []schema.Word) wordSet {
 // setOf returns those of the words that are in the vocabulary, and the weight of them all.
 func (c *comparer) setOf(words []schema.Word) (set wordSet, weight float32) {
 	for _, w := range words {
-		if bit, ok := c.bit[w]; ok {
-			set[bit/64] |= 1 << (bit % 64)
+		if slot, known := c.slots[w]; known {
+			set.add(slot)
 		} else {
 			weight += lostWordWeight
 		}
@@ -134,12 +139,12 @@ func (c *comparer) setOf(words []schema.Word) (set wordSet, weight float32) {
 	return set, weight + c.weigh(set)
 }
 
-// add adds the words of n.
-func (c *comparer) add(set *wordSet, weight *float32, n dom.Node) {
-	numbers, sum := c.Survey().Words(n)
+// addWords adds those of n to a set, and their weight to its weight.
+func (c *comparer) addWords(set *wordSet, weight *float32, n dom.Node) {
+	numbers, sum := c.page.Survey().Words(n)
 	for _, number := range numbers {
-		if bit := c.bitOfNumber[number]; bit != 0 {
-			set[(bit-1)/64] |= 1 << ((bit - 1) % 64)
+		if slot := int(c.slotsByNumber[number]) - 1; slot >= 0 {
+			set.add(slot)
 		}
 	}
 	*weight += sum
@@ -157,7 +162,7 @@ func (c *comparer) weigh(set wordSet) (sum float32) {
 // A view is what the comparer needs of a copy.
 type view struct {
 	naming
-	near                    wordSet
+	near                    wordSet // the words up to its parent, or to the container of a list
 	tag                     string
 	path                    [page.AroundLevels]string
 	before, after, heading  schema.Mark
@@ -165,30 +170,38 @@ type view struct {
 }
 
 func (c *comparer) view(of *Copy) (v view) {
-	s, n := c.Survey(), of.Typical()
-	if v.tag = s.TellingTag(n); of.Channel == schema.Data {
+	s, n := c.page.Survey(), of.Typical()
+	v.tag = s.TellingTag(n)
+	if of.Channel == schema.Data {
 		kinds, _ := c.setOf(schema.WordsOf(of.Reader.JSON.Type))
 		v.words, v.wordsWeight = c.setOf(schema.WordsOf(of.Reader.JSON.Keys))
-		v.around, v.aroundWeight = v.words.or(kinds), v.wordsWeight+c.weigh(kinds)
+		v.around = v.words.or(kinds)
+		v.aroundWeight = v.wordsWeight + c.weigh(kinds)
 		return v
 	}
 	at := s.Bottom(n)
-	for ; at >= s.Top(n); at = c.Parent(at) {
-		c.add(&v.words, &v.wordsWeight, at)
+	for ; at >= s.Top(n); at = c.page.Parent(at) {
+		c.addWords(&v.words, &v.wordsWeight, at)
 	}
 	v.around, v.aroundWeight = v.words, v.wordsWeight
-	for level := 0; level < len(v.path) && at > dom.Root && c.Tag(at) != "body"; level, at = level+1, c.Parent(at) {
-		c.add(&v.around, &v.aroundWeight, at)
-		if v.path[level] = c.Tag(at); level == 0 || level < 3 && len(of.Nodes) > 1 && !of.Column { // a list's name is on its container
+	const containerLevels = 3
+	isList := len(of.Nodes) > 1 && !of.Column
+	for level := 0; level < len(v.path) && at > dom.Root && c.page.Tag(at) != "body"; level++ {
+		c.addWords(&v.around, &v.aroundWeight, at)
+		v.path[level] = c.page.Tag(at)
+		if level == 0 || isList && level < containerLevels {
 			v.near = v.around
 		}
+		at = c.page.Parent(at)
 	}
 	if of.Channel.InPage() {
 		first, last := of.Ends()
 		from, _ := s.PiecesIn(first)
 		_, to := s.PiecesIn(last)
-		v.before, v.after, v.heading = s.Mark(from-1), s.Mark(to), schema.TextMark(s.Heading(first))
-		v.stemsBefore, v.stemsAfter = c.Stems(first, of.Reader, page.Before), c.Stems(last, of.Reader, page.After)
+		v.before, v.after = s.Mark(from-1), s.Mark(to)
+		v.heading = schema.TextMark(s.Heading(first))
+		v.stemsBefore = c.page.Stems(first, of.Reader, page.Before)
+		v.stemsAfter = c.page.Stems(last, of.Reader, page.After)
 	}
 	return v
 }
@@ -205,21 +218,26 @@ func (c *comparer) compare(of *Copy) {
 			Words:  dice(c.weigh(v.words.and(look.words)), v.wordsWeight, look.wordsWeight),
 			Around: dice(c.weigh(v.around.and(look.around)), v.aroundWeight, look.aroundWeight),
 		}
-		if look.Channel != of.Channel {
-			l[Words], l[Around] = l[Words]/2, l[Around]/2
-		} else {
+		if look.stored.Channel == of.Channel {
 			c.compareMarkup(&l, of, &v, look)
+		} else {
+			l[Words] /= 2
+			l[Around] /= 2
 		}
-		l[Total] = 0.3*l[Words] + 0.3*l[Around] + 0.15*l[Tag] + 0.1*l[Path] + 0.15*max(l[Place], l[Before], l[After], l[Heading]/2)
-		if !of.Channel.InPage() {
-			l[Total], l[Tag], l[Path] = 0.6*l[Words]+0.3*l[Around]+0.1*l[Tag], 0, 0
+		if of.Channel.InPage() {
+			l[Total] = 0.3*l[Words] + 0.3*l[Around] + 0.15*l[Tag] + 0.1*l[Path] + 0.15*max(l[Place], l[Before], l[After], l[Heading]/2)
+		} else {
+			l[Total] = 0.6*l[Words] + 0.3*l[Around] + 0.1*l[Tag]
+			l[Tag], l[Path] = 0, 0
 		}
 		of.Like.Raise(&l)
 	}
 }
 
 func (c *comparer) compareMarkup(l *Likeness, of *Copy, v *view, look *preparedLook) {
-	if l[Tag] = bit(v.tag == look.Tag); v.tag == "title" {
+	was := look.stored
+	l[Tag] = bit(v.tag == was.Tag)
+	if v.tag == "title" { // which has no names
 		l[Words], l[Around] = l[Tag], l[Tag]
 	}
 	for level, tag := range look.path[:min(len(look.path), len(v.path))] {
@@ -228,13 +246,18 @@ func (c *comparer) compareMarkup(l *Likeness, of *Copy, v *view, look *preparedL
 		}
 		l[Path] += 1 / float32(len(look.path))
 	}
-	if l[Place] = bit(c.Within(&of.Copy, look.Places)); of.Channel.InPage() {
-		l[Before], l[After], l[Heading] = bit(look.Before.Has(v.before)), bit(look.After.Has(v.after)), bit(look.Heading.Has(v.heading))
-		l[WordsBefore], l[WordsAfter] = float32(look.trust*look.before.Overlap(v.stemsBefore)), float32(look.trust*look.after.Overlap(v.stemsAfter))
-		if len(look.column) > 0 && look.Label == "" { // a column's heading is read before its cells
-			heading, _ := c.ColumnHeading(of.Typical())
-			l[WordsBefore] = bit(SameHeading(look.Look, heading))/2 + float32(look.column.Overlap(schema.Stems(heading.Text)))/2
-		}
+	l[Place] = bit(c.page.Within(&of.Copy, was.Places))
+	if !of.Channel.InPage() {
+		return
+	}
+	l[Before] = bit(was.Before.Has(v.before))
+	l[After] = bit(was.After.Has(v.after))
+	l[Heading] = bit(was.Heading.Has(v.heading))
+	l[WordsBefore] = float32(look.trust * look.before.Overlap(v.stemsBefore))
+	l[WordsAfter] = float32(look.trust * was.StemsAfter.Overlap(v.stemsAfter))
+	if len(look.column) > 0 && was.Label == "" { // a column's heading is read before its cells
+		heading, _ := c.page.ColumnHeading(of.Typical())
+		l[WordsBefore] = bit(page.SameLabel(was.Column, heading.Text))/2 + float32(look.column.Overlap(schema.Stems(heading.Text)))/2
 	}
 }
 

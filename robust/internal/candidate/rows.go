@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/expr"
 	"github.com/collyheal/collyheal/robust/internal/page"
 	"github.com/collyheal/collyheal/robust/internal/read"
@@ -33,31 +32,26 @@ const (
 	leastFit = 0.45
 )
 
-// RowsOf returns the scopes of a field's rows. A record ends where one within it starts.
-func (q *Query) RowsOf(starts []dom.Node, run bool) []expr.Scope {
-	if q.Field.Kind == schema.Records {
-		return q.Records(starts, run)
-	}
-	return q.Rows(starts, run)
-}
-
 // fitRows gives each candidate its fit, and makes it a whole list of records. Those that come out the same are joined.
 func (s *Search) fitRows(candidates []*Candidate) (whole []*Candidate) {
-	f := fitter{Search: s}
-	for _, cell := range s.Cells {
-		if was := &cell.Layouts[0].Profile; !cell.Above {
-			f.cells, f.comparers = append(f.cells, cell), append(f.comparers, s.newComparer(namesFor(cell.Name, was.Looks), was))
+	var cells []cell
+	for _, f := range s.Variant.Cells {
+		if !f.Above {
+			cells = append(cells, cell{f, s.newComparer(NamesFor(f.Name, f.Profile().Looks), f.Profile())})
 		}
 	}
+	areRecords := s.Field.Kind == schema.Records
 	for _, c := range candidates {
-		columns := f.assign(c)
-		if s.Field.Kind == schema.Records && c.Cells.Mean >= leastFit && !c.Run() && s.complete(c, columns) {
-			f.assign(c)
+		columns := s.assign(c, cells)
+		worthCompleting := areRecords && c.Cells.Mean >= leastFit && !c.Run()
+		if worthCompleting && s.complete(c, columns) {
+			s.assign(c, cells)
 		}
-		if s.Field.Kind == schema.Records && len(c.Items) == 1 && c.Cells.Worst == 0 { // a notice, more likely
+		if areRecords && len(c.Items) == 1 && c.Cells.Worst == 0 { // a notice, more likely
 			continue
 		}
-		if i := slices.IndexFunc(whole, func(other *Candidate) bool { return other.Run() == c.Run() && slices.Equal(other.Items, c.Items) }); i >= 0 {
+		same := func(other *Candidate) bool { return other.Run() == c.Run() && slices.Equal(other.Items, c.Items) }
+		if i := slices.IndexFunc(whole, same); i >= 0 {
 			whole[i].Copies = append(whole[i].Copies, c.Copies...)
 		} else {
 			whole = append(whole, c)
@@ -66,43 +60,47 @@ func (s *Search) fitRows(candidates []*Candidate) (whole []*Candidate) {
 	return whole
 }
 
-type fitter struct {
-	*Search
-	cells     []*schema.Field
-	comparers []*comparer
+// A cell is one of the field's, ready to be compared with columns.
+type cell struct {
+	field    *schema.Field
+	comparer *comparer
 }
 
 // A pairing is a cell and a column that it may be.
 type pairing struct {
-	cell        int
-	profile     *schema.Profile
-	reader      read.Reader
-	first       read.Item   // tells the column from others
-	way         schema.Hash // the tags that lead to it from its row
+	cell    int
+	profile *schema.Profile
+	reader  read.Reader
+	first   read.Item   // tells the column from others
+	way     schema.Hash // the tags that lead to it from its row
+	// shape says how well the column's texts fit the cell, and like how well its markup does.
 	shape, like float64
 }
 
 // assign sets a candidate's fit, and returns the column of each cell that has one.
-func (f *fitter) assign(c *Candidate) (columns []pairing) {
-	rows := read.Sample(f.RowsOf(read.Nodes(c.Items), c.Run()), triedRows)
-	if c.Cells = (CellFit{}); len(rows) > 1 && slices.ContainsFunc(rows, func(row expr.Scope) bool { return row.End-row.Node > maxRowNodes }) {
+func (s *Search) assign(c *Candidate, cells []cell) (columns []pairing) {
+	rows := read.Sample(s.RowsOf(read.Nodes(c.Items), c.Run()), triedRows)
+	c.Cells = CellFit{}
+	if len(rows) > 1 && slices.ContainsFunc(rows, func(row expr.Scope) bool { return row.End-row.Node > maxRowNodes }) {
 		return nil
 	}
 	var pairs []pairing
-	for i := range f.cells {
-		pairs = f.appendPairings(pairs, i, rows)
+	for i := range cells {
+		pairs = s.appendPairings(pairs, i, cells[i], rows)
 	}
 	slices.SortStableFunc(pairs, func(a, b pairing) int { return cmp.Compare(b.shape+b.like/2, a.shape+a.like/2) })
-	best := make([]pairing, len(f.cells))
+	best := make([]pairing, len(cells))
 	for _, p := range pairs {
-		if best[p.cell].shape == 0 && !slices.ContainsFunc(columns, func(other pairing) bool { return f.clash(p, other) }) {
-			best[p.cell], columns = p, append(columns, p)
+		if best[p.cell].shape == 0 && !slices.ContainsFunc(columns, func(other pairing) bool { return s.clash(p, other) }) {
+			best[p.cell] = p
+			columns = append(columns, p)
 		}
 	}
 	c.Cells.Worst = 1
 	for i, p := range best {
-		c.Cells.Mean, c.Cells.Like = c.Cells.Mean+p.shape/float64(len(best)), c.Cells.Like+p.like/float64(len(best))
-		if !f.cells[i].Layouts[0].Profile.Optional {
+		c.Cells.Mean += p.shape / float64(len(best))
+		c.Cells.Like += p.like / float64(len(best))
+		if !cells[i].field.Profile().Optional {
 			c.Cells.Worst = min(c.Cells.Worst, p.shape)
 		}
 	}
@@ -110,44 +108,60 @@ func (f *fitter) assign(c *Candidate) (columns []pairing) {
 }
 
 // clash reports whether two columns are one, or the whole text of one holds the other.
-func (f *fitter) clash(a, b pairing) bool {
-	nested := f.Contains(a.first.Node, b.first.Node) || f.Contains(b.first.Node, a.first.Node)
-	return a.first == b.first || nested && a.reader == read.Reader{} && b.reader == read.Reader{}
+func (s *Search) clash(a, b pairing) bool {
+	nested := s.Page.Contains(a.first.Node, b.first.Node) || s.Page.Contains(b.first.Node, a.first.Node)
+	readWhole := a.reader == read.Reader{} && b.reader == read.Reader{}
+	return a.first == b.first || nested && readWhole
 }
 
-func (f *fitter) appendPairings(pairs []pairing, number int, rows []expr.Scope) []pairing {
-	l := f.cells[number].Layouts[0]
-	for _, c := range f.appendColumns(nil, l, rows, f.cells[number].Single(l)) {
-		items := f.Items(&c.Copy)
-		shape, filled := schema.ShapeOf(read.Texts(items)), min(1, float64(len(items))/float64(len(rows)))
-		if l.Profile.Optional {
-			filled = math.Sqrt(filled)
+// appendPairings pairs the numbered cell with each column of some rows that is not wholly unlike it.
+func (s *Search) appendPairings(pairs []pairing, number int, of cell, rows []expr.Scope) []pairing {
+	v := of.field.Variants[0]
+	for _, c := range s.appendColumns(nil, v, rows, of.field.Single(v)) {
+		items := s.Page.Items(&c.Copy)
+		shape := schema.ShapeOf(read.Texts(items))
+		full := fullness(&v.Profile, items, len(rows))
+		fit := (1 - v.Profile.Shape.Distance(&shape)) * full
+		if fit <= 0 {
+			continue
 		}
-		if len(items) > 2 && len(l.Profile.Values) > 2 && !slices.ContainsFunc(items, func(item read.Item) bool { return item.Text != items[0].Text }) {
-			filled /= 2 // a label, more likely
+		of.comparer.compare(&c)
+		like := min(1, float64(c.Like.appeal()))
+		typical := items[len(items)/2].Node
+		headingIsLabel := func(look *schema.Look) bool {
+			return look.Column != "" && page.SameLabel(look.Column, s.Page.Label(typical, c.Reader).Text)
 		}
-		if fit := (1 - l.Profile.Shape.Distance(&shape)) * filled; fit > 0 {
-			f.comparers[number].compare(&c)
-			typical := items[len(items)/2].Node
-			row := rows[slices.IndexFunc(rows, func(row expr.Scope) bool { return row.Holds(typical) })]
-			like := min(1, float64(c.Like.appeal()))
-			if l.Profile.AnyLook(func(look *schema.Look) bool {
-				return look.Column != "" && page.SameLabel(look.Column, f.Label(typical, c.Reader).Text)
-			}) {
-				like = 1 // its heading has become its label
-			}
-			items[0].Node = f.Survey().Top(items[0].Node)
-			pairs = append(pairs, pairing{number, &l.Profile, c.Reader, items[0], f.way(typical, row), fit, like * filled})
+		if v.Profile.AnyLook(headingIsLabel) { // a table has become cards
+			like = 1
 		}
+		row := rows[slices.IndexFunc(rows, func(row expr.Scope) bool { return row.Holds(typical) })]
+		items[0].Node = s.Page.Survey().Top(items[0].Node)
+		pairs = append(pairs, pairing{cell: number, profile: &v.Profile, reader: c.Reader,
+			first: items[0], way: s.way(typical, row.Node), shape: fit, like: like * full})
 	}
 	return pairs
+}
+
+// fullness says how far a column's items supply so many rows with a cell, from 0 to 1.
+func fullness(was *schema.Profile, items []read.Item, rows int) float64 {
+	full := min(1, float64(len(items))/float64(rows))
+	if was.Optional {
+		full = math.Sqrt(full)
+	}
+	varies := slices.ContainsFunc(items, func(item read.Item) bool { return item.Text != items[0].Text })
+	if !varies && len(items) > 2 && len(was.Values) > 2 {
+		return full / 2 // a label, more likely
+	}
+	return full
 }
 
 // Pairs returns the share of b's rows that each lie in a row of a, or hold just one.
 func (s *Search) Pairs(a, b *Candidate) float64 {
 	return read.Share(read.Sample(b.Items, 2*triedRows), func(row read.Item) bool {
-		i, same := slices.BinarySearchFunc(a.Items, row.Node, func(other read.Item, n dom.Node) int { return int(other.Node - n) })
-		holds := func(i int) bool { return i < len(a.Items) && s.Contains(row.Node, a.Items[i].Node) }
-		return same || holds(i) && !holds(i+1) || i > 0 && s.Contains(a.Items[i-1].Node, row.Node)
+		i, same := a.itemFrom(row.Node)
+		holds := func(i int) bool { return i < len(a.Items) && s.Page.Contains(row.Node, a.Items[i].Node) }
+		holdsOne := holds(i) && !holds(i+1)
+		liesInOne := i > 0 && s.Page.Contains(a.Items[i-1].Node, row.Node)
+		return same || holdsOne || liesInOne
 	})
 }

@@ -1,149 +1,204 @@
-// Package candidate proposes the values that a field may have: what its wrappers select, and
-// what looks like it. It says how each stands, and leaves the verdict to the later stages.
 package candidate
 
 import (
 	"slices"
 
 	"github.com/collyheal/collyheal/robust/dom"
-	"github.com/collyheal/collyheal/robust/internal/expr"
 	"github.com/collyheal/collyheal/robust/internal/page"
 	"github.com/collyheal/collyheal/robust/internal/read"
 	"github.com/collyheal/collyheal/robust/internal/schema"
+	"github.com/collyheal/collyheal/robust/internal/setting"
 )
 
-// A Query asks for one field in some scopes of a page: in the document or, for a cell, in rows.
-// Its methods look at a few nodes only.
-type Query struct {
-	*page.Page
-	Field *schema.Field
-	// Path names the field: a cell's has the name of its records first.
-	Path      []string
-	Scopes    []expr.Scope
-	Templates schema.Templates
-	// Siblings are the fields that share its scopes, itself among them.
-	Siblings []*schema.Field
-	// Usual holds the places in rows whose cell is decided. None of them is new in another row.
-	Usual map[schema.Mark]bool
-}
-
-// InRows reports whether the field is a cell.
-func (q *Query) InRows() bool { return len(q.Path) > 1 }
-
-// ScopeOf returns the number of the innermost scope that holds n.
-func (q *Query) ScopeOf(n dom.Node) int {
-	i, _ := slices.BinarySearchFunc(q.Scopes, n+1, func(s expr.Scope, n dom.Node) int { return int(s.Node - n) })
-	for i--; i > 0 && !q.Scopes[i].Holds(n); { // rows may lie within rows
-		i--
-	}
-	return max(0, i)
-}
-
-// ScopeAround returns that scope itself.
-func (q *Query) ScopeAround(n dom.Node) expr.Scope { return q.Scopes[q.ScopeOf(n)] }
-
-// KnownPlace reports whether the place has been seen before.
-func (q *Query) KnownPlace(m schema.Mark) bool { return q.Usual[m] || q.Templates.HavePlace(m) }
-
-// IsNew reports whether n stands in a place that has not been seen before.
-func (q *Query) IsNew(n dom.Node) bool { return !q.KnownPlace(q.Place(q.Element(n))) }
-
-// KnownText reports whether an example page had the text.
-func (q *Query) KnownText(text string) bool { return q.Templates.HaveText(schema.TextMark(text)) }
-
-// Familiar compares the page with the field's templates, which takes a survey.
-func (q *Query) Familiar() *page.Familiarity { return q.Familiarity(q.Templates) }
-
-// Translated reports whether the page has all but none of the site's words, so that no label can be relied on.
-func (q *Query) Translated() bool { return q.Familiar().Texts < 0.15 && q.Familiar().Known >= 0.4 }
-
-// A Search is a query that the primary has not answered, with the layout that the page is most like.
+// A Search is a query that the primary has not answered, with the variant that the page is most like.
 type Search struct {
-	*Query
-	*schema.Layout
-	// All has the wrappers of every layout.
-	All   []*schema.Wrapper
-	Names Names
+	Query
+	Variant *schema.Variant
+	// Profile is the variant's.
+	Profile *schema.Profile
+	// Wrappers has those of every variant.
+	Wrappers []*schema.Wrapper
+	Names    Names
 	// Near is the share of the field's neighbours that are still there.
 	Near float64
-	// Intact says that the field's part of the page, and most of the rest, is in the markup that we know.
-	Intact     bool
-	homeStands bool
+	// Intact says that the page is of a known layout, or has all but nothing new.
+	Intact bool
+	// Doubted says that a value in the field's place was turned down for its setting.
+	Doubted bool
+	// Outlined is what the wrappers make of the page in its remembered markup.
+	Outlined Outlined
 }
 
-// NewSearch picks the layout whose surroundings the page has kept best.
-func NewSearch(q *Query) *Search {
-	s, stands := &Search{Query: q, Near: -1}, q.Survey().Has
-	for _, l := range q.Field.Layouts {
-		near := q.Familiar().Kept // for a field that is in the metadata only
-		if i := slices.IndexFunc(l.Profile.Looks, func(look schema.Look) bool { return len(look.Near) > 0 }); i >= 0 {
-			near = read.Share(l.Profile.Looks[i].Near, stands)
+// Outlined is a field on a restyling. The zero value says nothing.
+type Outlined struct {
+	// Trust is the restyling's.
+	Trust float64
+	// Items are the field's values, as nodes of the page itself, and Reader has read them.
+	Items  []read.Item
+	Reader read.Reader
+	// Vacant is the share of the scopes that plainly lack it.
+	Vacant float64
+}
+
+// nothingNew is the share of known names from which a page is not a new design, whatever it has lost.
+const nothingNew = 0.85
+
+// NewSearch picks the variant whose surroundings the page has kept best.
+func NewSearch(q Query) *Search {
+	fit := q.Fit()
+	s := &Search{Query: q, Near: -1, Intact: (fit.Known || fit.Seen() >= nothingNew) && !q.InNewRows}
+	for _, v := range q.Field.Variants {
+		near := fit.Kept() // for a field that is in the metadata only
+		if look := v.Profile.MainLook(); len(look.Near) > 0 {
+			near = read.Share(look.Near, q.Page.Names().Has)
 		}
 		if near > s.Near {
-			s.Layout, s.Near = l, near
+			s.Variant, s.Profile, s.Near = v, &v.Profile, near
 		}
-		for i := range l.Wrappers {
-			s.All = append(s.All, &l.Wrappers[i])
+		for i := range v.Wrappers {
+			s.Wrappers = append(s.Wrappers, &v.Wrappers[i])
 		}
 	}
-	s.Names = namesFor(q.Field.Name, s.Profile.Looks)
-	// The neighbours of an optional field may come and go with it.
-	f := q.Familiar()
-	s.Intact = s.Near >= 0.6 && f.Known >= 0.7 || f.Known >= 0.85 && f.Kept >= 0.6
-	s.homeStands = s.Profile.AnyLook(func(look *schema.Look) bool {
-		return slices.ContainsFunc(look.Home, stands) && read.Share(look.Near, stands) >= 0.5
-	})
+	s.Names = NamesFor(q.Field.Name, s.Profile.Looks)
 	return s
 }
 
 // Single reports whether the field has one value in a scope.
-func (s *Search) Single() bool { return s.Field.Single(s.Layout) }
+func (s *Search) Single() bool { return s.Field.Single(s.Variant) }
 
-// InOwnPlace reports whether a copy stands where the field stood in any of its layouts.
+// HasCells reports whether the field's items are rows.
+func (s *Search) HasCells() bool { return len(s.Variant.Cells) > 0 }
+
+// Primary returns that of the variant.
+func (s *Search) Primary() *schema.Wrapper { return &s.Variant.Wrappers[0] }
+
+// InOwnPlace reports whether a copy stands where the field stood in any of its variants.
 func (s *Search) InOwnPlace(c *Copy) bool {
-	return slices.ContainsFunc(s.Field.Layouts, func(l *schema.Layout) bool {
-		return l.Profile.AnyLook(func(look *schema.Look) bool { return s.Within(&c.Copy, look.Places) })
+	return slices.ContainsFunc(s.Field.Variants, func(v *schema.Variant) bool {
+		return v.Profile.AnyLook(func(look *schema.Look) bool { return s.Page.Within(&c.Copy, look.Places) })
 	})
 }
 
-// InOtherPlace reports whether a copy's place has been seen before, and held something else.
+// InOtherPlace reports whether a copy's name has been seen before, and was not the field's.
 func (s *Search) InOtherPlace(c *Copy) bool {
-	return s.KnownPlace(s.PlaceOf(&c.Copy)) && !s.InOwnPlace(c)
+	return s.HasName(s.Page.PlaceOf(&c.Copy)) && !s.InOwnPlace(c)
 }
 
 // IsOtherPart reports whether a copy is known as something else than the field, on a page or in a row that is as we know it.
 func (s *Search) IsOtherPart(c *Copy) bool {
-	return (s.Intact || s.Usual != nil) && s.InOtherPlace(c) && !s.Labelled(c)
+	isKnown := (s.Intact || s.Usual != nil) && s.InOtherPlace(c)
+	return (isKnown || s.isConstant(c)) && !s.HasLabel(c)
+}
+
+// isConstant reports whether a copy outside the field's place is made of texts that were the same on different items.
+func (s *Search) isConstant(c *Copy) bool {
+	const mostPieces = 4
+	if len(s.History.Constants) == 0 || c.Channel != schema.Shown || s.InRows() {
+		return false
+	}
+	survey := s.Page.Survey()
+	from, to := survey.PiecesIn(c.Nodes[0])
+	if from == to || to-from > mostPieces {
+		return false
+	}
+	for i := from; i < to; i++ {
+		isBesideNumber := s.Profile.Shape.IsNumber() && !read.HasDigit(survey.Of(survey.Pieces[i]))
+		if !s.History.Constants.Has(survey.Mark(i)) && !isBesideNumber {
+			return false
+		}
+	}
+	return !s.InOwnPlace(c)
+}
+
+// HasLabel reports whether a copy stands under one of the field's labels or column headings.
+func (s *Search) HasLabel(c *Copy) bool {
+	first, _ := c.Ends()
+	return c.Channel.InPage() && s.Profile.AnyLook(func(look *schema.Look) bool {
+		if look.Column != "" && (look.Label == "" || s.InRows()) {
+			heading, _ := s.Page.ColumnHeading(first)
+			return page.SameLabel(look.Column, heading.Text)
+		}
+		return look.Label != "" && page.SameLabel(look.Label, s.Page.Label(first, c.Reader).Text)
+	})
 }
 
 // Displaced reports whether the field's container is still there, and the copy is not in it.
 func (s *Search) Displaced(c *Copy) bool {
-	if !s.homeStands || !c.Channel.InPage() {
+	if !c.Channel.InPage() || !s.Profile.AnyLook(s.homeStands) {
 		return false
 	}
-	for n := s.Parent(c.Nodes[0]); n > dom.Root; n = s.Parent(n) {
-		if s.Profile.AnyLook(func(look *schema.Look) bool { return look.Home.Has(s.Place(n)) }) {
+	for n := s.Page.Parent(c.Nodes[0]); n > dom.Root; n = s.Page.Parent(n) {
+		if s.Profile.AnyLook(func(look *schema.Look) bool { return look.Home.Has(s.Page.Place(n)) }) {
 			return false
 		}
 	}
 	return true
 }
 
-// InGap reports whether a copy is new, and the nearest known element around it is the one that held the field.
-func (s *Search) InGap(c *Copy) bool {
-	if !c.Channel.InPage() || !s.IsNew(c.Typical()) {
-		return false
+// LookOf returns the look that a copy is to be compared with: the one whose place it has, or else the main one.
+func (s *Search) LookOf(c *Copy) *schema.Look {
+	for _, v := range slices.Concat([]*schema.Variant{s.Variant}, s.Field.Variants) {
+		for i := range v.Profile.Looks {
+			if look := &v.Profile.Looks[i]; look.Channel == c.Channel && s.Page.Within(&c.Copy, look.Places) {
+				return look
+			}
+		}
 	}
-	n := s.Parent(s.Survey().Top(c.Typical()))
-	for n > dom.Root && s.IsNew(n) {
-		n = s.Parent(n)
-	}
-	return s.Profile.AnyLook(func(look *schema.Look) bool {
-		return look.Home.Has(s.Place(n)) || !s.homeStands && look.Near.Has(s.Place(n))
-	})
+	return s.Profile.MainLook()
 }
 
-// Labelled reports whether a copy stands under one of the field's labels or column headings.
-func (s *Search) Labelled(c *Copy) bool {
-	return c.Channel.InPage() && s.Profile.AnyLook(func(look *schema.Look) bool { return s.UnderLabel(look, &c.Copy) })
+// Setting compares that of a copy, which is one value or one cell, with its look's. A copy
+// in a new place may be the counterpart of any look, and is compared with the one that suits it best.
+func (s *Search) Setting(c *Copy) (best setting.Comparison) {
+	if !c.Channel.InPage() {
+		return best
+	}
+	items := s.Page.Items(&c.Copy)
+	best = s.Compare(s.LookOf(c), c.Reader, items)
+	for i := 0; i < len(s.Profile.Looks) && best.Moved && !best.Labelled(); i++ {
+		if look := &s.Profile.Looks[i]; look.Channel == c.Channel && look.Traits&(schema.Aside|schema.Hidden) == 0 {
+			if other := s.Compare(look, c.Reader, items); other.Surprise() < best.Surprise() || other.Labelled() {
+				best = other
+			}
+		}
+	}
+	return best
+}
+
+// IsOutlined reports whether the wrappers read an item, or one with its text around or within it, in the remembered markup.
+func (s *Search) IsOutlined(item read.Item) bool {
+	items := s.Outlined.Items
+	after, _ := slices.BinarySearchFunc(items, s.Page.End(item.Node), func(other read.Item, n dom.Node) int { return int(other.Node - n) })
+	if after == 0 {
+		return false
+	}
+	other := items[after-1]
+	nested := s.Page.Contains(item.Node, other.Node) || s.Page.Contains(other.Node, item.Node)
+	return nested && other.Text == item.Text
+}
+
+// WasOtherPart reports whether n has a known name in the remembered markup, which is not the field's.
+func (s *Search) WasOtherPart(n dom.Node) bool {
+	if s.Outlined.Trust == 0 {
+		return false
+	}
+	r := s.Restyling()
+	at := r.Node(n)
+	if int(at) == r.Page.Len() {
+		return false
+	}
+	c := r.Page.NewCopy(read.Reader{}, []dom.Node{at})
+	isOwn := s.Profile.AnyLook(func(look *schema.Look) bool { return r.Page.Within(&c, look.Places) })
+	return !isOwn && s.History.HasName(r.Page.Place(r.Page.Element(at)))
+}
+
+// Trust returns how far the words beside a look can be relied on. On one example, a copy
+// other than the main one may be a coincidence, such as a director who is also the producer.
+func Trust(p *schema.Profile, look *schema.Look) float64 {
+	const coincidence = 0.4
+	first := slices.IndexFunc(p.Looks, func(l schema.Look) bool { return l.Label != "" })
+	if len(p.Seen) > 1 || first < 0 || p.Looks[first].Label == look.Label {
+		return 1
+	}
+	return coincidence
 }

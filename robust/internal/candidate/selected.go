@@ -8,35 +8,43 @@ import (
 // maxSelected bounds the values that are taken from a wrapper that now selects many.
 const maxSelected = 4
 
-// selected returns what the wrappers select.
+// selected returns what the wrappers select, on the page and in its remembered markup.
 func (s *Search) selected() (copies []Copy) {
-	for i, w := range s.All {
+	add := func(r read.Reader, items []read.Item, wrappers ...int) {
+		c := Copy{Copy: s.Page.CopyOf(r, items), Wrappers: wrappers}
+		c.Run, c.Column = s.Variant.Run, s.InRows() && s.Single()
+		copies = append(copies, c)
+	}
+	for i, w := range s.Wrappers {
 		for _, items := range s.values(w) {
-			c := Copy{Copy: s.CopyOf(w.Reader, items), Wrappers: []int{i}}
-			c.Run, c.Column = s.Run, s.InRows() && s.Single()
-			s.seePast(&c)
-			copies = append(copies, c)
+			add(w.Reader, items, i)
 		}
+	}
+	if s.Outlined.Items != nil {
+		add(s.Outlined.Reader, s.Outlined.Items)
 	}
 	return copies
 }
 
-// values returns each value that a wrapper reads. In rows, its first match in each row is one, its second another.
+// values returns each value that a wrapper reads. In rows, the first match in each row is one, and the second another.
 func (s *Search) values(w *schema.Wrapper) (values [][]read.Item) {
-	for _, scope := range s.Scopes {
-		items := s.Legible(s.Layout, w.Reader, w.Run(s.Page.Page, scope))
-		switch {
-		case !s.Single():
-			items = s.withoutStrays(items)
-		case w.Reader.JSON != read.Route{}:
-			items = items[:min(len(items), 1)]
+	if !s.Single() {
+		var list []read.Item
+		for _, scope := range s.Scopes {
+			list = append(list, s.Run(s.Variant, w, scope)...)
 		}
-		for i, item := range items {
-			if !s.Single() {
-				i = 0
-			} else if i == maxSelected {
-				break
-			}
+		if list == nil {
+			return nil
+		}
+		return [][]read.Item{list}
+	}
+	most := maxSelected
+	if w.Reader.JSON != (read.Route{}) {
+		most = 1
+	}
+	for _, scope := range s.Scopes {
+		items := s.Run(s.Variant, w, scope)
+		for i, item := range items[:min(len(items), most)] {
 			if i == len(values) {
 				values = append(values, nil)
 			}
@@ -44,17 +52,4 @@ func (s *Search) values(w *schema.Wrapper) (values [][]read.Item) {
 		}
 	}
 	return values
-}
-
-// seePast takes the addresses behind a copy's placeholders.
-func (s *Search) seePast(c *Copy) {
-	r := c.Reader
-	if r.Attr != "src" || s.Profile.Traits&schema.Lazy != 0 {
-		return
-	}
-	for i, n := range c.Nodes {
-		if behind, text := s.readAt(r, n); behind != r && text != "" {
-			c.Reader, c.Texts[i] = behind, text
-		}
-	}
 }

@@ -10,113 +10,183 @@ import (
 	"github.com/collyheal/collyheal/robust/internal/read"
 	"github.com/collyheal/collyheal/robust/internal/schema"
 	"github.com/collyheal/collyheal/robust/internal/score"
+	"github.com/collyheal/collyheal/robust/internal/setting"
 )
 
-// This file tells a field that is absent from one that we have lost. Absence is silent, so it
-// is only ever concluded from what has been seen: nothing new on the page could hold the value.
+// This file tells a field that is absent from one that we have lost. Absence is silent, so it is
+// only concluded on a page that we know, where nothing unseen stands in the field's place.
 
 const absentReason = "its surroundings are intact, and nothing like it stands there"
 
-// PlainlyAbsent reports whether every element of a scope has been seen before, and none is the field's
-// or has its label. A contest would reject them all, at ten times the cost.
-func PlainlyAbsent(q *candidate.Query, scope expr.Scope) bool {
-	var own schema.Marks
-	var labels []string
-	for _, l := range q.Field.Layouts {
-		for i := range l.Wrappers {
-			look := l.Look(&l.Wrappers[i])
-			if look == nil || look.Column != "" || (look.Channel != schema.Shown || q.InRows()) && len(l.Wrappers[i].Run(q.Page.Page, scope)) > 0 {
-				return false
-			}
-			if own = own.With(look.Places...); look.Label != "" {
-				labels = append(labels, look.Label)
-			}
-			if !look.Channel.InPage() {
-				return false
-			}
-		}
-	}
-	for n := max(scope.Node, 1); n < scope.End; n++ {
-		inPlace := n > scope.Node && own.Has(q.Place(n)) // a row may be the cell of a row around it
-		if inPlace || q.Kind(n) == dom.Element && q.IsNew(n) || slices.Contains(labels, strings.TrimSpace(q.Data(n))) {
-			return false
-		}
-	}
-	// In a column that has changed its markup, the field's places are among the usual ones.
-	return q.InRows() || !outOfSight(q, scope)
-}
-
-// outOfSight reports whether a new script or data attribute may hold the field: it has the field's
-// name, or it is on an element in the field's place.
-func outOfSight(q *candidate.Query, scope expr.Scope) bool {
-	if slices.ContainsFunc(q.Templates, func(t *schema.Template) bool { return t.Data == nil }) {
+// isVacant reports whether a scope plainly lacks a field. A contest would find the same, at many times the cost.
+func (d *decider) isVacant(q *candidate.Query, scope expr.Scope) bool {
+	if q.Usual == nil && (!q.Fit().Known || q.InNewRows || isMissed(q)) {
 		return false
 	}
-	was := &q.Field.Layouts[0].Profile
-	keys := []string{`"` + q.Field.Name + `":`}
-	for _, w := range q.Field.Layouts[0].Wrappers {
-		if route := w.Reader.JSON.Keys; route != "" {
-			keys = append(keys, route[strings.LastIndexByte(route, '/')+1:]+`":`, route[strings.LastIndexByte(route, '/')+1:]+`\":`)
+	mayHaveMoved := func(v *schema.Variant) bool {
+		return isReworded(q, v, scope) || hasLostAttribute(q, v, scope) || hasSuccessor(q, v, scope)
+	}
+	return d.isEmpty(q, scope) && !slices.ContainsFunc(q.Field.Variants, mayHaveMoved)
+}
+
+// isEmpty reports whether all that the wrappers read in a scope, and all that stands in the field's places, is something else.
+func (d *decider) isEmpty(q *candidate.Query, scope expr.Scope) bool {
+	for _, v := range q.Field.Variants {
+		for i := range v.Wrappers {
+			w := &v.Wrappers[i]
+			look := v.Look(w)
+			if i > 0 && look != nil && look.Channel.InPage() && !v.Profile.IsSure(look) {
+				continue
+			}
+			finds := d.finds(q, v, w, q.Run(v, w, scope))
+			if look != nil && look.Channel.InPage() && w == v.WrapperOf(look) {
+				finds = append(finds, d.inPlace(q, v, w, scope)...)
+			}
+			if slices.ContainsFunc(finds, func(f find) bool { return !isSomethingElse(q, &f) }) {
+				return false
+			}
 		}
 	}
-	for datum := range q.HiddenData() {
-		if !scope.Holds(datum.Node) || slices.ContainsFunc(q.Templates, func(t *schema.Template) bool { return t.Data.Has(datum.Mark()) }) {
+	return true
+}
+
+// isMissed reports whether more speaks for a change than that one page lacks a field: it has been absent for too long,
+// it was at this address the last time, or every page had it and this one has lost more than pages usually do.
+func isMissed(q *candidate.Query) bool {
+	if q.InRows() {
+		return false
+	}
+	_, wasHere := q.History.Values[q.Page.URL]
+	return q.History.Missed || wasHere || !q.Field.Optional() && q.Fit().Kept() < usuallyKept
+}
+
+// isSomethingElse reports whether a find is known as another part of the page, or is another value in the field's place.
+func isSomethingElse(q *candidate.Query, f *find) bool {
+	if f.look == nil || !f.look.Channel.InPage() {
+		return false
+	}
+	if isOtherLink(q, f.look, &f.setting, f.items[0]) {
+		return true
+	}
+	if f.setting.Moved {
+		mayBeIt := func(item read.Item) bool { return q.IsNew(item.Node) || f.look.Places.Has(q.Page.Place(item.Node)) }
+		return !f.setting.Labelled() && !slices.ContainsFunc(f.items, mayBeIt)
+	}
+	return isPeer(q, f.look, &f.setting, f.items[0])
+}
+
+// isPeer reports whether a value in the field's place is called something else, as other values there are.
+// Where the markup names the field, that is no other value, but a doubt about this one.
+func isPeer(q *candidate.Query, look *schema.Look, s *setting.Comparison, item read.Item) bool {
+	if item.Text == q.History.Values[q.Page.URL] {
+		return false
+	}
+	if s.Of(schema.Region) > 0 && (look.Peered || q.Page.Aside(item.Node)) || s.Of(schema.Number) > 0 && q.Field.Optional() {
+		return true
+	}
+	if mark := schema.TextMark(item.Text); look.Setting[schema.PeerTexts].Times(mark) > 0 && q.Fit().Layout.IsFixed(mark) {
+		return true
+	}
+	hasPeers := look.Peered || q.Field.Profile().MainLook().Peered
+	return hasPeers && s.Renamed(q.HasText)
+}
+
+// isOtherLink reports whether an address is that of a link with other words, unless its markup still names the field.
+func isOtherLink(q *candidate.Query, look *schema.Look, s *setting.Comparison, item read.Item) bool {
+	isRenamed := q.Page.Tag(item.Node) == "a" && look.Channel == schema.Attribute && s.Of(schema.Label) > 0
+	return isRenamed && item.Text != q.History.Values[q.Page.URL] && !q.Page.IsCalled(item.Node, schema.WordsOf(look.Label+" "+q.Field.Name))
+}
+
+// hasSuccessor reports whether something unseen stands in the field's gap, or anywhere in the scope with its label or,
+// for a field that every page had, with its name.
+func hasSuccessor(q *candidate.Query, v *schema.Variant, scope expr.Scope) bool {
+	p, look := q.Page, v.Profile.MainLook()
+	hasNewNames := q.InRows() || slices.ContainsFunc(p.Names(), func(name schema.Mark) bool { return !q.HasName(name) })
+	w := v.WrapperOf(look)
+	if w == nil || !hasNewNames {
+		return false
+	}
+	names, seeksNames := candidate.NamesFor(q.Field.Name, v.Profile.Looks).Own, !q.Field.Optional()
+	for n := scope.Node; n < scope.End; n++ {
+		if p.Unseen(n) {
+			n = p.End(n) - 1
 			continue
 		}
-		named := candidate.Mentions(datum.Name, schema.WordsOf(q.Field.Name)) ||
-			slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(datum.Content, key) })
-		inPlace := datum.Name != "" && q.Text(datum.Node) == "" && was.AnyLook(func(look *schema.Look) bool {
-			return look.Places.Has(q.Place(datum.Node)) || was.Shape.URLs > 0.5 && look.Home.Has(q.Place(q.Parent(datum.Node)))
-		})
-		if datum.Content != "" && (named || inPlace) {
+		if w.Reader.Attr != "" && len(p.Attrs(n)) > 0 && q.InGap(n, &v.Profile) {
+			return true
+		}
+		if seeksNames && len(p.Attrs(n)) > 0 && q.IsNew(n) && p.IsCalled(n, names) {
+			return true
+		}
+		text := strings.TrimSpace(p.Data(n))
+		if text == "" {
+			continue
+		}
+		if text == look.Label || q.InGap(n, &v.Profile) {
 			return true
 		}
 	}
 	return false
 }
 
-// maxForAbsence is the most that the scorer may give any value if the field is to count as absent.
-const maxForAbsence = 0.35
-
-// isAbsent reports whether a contest without a winner shows that the field is not there.
-func (r *Round) isAbsent(othersFound bool) bool {
-	surrounded := r.Usual != nil || r.Intact && r.Near >= 0.6 || r.Familiar().Known >= 0.85 && othersFound
-	return surrounded && r.Lead < maxForAbsence && !r.hasSuccessor() && !r.reworded() && (r.InRows() || !outOfSight(r.Query, r.Scopes[0]))
+// isReworded reports whether the field is known by its label, and none of the labels in its place is one that we know.
+func isReworded(q *candidate.Query, v *schema.Variant, scope expr.Scope) bool {
+	look := v.Profile.MainLook()
+	if look.Label+look.Column == "" || !look.Peered {
+		return false
+	}
+	unknown := 0
+	for _, n := range q.Page.InPlaces(look.Places, scope) {
+		label := q.Page.Label(n, v.WrapperOf(look).Reader).Text
+		if look.Label == "" {
+			heading, _ := q.Page.ColumnHeading(n)
+			label = heading.Text
+		}
+		if q.HasText(label) {
+			return false
+		}
+		if label != "" {
+			unknown++
+		}
+	}
+	return unknown > 1
 }
 
-// leastForSuccessor is the chance from which something new in the field's gap keeps it from being absent.
-const leastForSuccessor = 0.1
-
-// hasSuccessor reports whether something that could be the field has its name, its label, its gap or its part in a lineup.
-func (r *Round) hasSuccessor() bool {
-	return slices.ContainsFunc(r.Entries, func(e *score.Entry) bool {
-		c := e.Copies[0]
-		named := selectedByPrimary(r.Search, c) && r.InOwnPlace(c) || len(r.Shift(r.LookOf(c), &c.Copy).Heirs) > 0
-		labelled := r.UnderLabel(r.MainLook(), &c.Copy) && !e.Spent() && (r.InRows() || !r.InOtherPlace(c))
-		isNew := r.InGap(c) || r.InRows() && r.IsNew(c.Nodes[0])
-		return c.Channel.InPage() && (named || labelled || e.HasCells() || isNew && e.Chance >= leastForSuccessor)
+// hasLostAttribute reports whether the field's own element stands without the data attribute that always held it.
+func hasLostAttribute(q *candidate.Query, v *schema.Variant, scope expr.Scope) bool {
+	look := v.Profile.MainLook()
+	w := v.WrapperOf(look)
+	if w == nil || !strings.HasPrefix(w.Reader.Attr, "data-") || look.Peered || q.Field.Optional() {
+		return false
+	}
+	return slices.ContainsFunc(q.Page.InPlaces(look.Places, scope), func(n dom.Node) bool {
+		_, has := q.Page.Attr(n, w.Reader.Attr)
+		return !has
 	})
 }
 
-// reworded reports whether the field is known by its label, and no label in its place is one that we know.
-func (r *Round) reworded() bool {
-	look := r.MainLook()
-	if look.Label == "" && look.Column == "" {
+// isAbsent reports whether a contest without a winner shows that the field is not there.
+func (d *decider) isAbsent(c *contest) bool {
+	s := c.scores.Search
+	isKnown := s.Intact || s.Usual != nil
+	if !isKnown {
+		return s.Outlined.Trust*s.Outlined.Vacant >= restyled && c.scores.Lead < plausibleNearby
+	}
+	if c.scores.Lead >= plausible || isReworded(&s.Query, s.Variant, s.Scopes[0]) || hasLostAttribute(&s.Query, s.Variant, s.Scopes[0]) {
 		return false
 	}
-	labels, known := 0, 0
-	reader := r.Wrappers[max(0, slices.IndexFunc(r.Wrappers, func(w schema.Wrapper) bool { return r.Look(&w) == look }))].Reader
-	for n := r.Scopes[0].Node + 1; n < r.Scopes[0].End; n++ {
-		if !look.Places.Has(r.Place(n)) {
-			continue
-		}
-		label := r.Label(n, reader).Text
-		if column, _ := r.ColumnHeading(n); look.Column != "" && look.Label == "" {
-			label = column.Text
-		}
-		if label != "" {
-			labels, known = labels+1, known+int(read.Bit(r.KnownText(label)))
-		}
+	return !slices.ContainsFunc(c.scores.Entries, func(e *score.Entry) bool { return maySucceed(s, e) })
+}
+
+// maySucceed reports whether an entry has the field's place, its label or its columns, or is plausible and new in its gap.
+func maySucceed(s *candidate.Search, e *score.Entry) bool {
+	c := e.Copies[0]
+	if !c.Channel.InPage() || e.Taken() {
+		return false
 	}
-	return labels > 1 && known == 0 || r.Translated()
+	isLabelled := e.Labelled() && !e.Spent() && s.Profile.IsSure(s.LookOf(c)) && (s.InRows() || !s.InOtherPlace(c))
+	isNearby := s.InGap(c.Typical(), s.Profile) || (s.InRows() || isMissed(&s.Query)) && s.IsNew(c.Typical())
+	isSelected := c.Wrappers != nil && s.InOwnPlace(c)
+	isPrimarys := isSelected && s.Wrappers[c.Wrappers[0]] == s.Primary()
+	return isPrimarys || isLabelled || e.HasCells() || (isNearby || isSelected) && !s.Field.Optional() && e.Chance >= plausibleNearby
 }

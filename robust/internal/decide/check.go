@@ -1,7 +1,6 @@
 package decide
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,249 +8,243 @@ import (
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/candidate"
 	"github.com/collyheal/collyheal/robust/internal/expr"
-	"github.com/collyheal/collyheal/robust/internal/page"
 	"github.com/collyheal/collyheal/robust/internal/read"
 	"github.com/collyheal/collyheal/robust/internal/schema"
 	"github.com/collyheal/collyheal/robust/internal/score"
+	"github.com/collyheal/collyheal/robust/internal/setting"
 )
 
-// Check accepts a field in each scope where the caller has found it, or where a primary finds it in
-// the setting that was learnt. It looks at a few nodes only, and leaves all other scopes open.
-func (o Options) Check(q *candidate.Query, given []map[string]Given) []Outcome {
+// This file is the short way: a value costs its wrappers and one comparison of settings.
+
+// checkAll accepts a field in each scope where the caller has found it, or where it stands in its usual setting. It leaves the others open.
+func (d *decider) checkAll(q *candidate.Query, given []map[string]Given) []Outcome {
 	outcomes := make([]Outcome, len(q.Scopes))
-	c := checker{Options: o, Query: q, kin: map[schema.Hash]bool{}}
-	for _, l := range q.Field.Layouts {
-		c.witnesses = append(c.witnesses, witness(l))
-	}
 	for i, scope := range q.Scopes {
-		if i < len(given) && len(given[i][q.Field.Name].Nodes) > 0 {
+		switch {
+		case i < len(given) && len(given[i][q.Field.Name].Nodes) > 0:
 			outcomes[i] = take(q, given[i][q.Field.Name].Nodes)
-		} else {
-			outcomes[i] = c.check(scope)
-		}
-	}
-	stands := o.PrimaryOnly || !q.InRows() || c.columnStands(outcomes)
-	for i := range outcomes {
-		out := &outcomes[i]
-		unsure := out.Pass != score.Unchecked && (!stands || out.Confidence < o.MinConfidence)
-		if out.Status == Open || unsure {
-			*out = Outcome{}
+		case d.opts.PrimaryOnly:
+			outcomes[i] = d.unchecked(q, scope)
+		default:
+			outcomes[i] = d.check(q, scope, d.opts.MinConfidence)
 		}
 	}
 	return outcomes
 }
 
-// columnStands reports whether most of a column has passed; where most has changed, the rest may pass by
-// chance. It then tries the other cells again, since a row that is styled apart gives its cells new places.
-func (c *checker) columnStands(column []Outcome) bool {
-	var usual, unusual, doubted int
-	for i, o := range column {
-		switch {
-		case o.Pass == score.Unusual+score.InRow:
-			unusual++
-		case o.Found():
-			usual++
-		case len(o.Items) > 0:
-			doubted++
-		}
-		if o.Found() && len(o.Items) > 0 {
-			c.kin[c.kinship(o.Items[0].Node, c.Scopes[i])] = true
-		}
-	}
-	for i, o := range column {
-		if o.Status == Open && len(o.Items) > 0 {
-			if column[i] = c.check(c.Scopes[i]); column[i].Found() {
-				doubted--
-			}
-		}
-	}
-	return usual+unusual >= doubted && (usual > 0 || len(column) < sampledItems/2)
-}
-
-// kinship hashes the names of a cell and its parent, but not those of its row.
-func (c *checker) kinship(n dom.Node, row expr.Scope) schema.Hash {
-	if up := c.Parent(n); up > row.Node {
-		return c.Signature(n).Mix(c.Signature(up))
-	}
-	return c.Signature(n)
-}
-
 // take accepts the caller's elements.
 func take(q *candidate.Query, nodes []dom.Node) Outcome {
-	o := Outcome{Status: Primary, Confidence: 1, Layout: q.Field.Layouts[0], settled: true, firm: true}
+	o := Outcome{Status: Primary, Confidence: 1, variant: q.Field.Variants[0], shown: true, firm: true}
 	for _, n := range nodes {
-		if n > dom.Root && int(n) < q.Len() {
+		if n > dom.Root && int(n) < q.Page.Len() {
 			o.Items = append(o.Items, read.Item{Node: n, Text: read.Reader{Element: true}.Text(q.Page.Page, n)})
 		}
 	}
-	if i := slices.IndexFunc(q.Field.Layouts, func(l *schema.Layout) bool {
-		return len(o.Items) > 0 && len(l.Profile.Looks) > 0 && l.Profile.Looks[0].Places.Has(q.Place(o.Items[0].Node))
-	}); i > 0 {
-		o.Layout = q.Field.Layouts[i]
+	for _, v := range slices.Backward(q.Field.Variants) {
+		if len(o.Items) > 0 && v.Profile.Stood(q.Page.Place(o.Items[0].Node)) {
+			o.variant = v
+		}
 	}
 	return o
 }
 
-type checker struct {
-	Options
-	*candidate.Query
-	witnesses []*schema.Wrapper    // of each layout
-	kin       map[schema.Hash]bool // of the cells that have passed
-}
-
-// check returns an open outcome if no primary passes. It has items if one selected any.
-func (c *checker) check(scope expr.Scope) (doubted Outcome) {
-	for i, l := range c.Field.Layouts {
-		items, alone := c.run(l, &l.Wrappers[0], scope)
-		o := Outcome{Status: Primary, Items: items, Wrapper: &l.Wrappers[0], Layout: l, Run: l.Run, Pass: score.Unchecked, firm: true}
-		if alone && l.Profile.IsPlaceholder(items[0].Text) {
-			return Outcome{Status: Absent, Reason: fmt.Sprintf("%q stands in its place", items[0].Text), settled: true, firm: true}
+// unchecked returns what the first primary to select anything selects.
+func (d *decider) unchecked(q *candidate.Query, scope expr.Scope) Outcome {
+	for _, v := range q.Field.Variants {
+		items := v.Wrappers[0].Run(q.Page.Page, scope)
+		if len(items) == 0 {
+			continue
 		}
-		if c.PrimaryOnly && len(items) > 0 || alone && c.passes(&o, c.witnesses[i], scope) {
-			o.Confidence = c.Weights.Passes[o.Pass]
-			return o
+		if q.Field.Kind == schema.Text {
+			items = items[:1]
 		}
-		if !c.PrimaryOnly && (c.byLabel(&o, scope) || c.byLineup(&o)) {
-			return o
+		if v.Profile.IsPlaceholder(items[0].Text) {
+			return Outcome{Status: Absent, Reason: about(items[0].Text, "stands in its place")}
 		}
-		if !c.InRows() || !c.isGone(&o) { // a row that lacks its cell casts no doubt on the column
-			doubted.Items = append(doubted.Items, items...)
-		}
+		return Outcome{Status: Primary, Items: items, Wrapper: &v.Wrappers[0], Confidence: d.opts.Arbiter.Trust(score.Unchecked), variant: v, run: v.Run}
 	}
-	switch {
-	case !c.PrimaryOnly && doubted.Items == nil:
-		return c.byRoute(scope)
-	case !c.PrimaryOnly:
-		return doubted
-	case c.InRows():
+	if q.InRows() {
 		return Outcome{Status: Absent, Reason: "the primary selects nothing"}
 	}
 	return Outcome{Status: Failed, Reason: "the primary selects nothing"}
 }
 
-// run returns a wrapper's items, and whether they are one value. Of several values, it passes over those that are hidden or in other places than the field's.
-func (c *checker) run(l *schema.Layout, w *schema.Wrapper, scope expr.Scope) (items []read.Item, alone bool) {
-	if items = w.Run(c.Page.Page, scope); !c.PrimaryOnly {
-		items = c.Legible(l, w.Reader, items)
-	}
-	if c.Field.Kind != schema.Text {
-		return items, len(items) > 0
-	}
-	first, alone := read.One(items)
-	if look := l.Look(w); !alone && look != nil && !c.PrimaryOnly {
-		placed := slices.DeleteFunc(slices.Clone(items), func(item read.Item) bool {
-			return !look.Places.Has(c.Place(item.Node)) || c.NearTraits(item.Node)&^look.Traits&schema.Hidden != 0
-		})
-		if placed, alone := read.One(placed); alone {
-			return placed, true
+// check returns an open outcome unless one of the ways finds the field with the least confidence.
+func (d *decider) check(q *candidate.Query, scope expr.Scope, least float64) Outcome {
+	for _, way := range []func(*candidate.Query, *schema.Variant, expr.Scope) Outcome{d.byPrimary, d.bySetting, d.byRoute} {
+		for _, v := range q.Field.Variants {
+			o := way(q, v, scope)
+			if o.Found() {
+				o.variant, o.run, o.firm = v, v.Run, true
+				o.Confidence = d.opts.Arbiter.Trust(o.Pass)
+			}
+			if o.Status != open && (!o.Found() || o.Confidence >= least) {
+				return o
+			}
 		}
 	}
-	return first, alone
+	return Outcome{}
 }
 
-// passes reports whether a primary's value may stand without a contest, and sets its pass.
-func (c *checker) passes(o *Outcome, witness *schema.Wrapper, scope expr.Scope) bool {
-	standing := c.compare(o.Layout, o.Wrapper, o.Items)
-	if standing == changed || !c.crossCheck(o, witness, scope) {
-		return false
-	}
-	o.Pass = c.passOf(o, o.Layout.Look(o.Wrapper))
-	return standing == asLearnt || o.Corroborated && witness.Copy != o.Wrapper.Copy
+// A find is a value that a wrapper has read, with its setting.
+type find struct {
+	wrapper *schema.Wrapper
+	// look is nil for a wrapper that was added by hand, which is taken at its word.
+	look    *schema.Look
+	items   []read.Item
+	setting setting.Comparison
 }
 
-// A standing says how a value and its setting compare with the examples.
-type standing int
+func (f *find) isUsual() bool { return !f.setting.Moved && !f.setting.Surprising() }
 
-const (
-	changed standing = iota
-	// unusual is a text of another shape where only a position says that it is the field. Another copy must bear it out.
-	unusual
-	asLearnt
-)
+func (f *find) isInPage() bool { return f.look == nil || f.look.Channel.InPage() }
 
-func (c *checker) compare(l *schema.Layout, w *schema.Wrapper, items []read.Item) standing {
-	look := l.Look(w)
-	switch {
-	case c.objection(c.Query, items) != "":
-		return changed
-	case look == nil: // the user's own word
-		return asLearnt
-	}
-	value := subject{Query: c.Query, look: look, layout: l, Copy: &candidate.Copy{Copy: c.CopyOf(w.Reader, items)}}
-	if look.Channel != schema.Data && c.hasMoved(value) || c.Field.Kind == schema.Records && c.LeavesOutRows(value.Nodes) {
-		return changed
-	}
-	told := false // by something other than its position
-	if look.Channel.InPage() && value.single() {
-		labelled, wording := value.labelled(), candidate.Wording{}
-		if !labelled {
-			wording = c.Wording(look, &value.Copy.Copy)
+// finds returns the different values among some items that a wrapper's reader has read: each by itself, or all as one list.
+func (d *decider) finds(q *candidate.Query, v *schema.Variant, w *schema.Wrapper, items []read.Item) (finds []find) {
+	add := func(items []read.Item) {
+		f := find{wrapper: w, look: v.Look(w), items: items}
+		if f.look != nil && f.look.Channel.InPage() {
+			f.setting = q.Compare(f.look, w.Reader, items)
 		}
-		labelLost := !labelled && look.Label+look.Column != "" && value.peered()
-		if labelLost || wording.Gained || slices.ContainsFunc(c.NewRivals(look, &value.Copy.Copy), c.threatens) {
-			return changed
+		i := slices.IndexFunc(finds, func(other find) bool { return read.SameTexts(other.items, items) })
+		if i < 0 {
+			finds = append(finds, f)
+		} else if !finds[i].isUsual() {
+			finds[i] = f
 		}
-		told = labelled || wording.Kept || candidate.IsNamed(look) || c.InRows() && w.XPath.Named() && !w.XPath.Positional()
 	}
-	if c.Shift(look, &value.Copy.Copy).Unsure {
-		return unusual
+	if len(items) == 0 {
+		return nil
 	}
-	if told || value.usual() && (!look.Channel.InPage() || value.keepsPattern()) {
-		return asLearnt
+	if q.Field.Kind != schema.Text {
+		add(items)
+		return finds
 	}
-	return unusual
+	if w.Reader.JSON != (read.Route{}) {
+		items = items[:1]
+	}
+	for i := range min(len(items), maxFinds) {
+		add(items[i : i+1])
+	}
+	return finds
 }
 
-// threatens reports false for a rival that says what it is, and could not be the value's successor.
-func (c *checker) threatens(r page.Rival) bool { return undercuts(r) || !explained(c.Query, r) }
+// maxFinds bounds the values that are compared, where a wrapper or a place has many.
+const maxFinds = 100
 
-// hasMoved reports whether the subject, or an ancestor, has new names, or a rule rejects it.
-func (c *checker) hasMoved(s subject) bool {
-	if slices.ContainsFunc(s.Nodes, func(n dom.Node) bool {
-		return !s.look.Places.Has(c.Place(n)) && !c.kin[c.kinship(n, c.ScopeAround(n))]
-	}) {
+// usual returns those finds that stand in their usual setting, and are valid.
+func (d *decider) usual(q *candidate.Query, finds []find) []find {
+	return slices.DeleteFunc(slices.Clone(finds), func(f find) bool { return !f.isUsual() || d.objection(q, f.items) != "" })
+}
+
+// likeliest drops the finds that lack the field's label if one has it, and those that lead elsewhere if one has no surprise.
+func likeliest(finds []find) []find {
+	if slices.ContainsFunc(finds, func(f find) bool { return f.setting.Labelled() }) {
+		finds = slices.DeleteFunc(finds, func(f find) bool { return !f.setting.Labelled() })
+	}
+	if slices.ContainsFunc(finds, func(f find) bool { return f.setting.Surprise() == 0 }) {
+		finds = slices.DeleteFunc(finds, func(f find) bool { return f.setting.Of(schema.Target) > 0 })
+	}
+	return finds
+}
+
+func (d *decider) byPrimary(q *candidate.Query, v *schema.Variant, scope expr.Scope) Outcome {
+	primary := &v.Wrappers[0]
+	all := d.finds(q, v, primary, q.Run(v, primary, scope))
+	if len(all) == 0 {
+		return Outcome{}
+	}
+	if text := all[0].items[0].Text; len(all) == 1 && v.Profile.IsPlaceholder(text) {
+		return Outcome{Status: Absent, Reason: about(text, "stands in its place")}
+	}
+	if q.Field.Kind == schema.Records && q.LeavesOutRows(read.Nodes(all[0].items)) {
+		return Outcome{}
+	}
+
+	var second find
+	if w := v.Witness(); w != nil {
+		if finds := d.finds(q, v, w, q.Run(v, w, scope)); len(finds) == 1 {
+			second = finds[0]
+		}
+	}
+	usual := likeliest(d.usual(q, all))
+	if len(usual) == 1 && fitsShape(q, v, &usual[0]) {
+		return d.crossCheck(q, v, &usual[0], &second)
+	}
+	// Another copy in its own usual setting vouches for a value, whatever is odd about this one.
+	canVouch := second.items != nil && second.wrapper.Copy != primary.Copy && second.isUsual()
+	for i := range all {
+		isVouched := canVouch && read.SameTexts(second.items, all[i].items)
+		if isVouched && !all[i].setting.Moved && d.objection(q, all[i].items) == "" {
+			return d.crossCheck(q, v, &all[i], &second)
+		}
+	}
+	usual = slices.DeleteFunc(usual, func(f find) bool {
+		return !f.isInPage() || v.Profile.Shape.Distance(new(schema.ShapeOf(read.Texts(f.items)))) > schema.CloseShapes
+	})
+	if len(usual) > 1 {
+		one, other := usual[0].items[0].Text, usual[1].items[0].Text
+		reason := fmt.Sprintf("nothing tells %q from %q", read.Clip(one, quotedRunes), read.Clip(other, quotedRunes))
+		return Outcome{Status: Failed, Reason: reason, Doubted: one}
+	}
+	return Outcome{}
+}
+
+// fitsShape reports false for a text of another shape, where only its position says that it is the field.
+func fitsShape(q *candidate.Query, v *schema.Variant, f *find) bool {
+	if f.look == nil || len(v.Cells) > 0 || f.setting.Labelled() {
 		return true
 	}
-	rule, _ := s.brokenRule()
-	return rule != nil
+	isNamed := !f.look.Peered && (f.look.Words != "" || f.look.Traits&schema.Headline != 0)
+	if isNamed && f.look.Channel.InPage() && q.Field.Single(v) {
+		return true
+	}
+	return v.Profile.Shape.Admits(new(schema.ShapeOf(read.Texts(f.items))))
 }
 
-// crossCheck asks an independent runner-up, and reports whether it may stand.
+// crossCheck accepts the primary's value unless the witness, an independent runner-up, speaks against it.
 // Where the page and its metadata disagree, what a reader sees wins.
-func (c *checker) crossCheck(o *Outcome, witness *schema.Wrapper, scope expr.Scope) bool {
-	l, look := o.Layout, o.Layout.Look(o.Wrapper)
-	o.settled = look == nil || look.Channel.InPage()
-	if witness == nil {
-		return true
-	}
-	items, alone := c.run(l, witness, scope)
-	theirs := cmp.Or(l.Look(witness), &schema.Look{})
+func (d *decider) crossCheck(q *candidate.Query, v *schema.Variant, first, second *find) Outcome {
+	o := Outcome{Status: Primary, Items: first.items, Wrapper: first.wrapper, reader: first.wrapper.Reader, shown: first.isInPage()}
+	isShown := second.look != nil && second.look.Channel == schema.Shown && second.isUsual()
 	switch {
-	case len(items) == 0:
-		return o.settled || look.Channel == schema.Data && witness.Copy == o.Wrapper.Copy
-	case read.SameTexts(items, o.Items):
-		o.Corroborated = independent(o.Wrapper, witness)
-		o.settled = o.settled || theirs.Channel.InPage() && theirs.Places.Has(c.Place(items[0].Node))
-		return true
-	case look == nil:
-		return true // it was added by hand, perhaps because the others are wrong
-	case look.Channel == schema.Attribute, !o.settled && theirs.Channel == schema.Attribute:
-		return false // no reader sees an address, so it has no more right than the metadata
-	case !c.InRows() && isShortened(o.Items, items):
-		o.Items, o.Wrapper = items, witness
-		return true
-	case theirs.Channel != schema.Shown || !alone:
-		return o.settled
-	case o.settled && c.Field.Single(l) && c.Contains(o.Items[0].Node, items[0].Node):
-		return true // it reads a part of the same text
-	case c.compare(l, witness, items) != asLearnt:
-		return o.settled && len(items) <= len(o.Items)
-	case o.settled || theirs.Traits&(schema.Aside|schema.Hidden) != 0:
-		return false
+	case second.items == nil:
+		isOnlyCopy := second.wrapper == nil && v.Profile.MainLook().Channel == ""
+		if !o.shown && !isOnlyCopy {
+			return Outcome{}
+		}
+	case read.SameTexts(first.items, second.items):
+		o.Corroborated = first.wrapper.IsIndependentOf(second.wrapper)
+		if isShown && !o.shown { // it may be spelt otherwise
+			o.Items, o.reader, o.shown = second.items, second.wrapper.Reader, true
+		}
+	case first.look == nil: // it was added by hand, perhaps because the others are wrong
+	case first.look.Channel == schema.Attribute: // no reader sees an address, so it has no more right than the metadata
+		return Outcome{}
+	case !q.InRows() && isShortened(first.items, second.items):
+		o.Items, o.Wrapper, o.reader = second.items, second.wrapper, second.wrapper.Reader
+	case o.shown:
+		isPart := q.Field.Single(v) && q.Page.Contains(first.items[0].Node, second.items[0].Node)
+		if isShown && !isPart || second.isInPage() && len(second.items) > len(first.items) {
+			return Outcome{}
+		}
+	case isShown && isShownToo(q, v, first.items):
+		o.Corroborated, o.shown = true, true
+	case isShown && second.look.Traits&(schema.Aside|schema.Hidden) == 0 && d.objection(q, second.items) == "":
+		o = Outcome{Status: Fallback, Items: second.items, Wrapper: second.wrapper, Reason: "the page shows another value than its metadata", reader: second.wrapper.Reader, shown: true}
+	default:
+		return Outcome{}
 	}
-	o.Status, o.Items, o.Wrapper, o.settled = Fallback, items, witness, true
-	o.Reason = "the page shows another value than its metadata"
-	return true
+	o.Pass = passOf(q, v, &o, first.look)
+	return o
+}
+
+// isShownToo reports whether any of a variant's wrappers reads some items in the page's text.
+func isShownToo(q *candidate.Query, v *schema.Variant, items []read.Item) bool {
+	return slices.ContainsFunc(v.Wrappers, func(w schema.Wrapper) bool {
+		look := v.Look(&w)
+		return look != nil && look.Channel == schema.Shown && read.SameTexts(q.Run(v, &w, q.ScopeAround(items[0].Node)), items)
+	})
 }
 
 // isShortened reports whether the page has cut some texts short, of which another copy has the whole.
@@ -263,47 +256,84 @@ func isShortened(shown, whole []read.Item) bool {
 	})
 }
 
-func (c *checker) passOf(o *Outcome, look *schema.Look) score.Pass {
-	pass, was := score.Alone, &o.Layout.Profile.Shape
-	isNamedLink := look != nil && look.Tag == "a" && look.Label != "" // its words say what it is, as a picture's cannot
-	switch is := schema.ShapeOf(read.Texts(o.Items)); {
-	case len(o.Layout.Cells) == 0 && look != nil && !was.SameKind(&is):
+// bySetting looks among all that stands in the field's place, for the one value that has its label, icon or unit.
+// So a value is followed when a row comes before it, or its column moves.
+func (d *decider) bySetting(q *candidate.Query, v *schema.Variant, scope expr.Scope) Outcome {
+	if q.Field.Kind != schema.Text {
+		return Outcome{}
+	}
+	var told []find
+	for i := range v.Profile.Looks {
+		look := &v.Profile.Looks[i]
+		w := v.WrapperOf(look)
+		if w == nil || !look.Channel.InPage() || !v.Profile.IsSure(look) {
+			continue
+		}
+		for _, f := range d.usual(q, d.inPlace(q, v, w, scope)) {
+			if f.setting.Told() && (told == nil || !read.SameTexts(told[0].items, f.items)) {
+				told = append(told, f)
+			}
+		}
+	}
+	if len(told) != 1 || v.Profile.IsPlaceholder(told[0].items[0].Text) {
+		return Outcome{}
+	}
+	o := Outcome{Status: Relocated, Items: told[0].items, Reason: "it has moved, with what names it", Corroborated: true, reader: told[0].wrapper.Reader, shown: true}
+	for i := range v.Wrappers {
+		if w := &v.Wrappers[i]; o.Wrapper == nil && slices.Equal(q.Run(v, w, scope), o.Items) {
+			o.Status, o.Wrapper, o.Reason = Fallback, w, "the primary does not select it"
+		}
+	}
+	if o.Wrapper == &v.Wrappers[0] { // it has been checked, and something spoke against it
+		return Outcome{}
+	}
+	o.Variety = o.Wrapper != nil && told[0].look != v.Profile.MainLook() && q.Fit().Known
+	o.Pass = passOf(q, v, &o, told[0].look)
+	return o
+}
+
+// inPlace returns what a wrapper's reader finds in all of its look's places.
+func (d *decider) inPlace(q *candidate.Query, v *schema.Variant, w *schema.Wrapper, scope expr.Scope) []find {
+	nodes := q.Page.InPlaces(v.Look(w).Places, scope)
+	if q.InRows() && len(w.XPath.Steps) > 0 { // a row may be the cell of a row around it
+		nodes = slices.DeleteFunc(nodes, func(n dom.Node) bool { return n == scope.Node })
+	}
+	return d.finds(q, v, w, q.Legible(v, w.Reader, w.Reader.Read(q.Page.Page, nodes)))
+}
+
+// byRoute looks for the field's keys in all of the page's data, where no wrapper finds anything.
+func (d *decider) byRoute(q *candidate.Query, v *schema.Variant, scope expr.Scope) Outcome {
+	i := slices.IndexFunc(v.Wrappers, func(w schema.Wrapper) bool { return w.Reader.JSON != read.Route{} })
+	if i < 0 || q.InRows() || slices.ContainsFunc(v.Wrappers, func(w schema.Wrapper) bool { return len(w.Run(q.Page.Page, scope)) > 0 }) {
+		return Outcome{}
+	}
+	items := q.Page.Elsewhere(v.Wrappers[i].Reader)
+	if q.Field.Single(v) {
+		items = items[:min(1, len(items))]
+	}
+	if len(items) == 0 || !v.Profile.Shape.Admits(new(schema.ShapeOf(read.Texts(items)))) || d.objection(q, items) != "" {
+		return Outcome{}
+	}
+	o := Outcome{Status: Relocated, Items: items, Reason: "its data has moved", reader: v.Wrappers[i].Reader, shown: true}
+	o.Pass = passOf(q, v, &o, v.Look(&v.Wrappers[i]))
+	return o
+}
+
+func passOf(q *candidate.Query, v *schema.Variant, o *Outcome, look *schema.Look) score.Pass {
+	was := &v.Profile.Shape
+	isLink := look != nil && look.Tag == "a" && look.Label != "" // its words say what it is, as a picture's cannot
+	isUnusual := len(v.Cells) == 0 && look != nil && !was.SameKind(new(schema.ShapeOf(read.Texts(o.Items))))
+	pass := score.Alone
+	switch {
+	case isUnusual:
 		pass = score.Unusual
-	case was.URLs > 0.5 && !c.InRows() && !o.Corroborated && !isNamedLink:
-		return score.Picture
 	case o.Corroborated:
 		pass = score.Corroborated
+	case was.URLs > 0.5 && !q.InRows() && !isLink:
+		return score.Picture
 	}
-	return pass + score.InRow*score.Pass(read.Bit(c.InRows()))
-}
-
-// independent reports whether two wrappers can fail apart: they read different copies, or
-// they share no name or label and one of them holds on to more than tags and positions.
-func independent(a, b *schema.Wrapper) bool {
-	holds := func(w *schema.Wrapper) bool { return len(w.XPath.Hooks()) > 0 || w.XPath.Named() }
-	return a.Copy != b.Copy || !a.SharesHook(b) && (holds(a) || holds(b))
-}
-
-// witness returns the runner-up that is most independent of the primary: one that reads
-// the page's text if the primary does not, else one that reads another copy, else any other.
-func witness(l *schema.Layout) (best *schema.Wrapper) {
-	primary, bestRank := &l.Wrappers[0], 0
-	inPage := l.Look(primary) != nil && l.Look(primary).Channel.InPage()
-	for i := range l.Wrappers[1:] {
-		w, rank := &l.Wrappers[i+1], 1
-		switch look := l.Look(w); {
-		case look == nil || w.Copy == primary.Copy:
-			rank += int(read.Bit(independent(primary, w)) * (2 - read.Bit(w.XPath.Positional())))
-		case !inPage && look.Channel.InPage() && look.Traits&(schema.Aside|schema.Hidden) == 0:
-			rank = 6
-		case look.Channel != schema.Data:
-			rank = 5
-		default: // JSON is slow to read
-			rank = 4
-		}
-		if rank > bestRank {
-			best, bestRank = w, rank
-		}
+	if q.InRows() {
+		pass += score.InRow
 	}
-	return best
+	return pass
 }

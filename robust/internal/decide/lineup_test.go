@@ -30,15 +30,14 @@ func TestAValueThatOnlyItsPositionNames(t *testing.T) {
 		examples  []example
 		box, want string
 	}{
-		"all are there":                     {ships, lines("30 min,Skua,<i>Pier Road</i>"), "Skua"},
-		"a later one is missing":            {ships, lines("30 min,Skua"), "Skua"},
-		"an earlier one is missing":         {ships, lines("Skua,<i>Pier Road</i>"), "Skua"},
-		"it is missing":                     {ships, lines("30 min,<i>Pier Road</i>"), "<absent>"},
-		"one comes before it":               {ships, lines("<b>New</b>,30 min,Skua,<i>Pier Road</i>"), "Skua"},
-		"one comes at the end":              {alike, lines("Skua,Pier Road,Achnacroish,Dogs welcome"), "Pier Road"},
-		"any of them may be missing":        {alike, lines("Skua,Achnacroish"), "<failed>"},
-		"a line lacks a part like it":       {line, dotted("Pier Road,30 min"), "<failed>"},
-		"a line lacks a part of other kind": {line, dotted("Skua,Pier Road"), "Skua"},
+		"all are there":               {ships, lines("30 min,Skua,<i>Pier Road</i>"), "Skua"},
+		"a later one is missing":      {ships, lines("30 min,Skua"), "<failed>"},
+		"an earlier one is missing":   {ships, lines("Skua,<i>Pier Road</i>"), "<failed>"},
+		"it is missing":               {ships, lines("30 min,<i>Pier Road</i>"), "<failed>"},
+		"one comes before it":         {ships, lines("<b>New</b>,30 min,Skua,<i>Pier Road</i>"), "<failed>"},
+		"one comes at the end":        {alike, lines("Skua,Pier Road,Achnacroish,Dogs welcome"), "Pier Road"},
+		"any of them may be missing":  {alike, lines("Skua,Achnacroish"), "<failed>"},
+		"a line lacks a part like it": {line, dotted("Pier Road,30 min"), "<failed>"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			expect(t, extract(t, learn(t, c.examples), trip("Oban to Lismore", c.box), 0), c.want)

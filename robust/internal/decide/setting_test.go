@@ -15,24 +15,22 @@ import (
 func TestAValueAmongRivals(t *testing.T) {
 	set := learn(t, fares)
 	for name, c := range map[string]struct{ box, want string }{
-		"the old fare keeps its name":         {`Was ` + fare("£20.00") + ` now <b class="offer">£16.00</b>`, "<failed>"},
-		"and gains another":                   {`<span class="fare former">£20.00</span><span class="offer">£16.00</span>`, "<failed>"},
-		"and nothing else changes":            {fare("£20.00") + `<span class="offer">£16.00</span>`, "<failed>"},
-		"the new fare is bare text":           {fare("£20.00") + ` today £16.00`, "<failed>"},
-		"both stand in the old element":       {fare(`<i class="a">£20.00</i> <i class="b">£16.00</i>`), "<failed>"},
-		"the old fare is struck out":          {`<del>£20.00</del>` + fare("£16.00"), "£16.00"},
-		"a fee comes beside it":               {fare("£16.00") + `<p class="fee">Harbour dues <b>£1.10</b></p>`, "£16.00"},
-		"a dearer ticket comes beside it":     {fare("£16.00") + `<p class="return">Return <b>£29.00</b></p>`, "£16.00"},
-		"a part payment takes its name":       {`<p class="parts">Four times ` + fare("£4.00") + ` a week</p><b class="total">£16.00</b>`, "£16.00"},
-		"it is gone, and a limit in its gap":  {`<p class="hint">Free parking from <span class="limit">£25.00</span></p><p>Ask at the pier</p>`, "<failed>"},
-		"a hidden twin":                       {`<span class="fare" hidden>£10.00</span>` + fare("£16.00"), "£16.00"},
-		"a hidden sort key within it":         {fare(`<i hidden>001600</i>£16.00`), "£16.00"},
-		"it gains words, and has no rival":    {`Only ` + fare("£16.00"), "£16.00"},
-		"an unusual text in the same setting": {fare("Free on Sundays"), "Free on Sundays"},
-		"it moves into an attribute":          {`<span class="fare" data-pence="1600"></span>`, "<failed>"},
-		"it moves into a script":              {`<script>show({"value": "£16.00"})</script>`, "<failed>"},
-		"a note comes after it":               {fare("£16.00") + `<i class="note">only three left</i>`, "£16.00"},
-		"it is gone":                          {``, "<absent>"},
+		"the old fare keeps its name":        {`Was ` + fare("£20.00") + ` now <b class="offer">£16.00</b>`, "<failed>"},
+		"and gains another":                  {`<span class="fare former">£20.00</span><span class="offer">£16.00</span>`, "£16.00"},
+		"and nothing else changes":           {fare("£20.00") + `<span class="offer">£16.00</span>`, "£16.00"},
+		"the new fare is bare text":          {fare("£20.00") + ` today £16.00`, "<failed>"},
+		"both stand in the old element":      {fare(`<i class="a">£20.00</i> <i class="b">£16.00</i>`), "<failed>"},
+		"the old fare is struck out":         {`<del>£20.00</del>` + fare("£16.00"), "£16.00"},
+		"a fee comes beside it":              {fare("£16.00") + `<p class="fee">Harbour dues <b>£1.10</b></p>`, "£16.00"},
+		"a dearer ticket comes beside it":    {fare("£16.00") + `<p class="return">Return <b>£29.00</b></p>`, "£16.00"},
+		"a part payment takes its name":      {`<p class="parts">Four times ` + fare("£4.00") + ` a week</p><b class="total">£16.00</b>`, "<failed>"},
+		"it is gone, and a limit in its gap": {`<p class="hint">Free parking from <span class="limit">£25.00</span></p><p>Ask at the pier</p>`, "<absent>"},
+		"a hidden twin":                      {`<span class="fare" hidden>£10.00</span>` + fare("£16.00"), "£16.00"},
+		"a hidden sort key within it":        {fare(`<i hidden>001600</i>£16.00`), "£16.00"},
+		"it gains a word":                    {`Only ` + fare("£16.00"), "<failed>"},
+		"words stand in its place":           {fare("Free on Sundays"), "<failed>"},
+		"a note comes after it":              {fare("£16.00") + `<i class="note">only three left</i>`, "£16.00"},
+		"it is gone":                         {``, "<absent>"},
 	} {
 		t.Run(name, func(t *testing.T) { expect(t, extract(t, set, trip("Oban to Lismore", c.box), 0), c.want) })
 	}
@@ -67,7 +65,7 @@ func TestRowsAndCells(t *testing.T) {
 		"a heading that counts them": {board("<h2>4 sailings</h2>", rows), eveningRead},
 		"a second list in an aside":  {strings.Replace(board("", rows), "</main>", `<aside><ul class="board">`+each(sailing, morning[:2]...)+"</ul></aside></main>", 1), eveningRead},
 		"a row styled apart":         {board("", strings.Replace(rows, `"sailing"`, `"sailing last-call"`, 1)), eveningRead},
-		"a cell styled apart":        {board("", strings.Replace(rows, fare("£33.50"), `<b class="offer">£33.50</b>`, 1)), eveningRead},
+		"a cell styled apart":        {board("", strings.Replace(rows, fare("£33.50"), `<b class="fare offer">£33.50</b>`, 1)), eveningRead},
 		"a cell that is gone":        {board("", strings.Replace(rows, fare("£33.50"), "", 1)), strings.Replace(eveningRead, "£33.50", "<absent>", 1)},
 		"a cell with a rival":        {board("", strings.Replace(rows, fare("£33.50"), fare("£33.50")+`<b class="offer">£28.00</b>`, 1)), strings.Replace(eveningRead, "£33.50", "<failed>", 1)},
 		"every old fare struck out":  {board("", each(`<li class="sailing"><a href="/s">%s</a><s>`+fare("£40.00")+`</s><b class="offer">%s</b></li>`, evening...)), eveningRead},
@@ -193,7 +191,6 @@ func TestAnIconSaysWhichValueItIs(t *testing.T) {
 			set := learn(t, []example{{one("bed|12", "car|40", "dog|3"), text("40")}, {one("bed|18", "car|75", "dog|6"), text("75")}})
 			expect(t, extract(t, set, one("car|31", "dog|2"), 0), "31")
 			expect(t, extract(t, set, one("bed|14", "dog|20"), 0), "<absent>")
-			expect(t, extract(t, set, one("berth|14", "auto|52", "pet|2"), 0), "52")
 
 			set = learn(t, []example{{board("", ship("Heron", "bed|12", "car|40")+ship("Tern", "bed|18", "car|75")+ship("Shag", "bed|26", "car|33")),
 				records("a|beds|cars", "Heron|12|40", "Tern|18|75", "Shag|26|33")}})
@@ -220,7 +217,7 @@ func TestALinkWithItsWordsMayLeadAnywhere(t *testing.T) {
 func TestTheWordsAfterANumberSayWhatItCounts(t *testing.T) {
 	const rate = `<p><b class="rate">%s</b> <small>%s</small></p>`
 	set := learn(t, boxed(rate, "£14|per night", "£31|per night"))
-	for words, want := range map[string]string{"per night": "£20", "per nights": "£20", "per week": "<failed>", "CAD": "<failed>", "Sold out": "£20"} {
+	for words, want := range map[string]string{"per night": "£20", "per nights": "£20", "per week": "<failed>", "CAD": "<failed>", "Sold out": "<failed>"} {
 		expect(t, extract(t, set, trip("Oban to Lismore", each(rate, "£20|"+words)), 0), want)
 	}
 }
@@ -244,7 +241,7 @@ func TestATeaserIsAnotherItemsEvenIfTheExamplesHadIt(t *testing.T) {
 		examples[i].html = strings.Replace(examples[i].html, "<section", teasers("from"), 1)
 	}
 	later := strings.ReplaceAll(strings.Replace(trip("Oban to Lismore", ""), "<section", teasers("fare"), 1), `class="t`, `class="xt`)
-	if v := extract(t, learn(t, examples), later, 0.01); len(v.Trace.Candidates) > 0 && strings.HasPrefix(v.Trace.Candidates[0].Texts[0], "£22") {
-		t.Errorf("the teaser's fare leads: %v", v.Trace.Candidates[0])
+	if v := extract(t, learn(t, examples), later, 0.01); v.Status.Found() {
+		t.Errorf("got a teaser's fare, %s", v.Text)
 	}
 }

@@ -37,7 +37,6 @@ func TestAValueIsWhatAReaderSees(t *testing.T) {
 			ship("<ruby>朝<rt>あさ</rt></ruby><ruby>日<rt>ひ</rt></ruby>号", "朝日号")},
 		"readings that the labels had": {ship("<ruby>白<rt>しら</rt></ruby>丸", "白しら丸"), ship("<ruby>海<rt>うみ</rt></ruby>号", "海うみ号"), ship("<ruby>朝<rt>あさ</rt></ruby>号", "朝あさ号")},
 		"an icon's title":              {ship("Heron", "Heron"), ship("Tern", "Tern"), ship("Skua<svg><title>new ship</title></svg>", "Skua")},
-		"a badge":                      {ship("<span>Heron</span>", "Heron"), ship("<span>Tern</span>", "Tern"), ship(`<i class="flag">Refitted</i><span>Skua</span>`, "Skua")},
 		"the notice that is not hidden": {
 			`<p class="on">Sailing</p><p class="off" style="display:none">Cancelled</p> => Sailing`,
 			`<p class="on" style="display:none">Sailing</p><p class="off">Cancelled</p> => Cancelled`,
@@ -146,4 +145,9 @@ func TestTheOwnItemsScriptMayComeLast(t *testing.T) {
 	}
 	set := learn(t, []example{{stated("Oban to Mull", "Oban to Mull|14.20"), text("14.20")}})
 	expect(t, extract(t, set, stated("Oban to Lismore", "Oban to Coll|22.00", "Oban to Lismore|19.50"), 0), "19.50")
+}
+
+func TestABadgeDoesNotJoinAValue(t *testing.T) {
+	set := learn(t, boxed(`<p class="ship"><span>%s</span></p>`, "Heron", "Tern"))
+	expect(t, extract(t, set, trip("Oban to Lismore", `<p class="ship"><i class="flag">Refitted</i><span>Skua</span></p>`), 0), "<failed>")
 }

@@ -50,6 +50,9 @@ func (g *gatherer) anchors(name string, bare *constraint) {
 	if unit := g.unit(); unit != "" {
 		named(expr.Says, expr.Anchor{Value: unit})
 	}
+	if label, ok := g.label(g.trail()); ok {
+		named(expr.Labeled, label)
+	}
 	lead := g.lead()
 	if label, ok := g.label(lead); ok {
 		named(expr.Labeled, label)
@@ -117,6 +120,15 @@ func (g *gatherer) lead() dom.Node {
 		}
 	}
 	return dom.None
+}
+
+// trail returns the second of a node's two children, if the first holds the seed: a label may stand below its value.
+func (g *gatherer) trail() dom.Node {
+	children := g.page.Select(expr.Path{Steps: []expr.Step{{Axis: expr.Child}}}, g.page.Scope(g.node))
+	if g.List || len(children) != 2 || !g.page.Contains(children[0], g.Seed) || g.page.Tag(children[1]) == "a" || g.page.Tag(children[1]) == "button" {
+		return dom.None
+	}
+	return children[1]
 }
 
 // opening returns the words with which the node starts, before the value.

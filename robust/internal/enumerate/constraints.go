@@ -194,6 +194,22 @@ func (g *gatherer) classes(value string) {
 			g.test(expr.Infix, "class", stem, partCost)
 		}
 	}
+	if kept == 0 && !g.lone() && !g.List && g.node == g.Seed {
+		g.states()
+	}
+}
+
+// states adds the classes of like siblings, for a value that has another of its own on each example:
+// of several notices, a class such as "hide" marks those that do not apply.
+func (g *gatherer) states() {
+	for sibling := range g.page.Children(g.page.Parent(g.node)) {
+		class, _ := g.page.Attr(sibling, "class")
+		for _, token := range expr.Tokens(class) {
+			if g.page.Tag(sibling) == g.page.Tag(g.node) && printable(token) && len(g.found) < maxConstraints {
+				g.test(expr.NoToken, "class", token, oddCost)
+			}
+		}
+	}
 }
 
 func (g *gatherer) attribute(name, value string) {

@@ -43,6 +43,8 @@ type Goal struct {
 	List bool
 	// Taboo reports whether a text comes from the labelled values, and so must not be relied on.
 	Taboo func(text string) bool
+	// Firm asks for wrappers that hold on to something. That //span selects only the value is an accident of the examples.
+	Firm bool
 	// Prefix is the text that stands before the value within the seed, if any.
 	Prefix string
 }
@@ -198,10 +200,13 @@ func (st step) admits(c *constraint) bool {
 func (s *search) consider(st, from *state) {
 	s.tries++
 	var recall bool
-	if st.wrong, recall = s.evaluate(st); !recall || st.rooted && st.wrong > 0 {
+	st.wrong, recall = s.evaluate(st)
+	if !recall || st.rooted && st.wrong > 0 {
 		return
 	}
-	if st.wrong == from.wrong {
+	if st.wrong == 0 && !s.holds(st) {
+		st.wrong = 1
+	} else if st.wrong == from.wrong {
 		st.priority += idlePenalty
 	}
 	if st.wrong > 0 && len(st.steps) == 1 {
@@ -218,8 +223,9 @@ func (s *search) tryFirst(st *state) {
 	if s.List || s.relative() || st.size > 1 || len(s.firsts) == maxFirsts {
 		return
 	}
-	if p := s.path(st); !p.Positional() && !p.Anchored() {
-		if p.First = true; s.Met(p) {
+	if p := s.path(st); !p.Positional() && !p.Anchored() && s.holds(st) {
+		p.First = true
+		if s.Met(p) {
 			s.firsts = append(s.firsts, p)
 		}
 	}
@@ -239,7 +245,16 @@ func (s *search) finish(st *state) {
 
 func (s *search) precise(st *state) bool {
 	wrong, recall := s.evaluate(st)
-	return recall && wrong == 0
+	return recall && wrong == 0 && s.holds(st)
+}
+
+// holds reports whether a path is firm enough for the goal: it has a name, a label or a tag with a meaning, or positions in two steps.
+func (s *search) holds(st *state) bool {
+	if !s.Firm {
+		return true
+	}
+	p := s.path(st)
+	return p.Firm() || len(p.Steps) > 1 && p.Positional()
 }
 
 func (s *search) relative() bool { return s.Cases[0].Scope.Node != dom.Root }

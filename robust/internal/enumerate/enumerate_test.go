@@ -147,3 +147,43 @@ func TestEveryNodeHasAWrapperWhateverTheBudget(t *testing.T) {
 		}
 	}
 }
+
+// The pages span several words of a bit set, and the scopes start and end anywhere in them.
+func TestBitSetsSelectWhatPathsDo(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 6))
+	selected := 0
+	for range 200 {
+		page := expr.NewIndex(randomtree.New(r, palette, 300))
+		scope := page.Scope(dom.Node(r.IntN(6)))
+		if scope.End-scope.Node < 2 {
+			continue
+		}
+		seed := scope.Node + 1 + dom.Node(r.Int32N(int32(scope.End-scope.Node-1)))
+		scope.End = seed + 1 + dom.Node(r.Int32N(int32(scope.End-seed)))
+		s := newSearch(Goal{Cases: []Case{{Page: page, Scope: scope, Targets: []dom.Node{seed}}}, Seed: seed, Taboo: noTaboo})
+		for range 50 {
+			st := &state{rooted: r.IntN(4) == 0}
+			for level, constraints := range s.levels {
+				if level > 0 && r.IntN(2) == 0 {
+					continue
+				}
+				next := step{level: level, direct: r.IntN(2) == 0}
+				for _, c := range constraints {
+					if next.admits(c) && r.IntN(2) == 0 {
+						next.constraints = append(next.constraints, c)
+					}
+				}
+				st.steps = append(st.steps, next)
+			}
+			v, want := s.views[0], page.Select(s.path(st), scope)
+			v.run(st, 0)
+			if !slices.Equal(v.at, v.set(want)) {
+				t.Fatalf("%s in %v: got the set %x, want the nodes %v", s.path(st), scope, v.at, want)
+			}
+			selected += len(want)
+		}
+	}
+	if selected < 1000 {
+		t.Errorf("the paths selected only %d nodes", selected)
+	}
+}

@@ -12,13 +12,20 @@ import (
 type view struct {
 	Case
 	elements, targets, allowed bitset
-	at, next                   bitset // scratch
+	at, next                   bitset             // scratch
+	openings                   map[opening]bitset // what lies below each
+}
+
+// An opening is a top step with one constraint, such as //div/. Most paths share theirs with many others.
+type opening struct {
+	only   *constraint
+	direct bool
 }
 
 type bitset []uint64
 
 func newView(c Case) *view {
-	v := &view{Case: c}
+	v := &view{Case: c, openings: map[opening]bitset{}}
 	v.elements, v.targets, v.allowed = v.matching(expr.Step{}), v.set(c.Targets), v.set(c.Harmless)
 	for i, word := range v.targets {
 		v.allowed[i] |= word
@@ -43,14 +50,6 @@ func (v *view) matching(s expr.Step) bitset {
 
 func (b bitset) add(i dom.Node) { b[i>>6] |= 1 << (i & 63) }
 
-func (b bitset) addRange(from, to dom.Node) {
-	for from < to {
-		stop := min(to, from|63+1)
-		b[from>>6] |= (1<<(stop-from) - 1) << (from & 63)
-		from = stop
-	}
-}
-
 // evaluate returns how many nodes the path selects that it should not, and whether it has full recall.
 func (s *search) evaluate(st *state) (wrong int, recall bool) {
 	for i, v := range s.views {
@@ -70,45 +69,80 @@ func (s *search) evaluate(st *state) (wrong int, recall bool) {
 
 // run leaves what the path selects in v.at.
 func (v *view) run(st *state, index int) {
-	clear(v.at)
-	v.at.add(0)
-	direct := st.rooted
-	for _, step := range slices.Backward(st.steps) {
-		v.descend(direct)
+	steps := st.steps
+	if top := steps[len(steps)-1]; len(steps) > 1 && len(top.constraints) == 1 && !st.rooted {
+		v.open(opening{top.constraints[0], top.direct}, index)
+		steps = steps[:len(steps)-1]
+	} else {
+		clear(v.at)
+		v.at.add(0)
+		v.descend(st.rooted)
+	}
+	for i, step := range slices.Backward(steps) {
 		if len(step.constraints) == 0 {
-			v.keep(v.elements)
+			v.at.keep(v.elements)
 		}
 		for _, c := range step.constraints {
-			v.keep(c.sets[index])
+			v.at.keep(c.sets[index])
 		}
-		direct = step.direct
+		if i > 0 {
+			v.descend(step.direct)
+		}
 	}
 }
 
-func (v *view) keep(set bitset) {
-	for w := range v.at {
-		v.at[w] &= set[w]
+// open leaves in v.at the nodes among which the step after an opening looks.
+func (v *view) open(o opening, index int) {
+	if below, known := v.openings[o]; known {
+		copy(v.at, below)
+		return
+	}
+	copy(v.at, o.only.sets[index])
+	v.descend(o.direct)
+	v.openings[o] = slices.Clone(v.at)
+}
+
+func (b bitset) keep(other bitset) {
+	for w := range b {
+		b[w] &= other[w]
 	}
 }
 
 // descend replaces v.at by its children or its descendants.
 func (v *view) descend(direct bool) {
+	if !direct {
+		v.toDescendants()
+		return
+	}
 	clear(v.next)
-	base, done := v.Scope.Node, dom.None
+	base := v.Scope.Node
 	for w, word := range v.at {
 		for ; word != 0; word &= word - 1 {
-			n := base + dom.Node(w<<6+bits.TrailingZeros64(word))
-			if direct {
-				for c := range v.Page.Children(n) {
-					if c < v.Scope.End {
-						v.next.add(c - base)
-					}
+			for c := range v.Page.Children(base + dom.Node(w<<6+bits.TrailingZeros64(word))) {
+				if c < v.Scope.End {
+					v.next.add(c - base)
 				}
-			} else if n >= done {
-				done = min(v.Page.End(n), v.Scope.End)
-				v.next.addRange(n+1-base, done-base)
 			}
 		}
 	}
 	v.at, v.next = v.next, v.at
 }
+
+// toDescendants looks only at the outermost nodes, whose subtrees hold the others.
+// It may leave nodes past the scope, which are in no set that a step keeps.
+func (v *view) toDescendants() {
+	base, end := v.Scope.Node, dom.Node(0) // end is that of the latest subtree
+	for w, word := range v.at {
+		first := dom.Node(w << 6)
+		below := lowBits(end - first)
+		for word &^= below; word != 0; word &^= lowBits(end - first) {
+			n := first + dom.Node(bits.TrailingZeros64(word))
+			end = v.Page.End(base+n) - base
+			below |= lowBits(end-first) &^ lowBits(n+1-first)
+		}
+		v.at[w] = below
+	}
+}
+
+// lowBits returns a word with the bits below n, which may be any number.
+func lowBits(n dom.Node) uint64 { return 1<<max(n, 0) - 1 }

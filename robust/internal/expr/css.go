@@ -31,10 +31,12 @@ func (p Path) CSS() string {
 }
 
 func (s Step) css() (string, bool) {
-	if s.After.Value != "" || s.Name != "" && !PlainName(s.Name) || s.Name != strings.ToLower(s.Name) {
+	hasPlainTag := s.Name == "" || PlainName(s.Name) && s.Name == strings.ToLower(s.Name)
+	if s.After.Value != "" || !hasPlainTag {
 		return "", false
 	}
-	out, among := s.Name, "of-type"
+	out := s.Name
+	among := "of-type"
 	if s.Name == "" {
 		among = "child"
 	}
@@ -49,43 +51,33 @@ func (s Step) css() (string, bool) {
 	case s.Position > 0:
 		out += fmt.Sprintf(":nth-%s(%d)", among, s.Position)
 	case s.Position < 0:
-		out += fmt.Sprintf([...]string{-Last: ":last-%s", -NotFirst: ":not(:first-%s)", -NotLast: ":not(:last-%s)", -NextToLast: ":nth-last-%s(2)"}[-s.Position], among)
+		out += fmt.Sprintf(cssPositions[-s.Position], among)
 	case out == "":
 		out = "*"
 	}
 	return out, true
 }
 
+// cssForms is forms for the tests that CSS can say.
+var cssForms = map[Op]string{
+	Equals: "[%n=%v]", Token: "[%n~=%v]", Prefix: "[%n^=%v]", Infix: "[%n*=%v]",
+	NoInfix: ":not([%n*=%v])", Has: "[%n]", Lacks: ":not([%n])",
+}
+
+var cssPositions = [...]string{-Last: ":last-%s", -NotFirst: ":not(:first-%s)", -NotLast: ":not(:last-%s)", -NextToLast: ":nth-last-%s(2)"}
+
 var cssEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\a `, "\r", `\d `, "\f", `\c `)
 
 func (t Test) css() string {
-	attribute := func(operator string) string {
-		return "[" + t.Name + operator + `"` + cssEscapes.Replace(t.Value) + `"]`
-	}
-	if t.Name != strings.ToLower(t.Name) {
-		return ""
-	}
 	switch {
-	case t.Op == Equals && t.Name == "id" && PlainName(t.Value):
-		return "#" + t.Value
-	case t.Op == Equals:
-		return attribute("=")
-	case t.Op == Token && t.Name == "class" && PlainName(t.Value):
-		return "." + t.Value
-	case t.Op == Token:
-		return attribute("~=")
+	case t.Name != strings.ToLower(t.Name):
+		return ""
 	case t.Op == NoToken:
 		return ":not(" + Test{Token, t.Name, t.Value}.css() + ")"
-	case t.Op == Prefix:
-		return attribute("^=")
-	case t.Op == Infix:
-		return attribute("*=")
-	case t.Op == NoInfix:
-		return ":not(" + attribute("*=") + ")"
-	case t.Op == Has:
-		return "[" + t.Name + "]"
-	case t.Op == Lacks:
-		return ":not([" + t.Name + "])"
+	case t.Op == Equals && t.Name == "id" && PlainName(t.Value):
+		return "#" + t.Value
+	case t.Op == Token && t.Name == "class" && PlainName(t.Value):
+		return "." + t.Value
 	}
-	return ""
+	return strings.NewReplacer("%n", t.Name, "%v", `"`+cssEscapes.Replace(t.Value)+`"`).Replace(cssForms[t.Op])
 }

@@ -7,45 +7,6 @@ import (
 	"github.com/collyheal/collyheal/robust/dom"
 )
 
-// A Scope is where a path starts, and where it must stop: the document, a row,
-// or a run of siblings that begins with Node.
-type Scope struct{ Node, End dom.Node }
-
-// Holds reports whether n lies in the scope.
-func (s Scope) Holds(n dom.Node) bool { return s.Node <= n && n < s.End }
-
-// Scope returns the scope of n's subtree.
-func (x *Index) Scope(n dom.Node) Scope { return Scope{n, x.End(n)} }
-
-// Rows returns a scope for each of the nodes: its subtree or, for runs, its siblings up to
-// the next of the nodes.
-func (x *Index) Rows(starts []dom.Node, runs bool) []Scope {
-	rows := make([]Scope, len(starts))
-	for i, n := range starts {
-		rows[i] = x.Scope(n)
-		for next := x.NextSibling(n); runs && next != dom.None; next = x.NextSibling(next) {
-			if i+1 < len(starts) && x.Parent(starts[i+1]) == x.Parent(n) {
-				rows[i].End = starts[i+1]
-				break
-			}
-			if i+1 < len(starts) && x.Contains(next, starts[i+1]) {
-				break
-			}
-			rows[i].End = x.End(next)
-		}
-	}
-	return rows
-}
-
-// Records is [Index.Rows] for rows that may hold others, as a comment holds its replies. Each ends where the next starts.
-func (x *Index) Records(starts []dom.Node, runs bool) []Scope {
-	rows := x.Rows(starts, runs)
-	for i := range rows[:max(0, len(rows)-1)] {
-		rows[i].End = min(rows[i].End, max(rows[i+1].Node, rows[i].Node+1))
-	}
-	return rows
-}
-
 // Select returns the nodes that p selects, in document order. Each step costs
 // at most one scan of the scope.
 func (x *Index) Select(p Path, scope Scope) []dom.Node {
@@ -72,20 +33,19 @@ func (x *Index) Select(p Path, scope Scope) []dom.Node {
 }
 
 func (x *Index) descendants(s *Step, from []dom.Node, end dom.Node) (nodes []dom.Node) {
-	filter, done := s.filter(), dom.Root
+	filter := s.filter()
+	done := dom.Root // the end of the last subtree that was searched
 	for _, top := range from {
 		if top < done {
 			continue
 		}
-		if done = min(x.End(top), end); s.After.Value != "" && s.After.Name != "" {
+		done = min(x.End(top), end)
+		if s.After.Value != "" && s.After.Name != "" {
 			nodes = x.appendFollowers(nodes, s, top, done)
 			continue
 		}
-		for i, f := range x.filters[top+1 : done] {
-			if f&filter != filter {
-				continue
-			}
-			if n := top + 1 + dom.Node(i); x.matches(s, n) {
+		for n := range x.passing(filter, top+1, done) {
+			if x.matches(s, n) {
 				nodes = append(nodes, n)
 			}
 		}
@@ -95,12 +55,12 @@ func (x *Index) descendants(s *Step, from []dom.Node, end dom.Node) (nodes []dom
 
 // appendFollowers is for a step that follows a label. It starts from the labels, which are few.
 func (x *Index) appendFollowers(nodes []dom.Node, s *Step, top, end dom.Node) []dom.Node {
-	filter, before := elementBit|bits(s.After.Name), len(nodes)
-	for i, f := range x.filters[top+1 : end] {
-		if f&filter != filter || !x.is(top+1+dom.Node(i), s.After) {
+	before := len(nodes)
+	for label := range x.passing(filterOf(s.After.Name), top+1, end) {
+		if !x.is(label, s.After) {
 			continue
 		}
-		n := x.NextSibling(top + 1 + dom.Node(i))
+		n := x.NextSibling(label)
 		for n != dom.None && !x.named(n, s.Name) && !x.is(n, s.After) {
 			n = x.NextSibling(n)
 		}
@@ -113,10 +73,9 @@ func (x *Index) appendFollowers(nodes []dom.Node, s *Step, top, end dom.Node) []
 }
 
 func (x *Index) children(s *Step, from []dom.Node, end dom.Node) (nodes []dom.Node) {
-	filter := s.filter()
 	for _, parent := range from {
 		for n := range x.Children(parent) {
-			if n < end && x.filters[n]&filter == filter && x.matches(s, n) {
+			if n < end && x.matches(s, n) {
 				nodes = append(nodes, n)
 			}
 		}
@@ -133,7 +92,8 @@ func (x *Index) siblings(s *Step, scope Scope) (nodes []dom.Node) {
 		if !x.named(n, s.Name) {
 			continue
 		}
-		if position++; (s.Position == 0 || s.Position == position) && x.passes(s.Tests, n) {
+		position++
+		if (s.Position == 0 || s.Position == position) && x.passes(s.Tests, n) {
 			nodes = append(nodes, n)
 		}
 	}
@@ -141,8 +101,10 @@ func (x *Index) siblings(s *Step, scope Scope) (nodes []dom.Node) {
 }
 
 func (x *Index) matches(s *Step, n dom.Node) bool {
-	return x.named(n, s.Name) && (s.Position == 0 || x.placed(s, n)) &&
-		(s.After.Value == "" || x.follows(s, n)) && x.passes(s.Tests, n)
+	if !x.named(n, s.Name) || s.Position != 0 && !x.placed(s, n) {
+		return false
+	}
+	return (s.After.Value == "" || x.follows(s, n)) && x.passes(s.Tests, n)
 }
 
 func (x *Index) named(n dom.Node, name string) bool {
@@ -247,18 +209,20 @@ func hasToken(list, want string) bool {
 	if !strings.Contains(list, want) {
 		return false
 	}
-	token, rest := nextToken(list)
-	for token != "" && token != want {
-		token, rest = nextToken(rest)
+	for token := range strings.FieldsFuncSeq(list, isSpaceRune) {
+		if token == want {
+			return true
+		}
 	}
-	return token != ""
+	return false
 }
 
 func (x *Index) is(n dom.Node, a Anchor) bool { return x.Tag(n) == a.Name && x.reads(n, a.Value, true) }
 
 // reads compares normalize-space() of n with want, whole or as a prefix, and stops at the first difference.
 func (x *Index) reads(n dom.Node, want string, whole bool) bool {
-	at, space := 0, false
+	at := 0        // in want
+	space := false // one is due before the next character
 	for end := x.End(n); n < end; n++ {
 		for _, c := range []byte(x.Data(n)) {
 			if isSpace(c) {
@@ -269,7 +233,8 @@ func (x *Index) reads(n dom.Node, want string, whole bool) bool {
 				if want[at] != ' ' {
 					return false
 				}
-				at, space = at+1, false
+				at++
+				space = false
 			}
 			if at == len(want) {
 				return !whole
@@ -294,9 +259,11 @@ func (x *Index) Normalized(n dom.Node, limit int) string {
 				continue
 			}
 			if space {
-				text, space = append(text, ' '), false
+				text = append(text, ' ')
+				space = false
 			}
-			if text = append(text, c); len(text) > limit {
+			text = append(text, c)
+			if len(text) > limit {
 				return ""
 			}
 		}
@@ -309,10 +276,12 @@ func (x *Index) nearestBefore(tag string) []dom.Node {
 	return x.sections.Get(tag, func() []dom.Node {
 		nearest := make([]dom.Node, x.Len())
 		for n := range dom.Node(x.Len()) {
-			if before := x.PrevSibling(n); before != dom.None {
-				if nearest[n] = nearest[before]; x.Tag(before) == tag {
-					nearest[n] = before
-				}
+			switch before := x.PrevSibling(n); {
+			case before == dom.None:
+			case x.Tag(before) == tag:
+				nearest[n] = before
+			default:
+				nearest[n] = nearest[before]
 			}
 		}
 		return nearest

@@ -60,16 +60,19 @@ type Test struct {
 // An Op is a kind of [Test].
 type Op uint8
 
-// Name is an attribute's in the first group and a tag in the second.
+// The kinds of test. In print.go, forms has the XPath of each.
 const (
+	// These test the attribute Name.
 	Equals Op = iota
 	Token
 	NoToken
 	Prefix
 	Infix
+	NoInfix
 	Has
 	Lacks
 
+	// These test the element's text, or the elements around it.
 	Holds   // has a child Name
 	NoChild // has none
 	Labeled // has a child Name whose text is Value
@@ -79,8 +82,6 @@ const (
 	NotBegins
 	OneOf // its tag is among the words of Value
 	Says  // its text has Value in it
-
-	NoInfix // of the first group
 )
 
 // Positional reports whether any step relies on a position.
@@ -90,6 +91,15 @@ func (p Path) Positional() bool {
 
 // Bare reports whether neither a name nor a label tells the path's node, but only tags and positions.
 func (p Path) Bare() bool { return !p.Named() && !p.Anchored() }
+
+// Firm reports whether any step holds on to an attribute, a label, or a tag that has a meaning.
+func (p Path) Firm() bool {
+	return slices.ContainsFunc(p.allSteps(), func(s Step) bool {
+		return len(s.Tests) > 0 || s.After.Value != "" || slices.Contains(meaningfulTags, s.Name)
+	})
+}
+
+var meaningfulTags = []string{"h1", "title", "time", "address"}
 
 func (p Path) allSteps() []Step {
 	steps := slices.Clip(p.Steps)
@@ -122,15 +132,17 @@ func (p Path) Named() bool {
 		return true
 	}
 	last := p.Steps[len(p.Steps)-1]
-	return slices.ContainsFunc(last.Tests, func(t Test) bool { return t.Op == Equals || t.Op == Token || t.Op == Prefix || t.Op == Infix }) ||
-		slices.Contains([]string{"h1", "title", "time", "address"}, last.Name)
+	return last.asks(Equals, Token, Prefix, Infix) || slices.Contains(meaningfulTags, last.Name)
+}
+
+// asks reports whether the step has a test of one of the kinds.
+func (s Step) asks(ops ...Op) bool {
+	return slices.ContainsFunc(s.Tests, func(t Test) bool { return slices.Contains(ops, t.Op) })
 }
 
 // Anchored reports whether the path relies on a label's text.
 func (p Path) Anchored() bool {
 	return slices.ContainsFunc(p.allSteps(), func(s Step) bool {
-		return s.After.Value != "" || slices.ContainsFunc(s.Tests, func(t Test) bool {
-			return t.Op == Labeled || t.Op == Column || t.Op == Under || t.Op == Begins || t.Op == Says
-		})
+		return s.After.Value != "" || s.asks(Labeled, Column, Under, Begins, Says)
 	})
 }

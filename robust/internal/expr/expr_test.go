@@ -158,3 +158,20 @@ func FuzzRoundTrip(f *testing.F) {
 		}
 	})
 }
+
+func TestFiltersPassEveryMatch(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	x := NewIndex(randomtree.New(r, palette, 200))
+	for range 2000 {
+		s := &randomPath(r, false).Steps[0]
+		from := dom.Node(r.IntN(x.Len()))
+		to := from + dom.Node(r.IntN(x.Len()-int(from)+1))
+		passed := slices.Collect(x.passing(s.filter(), from, to))
+		for n := range dom.Node(x.Len()) {
+			within, passes := from <= n && n < to, slices.Contains(passed, n)
+			if passes && !within || !passes && within && x.matches(s, n) {
+				t.Fatalf("%+v in [%d, %d): node %d passes: %v", *s, from, to, n, passes)
+			}
+		}
+	}
+}

@@ -2,7 +2,10 @@ package expr
 
 import (
 	"cmp"
+	"iter"
+	"math/bits"
 	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/net/html"
@@ -13,11 +16,11 @@ import (
 // An Index is a tree made ready for evaluation. Goroutines may share it.
 //
 // Each node has a 64-bit Bloom filter of its tag, attribute names and class tokens.
-// A step scans these words and looks only at the few nodes that pass, which costs
-// about a nanosecond a node and needs no map to be built for each future of a page.
+// A step looks only at the few nodes that pass. The filters are stored bit by bit, so that
+// a few words test 64 nodes at once, and no map need be built for each future of a page.
 type Index struct {
 	*dom.Tree
-	filters  []uint64
+	blocks   []block
 	ranks    func() []rank
 	bySource func() map[*html.Node]dom.Node
 	columns  Memo[columnKey, int32]
@@ -53,43 +56,83 @@ type rank struct {
 
 // NewIndex indexes t in one pass.
 func NewIndex(t *dom.Tree) *Index {
-	x := &Index{Tree: t, filters: make([]uint64, t.Len())}
-	x.ranks, x.bySource = sync.OnceValue(x.rankAll), sync.OnceValue(x.mapSources)
+	x := &Index{Tree: t, blocks: make([]block, (t.Len()+63)/64)}
+	x.ranks = sync.OnceValue(x.rankAll)
+	x.bySource = sync.OnceValue(x.mapSources)
 	for n := range dom.Node(t.Len()) {
 		if t.Kind(n) != dom.Element {
 			continue
 		}
-		filter := elementBit | bits(t.Tag(n))
+		b := &x.blocks[n/64]
+		node := uint64(1) << (n % 64)
+		b[elementBit] |= node
+		b.add(node, t.Tag(n))
 		attrs := t.Attrs(n)
 		for i := range attrs {
-			if filter |= bits(attrs[i].Key); attrs[i].Key == "class" {
-				filter |= tokenBits(attrs[i].Val)
+			b.add(node, attrs[i].Key)
+			if attrs[i].Key == "class" {
+				b.addTokens(node, attrs[i].Val)
 			}
 		}
-		x.filters[n] = filter
 	}
 	return x
 }
 
-const elementBit = uint64(1)
+// A block holds the filters of 64 nodes in a row. Word i is the set of those that have bit i.
+type block [64]uint64
 
-// bits samples s rather than hashing it whole: a collision costs only a closer look.
-func bits(s string) uint64 {
-	if s == "" {
-		return 0
+// elementBit is in the filter of every element.
+const elementBit = 0
+
+// bitsOf samples a name rather than hashing it whole: a collision costs only a closer look.
+func bitsOf(name string) (first, second uint64) {
+	if name == "" {
+		return elementBit, elementBit
 	}
-	h := (uint64(len(s)) | uint64(s[0])<<8 | uint64(s[len(s)/2])<<16 | uint64(s[len(s)-1])<<24) * 0x9e3779b97f4a7c15
-	return 1<<(h>>58) | 1<<(h>>52&63)
+	h := (uint64(len(name)) | uint64(name[0])<<8 | uint64(name[len(name)/2])<<16 | uint64(name[len(name)-1])<<24) * 0x9e3779b97f4a7c15
+	return h >> 58, h >> 52 & 63
 }
 
-func tokenBits(list string) (filter uint64) {
+func (b *block) add(node uint64, name string) {
+	first, second := bitsOf(name)
+	b[first] |= node
+	b[second] |= node
+}
+
+func (b *block) addTokens(node uint64, list string) {
 	start := 0
 	for i := range len(list) {
 		if isSpace(list[i]) {
-			filter, start = filter|bits(list[start:i]), i+1
+			b.add(node, list[start:i])
+			start = i + 1
 		}
 	}
-	return filter | bits(list[start:])
+	b.add(node, list[start:])
+}
+
+// passing yields the nodes in [from, to) whose filters have all the bits of filter.
+func (x *Index) passing(filter uint64, from, to dom.Node) iter.Seq[dom.Node] {
+	return func(yield func(dom.Node) bool) {
+		for base := from &^ 63; base < to; base += 64 {
+			b := &x.blocks[base/64]
+			nodes := ^uint64(0) << max(0, from-base)
+			for rest := filter; rest != 0; rest &= rest - 1 {
+				nodes &= b[bits.TrailingZeros64(rest)]
+			}
+			for ; nodes != 0; nodes &= nodes - 1 {
+				n := base + dom.Node(bits.TrailingZeros64(nodes))
+				if n >= to || !yield(n) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// filterOf returns the bits of an element that has the name.
+func filterOf(name string) uint64 {
+	first, second := bitsOf(name)
+	return 1<<first | 1<<second
 }
 
 // filter returns the bits that every node selected by s has.
@@ -97,40 +140,27 @@ func (s *Step) filter() uint64 {
 	if s.Name == TextNode {
 		return 0
 	}
-	filter := elementBit | bits(s.Name)
+	filter := filterOf(s.Name)
 	for _, t := range s.Tests {
 		if t.Op == Token && t.Name == "class" {
-			filter |= bits(t.Value)
-		} else if t.Op <= Has && t.Op != NoToken {
-			filter |= bits(t.Name)
+			filter |= filterOf(t.Value)
+		} else if t.Op <= Has && t.Op != NoToken && t.Op != NoInfix {
+			filter |= filterOf(t.Name)
 		}
 	}
 	return filter
 }
 
 // isSpace is white space as XPath has it, which leaves out the no-break space.
-func isSpace(c byte) bool { return c <= ' ' && (c == ' ' || c == '\n' || c == '\t' || c == '\r') }
-
-func nextToken(s string) (token, rest string) {
-	from := 0
-	for from < len(s) && isSpace(s[from]) {
-		from++
-	}
-	to := from
-	for to < len(s) && !isSpace(s[to]) {
-		to++
-	}
-	return s[from:to], s[to:]
+func isSpace(c byte) bool {
+	const spaces uint64 = 1<<' ' | 1<<'\n' | 1<<'\t' | 1<<'\r'
+	return spaces>>c&1 != 0
 }
+
+func isSpaceRune(r rune) bool { return r <= ' ' && isSpace(byte(r)) }
 
 // Tokens splits an attribute as a [Token] test does.
-func Tokens(s string) []string {
-	var tokens []string
-	for token, rest := nextToken(s); token != ""; token, rest = nextToken(rest) {
-		tokens = append(tokens, token)
-	}
-	return tokens
-}
+func Tokens(s string) []string { return strings.FieldsFunc(s, isSpaceRune) }
 
 // Position returns the place of n among the siblings of its name, from 1, and whether it is the last.
 func (x *Index) Position(n dom.Node) (position int, last bool) {
@@ -142,18 +172,19 @@ func (x *Index) rankAll() []rank {
 	ranks := make([]rank, x.Len())
 	latest := map[string]dom.Node{} // of each name; its parent tells whether it is a sibling
 	for parent := range dom.Node(x.Len()) {
-		elements, text := int32(0), dom.None
+		elements := int32(0)
 		for n := range x.Children(parent) {
-			r, before := &ranks[n], text
-			if tag := x.Tag(n); tag == "" {
-				text = n
-			} else {
+			tag := x.Tag(n)
+			if tag != "" {
 				elements++
-				r.element, before, latest[tag] = elements, latest[tag], n
+				ranks[n].element = elements
 			}
-			if r.named = 1; before > parent && x.Parent(before) == parent {
-				r.named, ranks[before].followed = ranks[before].named+1, true
+			ranks[n].named = 1
+			if before := latest[tag]; x.Parent(before) == parent {
+				ranks[n].named += ranks[before].named
+				ranks[before].followed = true
 			}
+			latest[tag] = n
 		}
 	}
 	return ranks
@@ -166,6 +197,9 @@ func (x *Index) mapSources() map[*html.Node]dom.Node {
 	}
 	return nodes
 }
+
+// NodeOf returns the node that stands for one of the parser's, or [dom.Root] if none does.
+func (x *Index) NodeOf(source *html.Node) dom.Node { return x.bySource()[source] }
 
 // PathTo returns the child steps from a scope to the first of the nodes. A step has
 // a position only where the last of the nodes has the same, so that a list's path selects it all.

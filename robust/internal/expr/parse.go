@@ -12,7 +12,8 @@ func parsePath(source string) (Path, bool) {
 	for ok && in.take(union) {
 		var other Path
 		other, ok = in.path()
-		p.Or, ok = append(p.Or, other), ok && !other.First
+		ok = ok && !other.First
+		p.Or = append(p.Or, other)
 	}
 	// Printing it again settles all that the scanner was lax about.
 	return p, ok && p.String() == source
@@ -32,8 +33,10 @@ func (in *scanner) path() (p Path, ok bool) {
 	p.Relative = in.take(".")
 	for in.take("/") {
 		s := in.step()
-		if s.Axis == Sibling && (len(p.Steps) > 0 || !p.Relative || s.After.Value != "" || s.Position < 0) ||
-			s.Name == TextNode && len(s.Tests) > 0 {
+		startsFromRow := p.Relative && len(p.Steps) == 0
+		maySidestep := startsFromRow && s.After.Value == "" && s.Position >= 0
+		testsText := s.Name == TextNode && len(s.Tests) > 0
+		if s.Axis == Sibling && !maySidestep || testsText {
 			return Path{}, false
 		}
 		p.Steps = append(p.Steps, s)
@@ -56,8 +59,8 @@ func (in *scanner) step() Step {
 	} else if !in.take("*") {
 		s.Name = in.name()
 	}
-	if s.Position = in.position(); s.After.Value != "" {
-		s.Position = 0
+	if position := in.position(); s.After.Value == "" { // after a label, [1] is part of the form
+		s.Position = position
 	}
 	for t, ok := in.test(); ok; t, ok = in.test() {
 		s.Tests = append(s.Tests, t)
@@ -99,7 +102,8 @@ func (in *scanner) form(form string) (name, value string, ok bool) {
 			*in = at
 			return name, value, true
 		}
-		switch form = rest[1:]; rest[0] {
+		form = rest[1:]
+		switch rest[0] {
 		case 'n':
 			name = at.name()
 			ok = name != ""

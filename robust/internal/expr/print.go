@@ -86,10 +86,12 @@ func (s Step) print(b *strings.Builder) {
 func fill(b *strings.Builder, form, name, value string) {
 	for {
 		text, rest, more := strings.Cut(form, "%")
-		if b.WriteString(text); !more {
+		b.WriteString(text)
+		if !more {
 			return
 		}
-		switch form = rest[1:]; rest[0] {
+		form = rest[1:]
+		switch rest[0] {
 		case 'n':
 			b.WriteString(name)
 		case 'v':
@@ -118,7 +120,7 @@ func nameLength(s string) int {
 	for i := range len(s) {
 		switch c := s[i]; {
 		case 'a' <= c && c <= 'z', 'A' <= c && c <= 'Z', c == '_':
-		case i > 0 && ('0' <= c && c <= '9' || c == '-'):
+		case i > 0 && strings.IndexByte("0123456789-", c) >= 0:
 		default:
 			return i
 		}

@@ -16,10 +16,10 @@ type trait struct {
 	position int // 0 where it varies or does not count
 }
 
-// complete returns the whole list of which some items are known: the nodes that stand as
+// Complete returns the whole list of which some items are known: the nodes that stand as
 // they do, level by level. It looks beyond their common ancestor only if the items have a
 // class or are rows under the same headings, since a page's bare lists are all alike.
-func (p *Page) complete(scope expr.Scope, known []dom.Node) []dom.Node {
+func (p *Page) Complete(scope expr.Scope, known []dom.Node) []dom.Node {
 	all := slices.Clone(known)
 	done := map[int32]bool{}
 	for _, n := range known {

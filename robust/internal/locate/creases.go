@@ -32,6 +32,13 @@ func Creases(p *read.Page, texts []string) []read.Crease {
 
 // showsWhole is [Page.Shows], but does not count a part of an attribute, in which any short number turns up.
 func (p *Page) showsWhole(text string) bool {
+	// Most texts are all that an element says, which spares the search for their other copies.
+	folded := read.Fold(text)
+	for n := range dom.Node(p.Len()) {
+		if folded != "" && p.says(n, label{text: folded}) {
+			return true
+		}
+	}
 	found, _ := p.spots(p.Scope(dom.Root), text)
 	return slices.ContainsFunc(found, func(s spot) bool { return s.whole() || s.reader.Visible() })
 }

@@ -29,37 +29,3 @@ func (p *Page) Showing(within dom.Node, text string, link bool) (found []dom.Nod
 	}
 	return found
 }
-
-// Around returns the smallest element below a node that holds one of each of some sorted sets, or [dom.None].
-func (p *Page) Around(within dom.Node, sets [][]dom.Node) dom.Node {
-	best := dom.None
-	lacks := func(n dom.Node) bool {
-		return slices.ContainsFunc(sets, func(set []dom.Node) bool {
-			i, _ := slices.BinarySearch(set, n+1)
-			return i == len(set) || set[i] >= p.End(n)
-		})
-	}
-	for _, n := range slices.MinFunc(sets, func(a, b []dom.Node) int { return len(a) - len(b) }) {
-		for n > within && lacks(n) {
-			n = p.Parent(n)
-		}
-		if n > within && (best == dom.None || p.End(n)-n < p.End(best)-best) {
-			best = n
-		}
-	}
-	return best
-}
-
-// Peers returns the whole list within a node, given some of its elements in order. For rows, it first widens each to all that is its own.
-func (p *Page) Peers(within dom.Node, known []dom.Node, rows bool) []dom.Node {
-	known = slices.Clone(known)
-	for i := 0; rows && i < len(known); i++ {
-		holdsOther := func(n dom.Node) bool {
-			return i > 0 && p.Contains(n, known[i-1]) || i+1 < len(known) && p.Contains(n, known[i+1])
-		}
-		for up := p.Parent(known[i]); up > within && !holdsOther(up); up = p.Parent(up) {
-			known[i] = up
-		}
-	}
-	return p.complete(p.Scope(within), known)
-}

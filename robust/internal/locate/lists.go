@@ -41,7 +41,7 @@ func Lists(instances []Instance) []Copy {
 				match = closest(runs[i], in.Page, first, seed)
 			}
 			if c.Targets[i] = match.nodes; in.Partial && len(match.nodes) > 0 && seed.reader.JSON == (read.Route{}) {
-				c.Targets[i] = slices.DeleteFunc(in.Page.complete(in.Scope, match.nodes), func(n dom.Node) bool {
+				c.Targets[i] = slices.DeleteFunc(in.Page.Complete(in.Scope, match.nodes), func(n dom.Node) bool {
 					return in.Page.value(c.Reader, n) == ""
 				})
 			}

@@ -189,7 +189,7 @@ func (in Instance) completeRows(t Table) Table {
 	for i, row := range t.Labelled {
 		known[i], fewest = row.Node, min(fewest, p.width(row))
 	}
-	t.Rows = slices.DeleteFunc(p.Records(p.withReplies(p.complete(in.Scope, known)), t.Run), func(row expr.Scope) bool {
+	t.Rows = slices.DeleteFunc(p.Records(p.withReplies(p.Complete(in.Scope, known)), t.Run), func(row expr.Scope) bool {
 		return p.odd(row, fewest) && !slices.Contains(known, row.Node)
 	})
 	for i, n := range known {

@@ -85,8 +85,7 @@ func (p *Page) First(scope expr.Scope, text string) dom.Node {
 
 func (p *Page) wholes(scope expr.Scope, l label, isURL bool) (found []spot) {
 	for n := scope.Node; n < scope.End; n++ {
-		if tag := p.Tag(n); l.is(p.text(n)) && n != dom.Root && tag != "head" && tag != "html" &&
-			(tag != "" || p.spans[p.Parent(n)] != p.spans[n]) {
+		if p.says(n, l) {
 			found = append(found, spot{node: n})
 		} else if p.ownTextIs(n, l) {
 			found = append(found, spot{node: n, reader: read.Reader{Own: true}})
@@ -104,6 +103,17 @@ func (p *Page) wholes(scope expr.Scope, l label, isURL bool) (found []spot) {
 		}
 	}
 	return found
+}
+
+// says reports whether the label is the whole text of n. A text node gives way to an element with no other text.
+func (p *Page) says(n dom.Node, l label) bool {
+	if n == dom.Root || !l.is(p.text(n)) {
+		return false
+	}
+	if p.Kind(n) == dom.Text {
+		return p.spans[p.Parent(n)] != p.spans[n]
+	}
+	return p.Tag(n) != "head" && p.Tag(n) != "html"
 }
 
 // seen returns the elements whose text is the label without their hidden parts, readings and icons.
@@ -157,12 +167,16 @@ func mayBe(value string, l label, isURL bool) bool {
 		return false
 	}
 	last := value[len(value)-1]
-	if last >= utf8.RuneSelf || l.anyCase || isURL && (last == '.' || !read.IsURL(value) && strings.ContainsAny(value, " |[]")) {
+	if last >= utf8.RuneSelf || l.anyCase || isURL && last == '.' {
 		return true
+	}
+	endsAlike := last == l.text[len(l.text)-1]
+	if !isURL || read.IsURL(value) {
+		return endsAlike
 	}
 	// An address is slow to resolve, and that leaves the letters and digits at its end as they are.
 	tail := value[len(strings.TrimRightFunc(value, func(r rune) bool { return r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) })):]
-	return last == l.text[len(l.text)-1] && (!isURL || read.IsURL(value) || strings.HasSuffix(l.text, tail))
+	return strings.HasSuffix(l.text, tail) && (endsAlike || strings.ContainsAny(value, " |[]"))
 }
 
 func (p *Page) ownTextIs(n dom.Node, l label) bool {

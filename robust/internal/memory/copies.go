@@ -10,11 +10,11 @@ import (
 // On a few examples, a label may stand somewhere by coincidence: the director also wrote the film, or
 // the item was that week's tip. On other items such a copy parts from the true ones.
 
-// Strays returns the numbers of a layout's copies that are coincidences. One copy at least is always left.
-func (s *Site) Strays(f *schema.Field, l *schema.Layout) (strays []int) {
-	c := copies{field: f.Name, looks: l.Profile.Looks}
-	for _, v := range s.Visits {
-		if sighting := v.Fields[f.Name]; sighting.Layout == l.ID() && len(sighting.Copies) == len(c.looks) {
+// Strays returns the numbers of a variant's copies that are coincidences. One copy at least is always left.
+func (s *Site) Strays(f *schema.Field, v *schema.Variant) (strays []int) {
+	c := copies{field: f.Name, looks: v.Profile.Looks}
+	for _, visit := range s.Visits {
+		if sighting := visit.Fields[f.Name]; sighting.Variant == v.ID() && len(sighting.Copies) == len(c.looks) {
 			c.read = append(c.read, sighting.Copies)
 		}
 	}
@@ -26,7 +26,7 @@ func (s *Site) Strays(f *schema.Field, l *schema.Layout) (strays []int) {
 			}
 		}
 	}
-	if !slices.ContainsFunc(l.Wrappers, func(w schema.Wrapper) bool { return !slices.Contains(strays, w.Copy) }) {
+	if !slices.ContainsFunc(v.Wrappers, func(w schema.Wrapper) bool { return !slices.Contains(strays, w.Copy) }) {
 		return nil
 	}
 	return strays

@@ -18,11 +18,11 @@ func (s *Site) Describe(f *schema.Field) (sentences []string) {
 			sentences = append(sentences, sentence)
 		}
 	}
-	found, absent := s.Count(f.Name, Checked)+s.Count(f.Name, Agreed), s.Count(f.Name, Absent)
+	found, absent := s.Count(f.Name, Checked)+s.Count(f.Name, agreed), s.Count(f.Name, Absent)
 	say(true, fmt.Sprintf("found on %d and absent on %d of %d remembered pages", found, absent, len(s.Visits)))
 	var counts []int
-	for _, v := range s.Visits {
-		if n := v.Fields[f.Name].Count; n > 0 {
+	for _, visit := range s.Visits {
+		if n := visit.Fields[f.Name].Count; n > 0 {
 			counts = append(counts, n)
 		}
 	}
@@ -32,18 +32,16 @@ func (s *Site) Describe(f *schema.Field) (sentences []string) {
 	if f.Kind != schema.Text {
 		return sentences
 	}
-	for _, l := range f.Layouts {
-		was := l.Profile.Shape
+	for _, v := range f.Variants {
+		was := v.Profile.Shape
 		patterns := widerShape(was, 1, s.Values(f.Name)).Patterns[len(was.Patterns):]
 		say(was.IsNumber() && len(patterns) > 0, "also in the patterns "+strings.Join(patterns, ", "))
-		places := len(s.NewPlaces(f.Name, l))
-		say(places > 0, fmt.Sprintf("also in %d more setting(s)", places))
-		for _, number := range s.Strays(f, l) {
-			w := l.Wrappers[max(0, slices.IndexFunc(l.Wrappers, func(w schema.Wrapper) bool { return w.Copy == number }))]
+		for _, number := range s.Strays(f, v) {
+			w := v.Wrappers[max(0, slices.IndexFunc(v.Wrappers, func(w schema.Wrapper) bool { return w.Copy == number }))]
 			say(true, fmt.Sprintf("%s reads something else on other items", w.XPath))
 		}
 	}
-	constants := len(s.ruledOut(f))
+	constants := len(s.constants(f))
 	say(constants > 0, fmt.Sprintf("%d texts are the same on different items, and are ruled out", constants))
 	return slices.Compact(sentences)
 }

@@ -1,122 +1,203 @@
 package memory
 
 import (
+	"maps"
 	"math"
 	"slices"
+	"strings"
 
+	"github.com/collyheal/collyheal/robust/internal/layout"
+	"github.com/collyheal/collyheal/robust/internal/outline"
 	"github.com/collyheal/collyheal/robust/internal/read"
 	"github.com/collyheal/collyheal/robust/internal/schema"
+	"github.com/collyheal/collyheal/robust/internal/setting"
 )
 
-// Inform returns a set as it would be if the remembered pages had been among its examples.
-func (s *Site) Inform(set *schema.Set) *schema.Set {
-	informed := &schema.Set{Templates: set.Templates}
-	type widening struct {
-		of *schema.Template
-		by uint64
+// Inform returns a site as it would be if the remembered pages had been among its examples.
+func (s *Site) Inform(learnt *layout.Site) *layout.Site {
+	if len(s.Visits) == 0 {
+		return learnt
 	}
-	widened := map[widening]*schema.Template{} // most fields were found on the same visits
-	for _, f := range set.Fields {
-		if f.Kind == schema.Elements || len(s.Visits) == 0 {
-			informed.Fields = append(informed.Fields, f)
-			continue
-		}
+	informed := &layout.Site{Layouts: s.layouts(learnt.Layouts), Histories: map[string]*layout.History{}}
+	others := map[uint64]schema.Marks{} // most fields were found on the same visits
+	for _, f := range learnt.Fields {
 		wider := *f
-		wider.Layouts = nil
-		for _, l := range f.Layouts {
-			wider.Layouts = append(wider.Layouts, s.informLayout(f, l))
-		}
-		visits := s.checked(f.Name)
-		for _, t := range set.Templates {
-			if !slices.Contains(set.TemplatesOf(f), t) && !s.fits(t, visits) {
-				continue
-			}
-			if widened[widening{t, visits}] == nil {
-				widened[widening{t, visits}] = s.widen(schema.Templates{t}, visits)[0]
-			}
-			wider.Templates = append(wider.Templates, widened[widening{t, visits}])
+		wider.Variants = nil
+		for _, v := range f.Variants {
+			wider.Variants = append(wider.Variants, s.informVariant(f, v))
 		}
 		informed.Fields = append(informed.Fields, &wider)
+
+		proved := s.proved(f)
+		if others[proved] == nil {
+			others[proved] = s.namesOn(proved)
+		}
+		history := s.history(f, learnt.Histories[f.Name].Examples, informed.Layouts)
+		history.Others = others[proved]
+		informed.Histories[f.Name] = history
 	}
 	return informed
 }
 
-// Settle is [Site.Inform] for a set that is being learnt, and is to be stored. It may drop a primary, and
-// it widens the one template that all fields share only by the pages on which they all passed the check.
-func (s *Site) Settle(set *schema.Set) *schema.Set {
-	settled, visits := s.Inform(set), uint64(1)<<len(s.Visits)-1
-	for i, f := range settled.Fields {
-		rest := *f
-		rest.Templates, rest.Layouts, visits = nil, slices.Clone(f.Layouts), visits&s.checked(f.Name)
-		for k, l := range set.Fields[i].Layouts {
-			if strays := s.Strays(f, l); slices.Contains(strays, l.Wrappers[0].Copy) {
-				rest.Layouts[k] = f.Layouts[k].WithoutCopies(strays)
-			}
+// Settle is [Site.Inform] for a site that is being learnt, and is to be stored. It may drop a primary, and
+// it counts only the pages on which no field was in doubt, since all fields then share what they had.
+func (s *Site) Settle(learnt *layout.Site) *layout.Site {
+	settled := s.Inform(learnt)
+	sure := &Site{}
+	for _, v := range s.Visits {
+		isUnsure := func(f *schema.Field) bool { return !v.Fields[f.Name].HasValue() && v.Fields[f.Name].Standing != Absent }
+		if v.Layout > 0 && !slices.ContainsFunc(learnt.Fields, isUnsure) {
+			sure.Visits = append(sure.Visits, v)
 		}
-		settled.Fields[i] = &rest
 	}
-	settled.Templates = s.widen(set.Templates, visits)
-	return settled
+	fields := slices.Clone(settled.Fields)
+	for i, f := range learnt.Fields {
+		rest := *fields[i]
+		rest.Variants = slices.Clone(rest.Variants)
+		for k, v := range f.Variants {
+			if corrected := s.Corrected(f, v); corrected != nil {
+				rest.Variants[k] = corrected
+			}
+			rest.Variants[k].Profile.Constants = s.constants(f)
+		}
+		fields[i] = &rest
+	}
+	return layout.NewSite(fields, sure.layouts(learnt.Layouts))
 }
 
-// checked has a bit for each visit on which a field passed the check. Only there is all
-// else on the page known to be something other than the field.
-func (s *Site) checked(field string) (visits uint64) {
-	for i, v := range s.Visits {
-		if v.Fields[field].Standing == Checked {
+// layouts returns the learnt ones with their visits counted, and then those that only visits have shown.
+func (s *Site) layouts(learnt []*layout.Layout) (all []*layout.Layout) {
+	all = slices.Clone(learnt)
+	for _, v := range s.Visits {
+		if v.Layout < 0 && !slices.ContainsFunc(all, func(l *layout.Layout) bool { return l.ID == v.Layout }) {
+			all = append(all, &layout.Layout{ID: v.Layout, Nodes: learnt[0].Nodes, Prose: learnt[0].Prose, Closed: learnt[0].Closed})
+		}
+	}
+	for i, l := range all {
+		var names, texts []schema.Marks
+		for _, v := range s.Visits {
+			if v.Layout == l.ID && v.Names != nil {
+				names, texts = append(names, v.Names), append(texts, v.Texts)
+			}
+		}
+		var root *outline.Part
+		if k := slices.IndexFunc(s.Outlines, func(o Outline) bool { return o.Layout == l.ID }); k >= 0 {
+			root = s.Outlines[k].Root
+		}
+		all[i] = l.With(names, texts, root)
+	}
+	return all
+}
+
+// proved has a bit for each visit whose names are known to be something else than a field: it had the
+// field too, in a known place, or the field has come back since, so that it only took its turn to be absent.
+func (s *Site) proved(f *schema.Field) (visits uint64) {
+	cameBack := false
+	for i, v := range slices.Backward(s.Visits) {
+		sighting := v.Fields[f.Name]
+		cameBack = cameBack || sighting.HasValue()
+		isPlaced := sighting.HasValue() && (sighting.Setting != nil || f.Profile().MainLook().Channel == "")
+		if isPlaced || sighting.Standing == Absent && cameBack {
 			visits |= 1 << i
 		}
 	}
 	return visits
 }
 
-// fits reports whether one of some visits was to a page like a template. A field that has
-// come through a redesign by itself then shares the template that the others were repaired on.
-func (s *Site) fits(t *schema.Template, visits uint64) bool {
+func (s *Site) namesOn(visits uint64) schema.Marks {
+	names := schema.Marks{}
 	for i, v := range s.Visits {
-		if visits>>i&1 == 1 && v.Like == t.Revision {
-			return true
+		if visits>>i&1 == 1 {
+			names = names.Union(v.Names).Union(v.NewNames)
 		}
 	}
-	return false
+	return names
 }
 
-// usualText is the number of items from which a text counts as the site's own.
-const usualText = 3
+// fewestItems is how many different items must show something for it to count as the site's way.
+const fewestItems = 3
 
-// widen adds to each template what some visits had beyond it.
-func (s *Site) widen(templates schema.Templates, visits uint64) (wider schema.Templates) {
-	var places, data, texts []schema.Mark
-	counts := map[schema.Mark]int{}
-	for i, v := range s.Visits {
-		if visits>>i&1 == 0 {
-			continue
-		}
-		places, data = append(places, v.Places...), append(data, v.Data...)
-		for _, text := range v.Texts {
-			if counts[text]++; counts[text] == usualText {
-				texts = append(texts, text)
+func (s *Site) history(f *schema.Field, examples, layouts []*layout.Layout) *layout.History {
+	h := &layout.History{Examples: examples, Constants: s.constants(f), Values: map[string]string{}}
+	readOn := map[int]bool{}
+	for _, l := range examples {
+		readOn[l.ID] = true
+	}
+	absences := 0
+	for _, v := range s.Visits {
+		switch sighting := v.Fields[f.Name]; {
+		case sighting.HasValue():
+			readOn[v.Layout], absences = true, 0
+			if v.URL != "" {
+				h.Values[v.URL] = strings.Join(sighting.Texts, " ")
 			}
+		case sighting.Standing == Absent:
+			delete(h.Values, v.URL)
+			absences++
 		}
 	}
-	for _, t := range templates {
-		w := *t
-		w.Visits, w.Texts, w.Places = visits, t.Texts.With(texts...), t.Places.With(places...)
-		if t.Data != nil {
-			w.Data = t.Data.With(data...)
-		}
-		wider = append(wider, &w)
-	}
-	return wider
+	h.Layouts = slices.DeleteFunc(slices.Clone(layouts), func(l *layout.Layout) bool { return !readOn[l.ID] })
+	found := len(s.Visits) - s.Count(f.Name, Absent) - s.Count(f.Name, Failed)
+	h.Presence = float64(found) / float64(found+s.Count(f.Name, Absent)+1)
+	earlierAbsences := s.Count(f.Name, Absent) - absences
+	h.Missed = absences >= fewestItems && earlierAbsences == 0 && !f.Optional()
+	return h
 }
 
-// twice is how many items must show something for it to count as ordinary.
-const twice = 2
+// constants returns the texts that most of the pages without a field have had, such as the postage or a voucher.
+// Different items would not all have one value there, unless the field's own values often repeat.
+func (s *Site) constants(f *schema.Field) (marks schema.Marks) {
+	const byChance = 0.005
+	var texts schema.Counts
+	items := map[schema.Hash]bool{}
+	for _, v := range s.Visits {
+		if !v.Fields[f.Name].HasValue() && !items[v.Item] {
+			texts, items[v.Item] = texts.With(v.Texts), true
+		}
+	}
+	if texts.Of < fewestItems {
+		return nil
+	}
+	rate := s.repeatRate(f)
+	for _, m := range texts.Seen() {
+		if times := texts.Times(m); times >= fewestItems && 2*times > texts.Of && math.Pow(rate, float64(times-1)) < byChance {
+			marks = append(marks, m)
+		}
+	}
+	return marks
+}
 
-func (s *Site) informLayout(f *schema.Field, l *schema.Layout) *schema.Layout {
-	wider := *l
+// repeatRate returns the chance that an item has the value of the one before. Any value may
+// be as common as the commonest so far, and the crawl may be sorted by the field.
+func (s *Site) repeatRate(f *schema.Field) float64 {
+	remembered := s.Values(f.Name)
+	values := slices.Clone(remembered)
+	for _, seen := range f.Variants[len(f.Variants)-1].Profile.Seen {
+		if len(seen.Texts) > 0 && !slices.Contains(remembered, seen.Texts[0]) {
+			values = append(values, seen.Texts[0])
+		}
+	}
+	commonest, counts := 0, map[string]int{}
+	for _, text := range values {
+		counts[text]++
+		commonest = max(commonest, counts[text])
+	}
+	if len(counts) < 2 {
+		return 1
+	}
+	inARow := len(values) - len(slices.Compact(slices.Clone(values)))
+	return max(float64(commonest)/float64(len(values)+1), float64(inARow)/float64(len(values)))
+}
+
+func (s *Site) informVariant(f *schema.Field, v *schema.Variant) *schema.Variant {
+	wider := *v
 	p := &wider.Profile
-	p.Optional = p.Optional || s.Count(f.Name, Absent) >= twice
+	p.Optional = p.Optional || s.Count(f.Name, Absent) > 1 || s.takesTurnsWithWords(f.Name)
+	p.Looks = slices.Clone(p.Looks)
+	if look := p.MainLook(); look.Channel != "" {
+		look.Setting = setting.With(look.Setting, s.settings(f.Name, v)...)
+		look.Places = look.Places.Union(look.Setting[schema.OwnNames].Seen())
+	}
 	if f.Kind != schema.Text {
 		return &wider
 	}
@@ -124,15 +205,93 @@ func (s *Site) informLayout(f *schema.Field, l *schema.Layout) *schema.Layout {
 	for _, text := range values {
 		p.Values = p.Values.With(schema.TextMark(text))
 	}
-	p.Shape, p.Constants = widerShape(p.Shape, len(p.Seen), values), p.Constants.With(s.ruledOut(f)...)
-	if look := l.Look(&l.Wrappers[0]); look != nil {
-		p.Looks = slices.Clone(p.Looks)
-		p.Looks[l.Wrappers[0].Copy-1].Places = look.Places.With(s.NewPlaces(f.Name, l)...)
-	}
-	if strays := s.Strays(f, l); len(strays) > 0 && !slices.Contains(strays, l.Wrappers[0].Copy) {
+	p.Shape = widerShape(p.Shape, len(p.Seen), values)
+	if strays := s.Strays(f, v); len(strays) > 0 && !slices.Contains(strays, v.Wrappers[0].Copy) {
 		return wider.WithoutCopies(strays)
 	}
 	return &wider
+}
+
+// takesTurnsWithWords reports whether words have stood in the place of a field's number, and a number has come back
+// since. Such words are the site's way to say that an item has none.
+func (s *Site) takesTurnsWithWords(field string) bool {
+	hadWords := false
+	for _, v := range s.Visits {
+		sighting := v.Fields[field]
+		if hadWords && sighting.HasValue() {
+			return true
+		}
+		number, counted := sighting.Setting[schema.Number]
+		hadWords = hadWords || sighting.Standing == Failed && counted && len(number) == 0
+	}
+	return false
+}
+
+// settings returns those of a variant's values that are to be counted. A surprise is counted only once it has proved to be variety.
+func (s *Site) settings(field string, v *schema.Variant) (counted []setting.Sighting) {
+	for _, visit := range s.Visits {
+		if sighting := visit.Fields[field]; sighting.Variant == v.ID() && sighting.HasValue() && sighting.Setting != nil {
+			counted = append(counted, sighting.Setting)
+		}
+	}
+	for _, aspect := range []schema.Aspect{schema.Label, schema.Suffix, schema.Prefix, schema.Section, schema.Icon} {
+		for _, marks := range s.itemsOwn(field, v, aspect) {
+			counted = append(counted, setting.Sighting{aspect: marks})
+		}
+	}
+	return counted
+}
+
+// otherWords returns the different things that an aspect was where a field went without a value, if they are new to its look.
+// It also reports whether they were the only surprise on each of those visits.
+func (s *Site) otherWords(field string, v *schema.Variant, aspect schema.Aspect) (distinct []schema.Marks, alone bool) {
+	usual, alone := v.Profile.MainLook().Setting, true
+	for _, visit := range s.Visits {
+		sighting := visit.Fields[field]
+		if sighting.HasValue() || sighting.Variant != v.ID() {
+			continue
+		}
+		marks, isRead := sighting.Setting[aspect]
+		isListed := slices.ContainsFunc(distinct, func(other schema.Marks) bool { return slices.Equal(marks, other) })
+		isNew := isRead && !isListed && usual[aspect].Compare(marks).Gained > 0
+		if isNew {
+			distinct = append(distinct, marks)
+		}
+		alone = alone && isNew && sighting.Setting.IsUsualBut(aspect, usual)
+	}
+	return distinct, alone
+}
+
+// itemsOwn returns what an aspect was on other items, if that shows it to be the item's own text, which the examples
+// shared by chance. A new meaning brings one new label, and an item's text brings many.
+// Among peers, so do other values that slide into the field's place, but they differ in more than that.
+func (s *Site) itemsOwn(field string, v *schema.Variant, aspect schema.Aspect) []schema.Marks {
+	distinct, alone := s.otherWords(field, v, aspect)
+	isBorneOut := s.Count(field, Checked) > len(v.Profile.Seen)
+	if len(distinct) < fewestItems || isBorneOut || v.Profile.MainLook().Peered && !alone {
+		return nil
+	}
+	return distinct
+}
+
+// Corrected returns a variant without the wrappers that were right only by coincidence, if its primary is one of them, or else nil.
+// They read a copy that parts from the others, or go by a label that was the item's own text.
+func (s *Site) Corrected(f *schema.Field, v *schema.Variant) *schema.Variant {
+	if strays := s.Strays(f, v); slices.Contains(strays, v.Wrappers[0].Copy) {
+		return v.WithoutCopies(strays)
+	}
+	label := v.Profile.MainLook().Label
+	goesByLabel := func(w schema.Wrapper) bool { return label != "" && slices.Contains(w.XPath.Hooks(), label) }
+	if !goesByLabel(v.Wrappers[0]) || s.itemsOwn(f.Name, v, schema.Label) == nil {
+		return nil
+	}
+	rest := *v
+	rest.Wrappers = slices.DeleteFunc(slices.Clone(v.Wrappers), goesByLabel)
+	rest.Profile.Looks = slices.Clone(v.Profile.Looks)
+	look := rest.Profile.MainLook()
+	look.Label, look.Setting = "", maps.Clone(look.Setting)
+	delete(look.Setting, schema.Label)
+	return &rest
 }
 
 // Count returns the number of visits on which a field had a standing.
@@ -169,22 +328,4 @@ func widerShape(was schema.Shape, examples int, values []string) schema.Shape {
 	was.Length += share * gap
 	was.Round()
 	return was
-}
-
-// NewPlaces returns those in which a layout's primary has read different values on which two sources agreed.
-func (s *Site) NewPlaces(field string, l *schema.Layout) (places []schema.Mark) {
-	first, look := map[schema.Mark]string{}, l.Look(&l.Wrappers[0])
-	for _, v := range s.Visits {
-		// Once a place is known, values pass the check there.
-		sighting := v.Fields[field]
-		if len(sighting.Texts) == 0 || sighting.Layout != l.ID() || look == nil || !look.Channel.InPage() || look.Places.Has(sighting.Place) {
-			continue
-		}
-		if text, seen := first[sighting.Place]; !seen {
-			first[sighting.Place] = sighting.Texts[0]
-		} else if text != sighting.Texts[0] && !slices.Contains(places, sighting.Place) {
-			places = append(places, sighting.Place)
-		}
-	}
-	return places
 }

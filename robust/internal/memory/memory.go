@@ -1,7 +1,7 @@
 // Package memory keeps what the pages of a crawl have shown, and widens a set by it.
 //
-// A memory is a few dozen visits, each to another item, and the outline of the pages that were read well.
-// Everything else is worked out from those, so the memories of two workers merge by their union.
+// A memory is a few dozen visits, each to another item, and an outline of the latest layouts. All counts are
+// worked out from the visits. So they are those of recent pages, and the memories of two workers merge by their union.
 package memory
 
 import (
@@ -12,15 +12,21 @@ import (
 
 	"github.com/collyheal/collyheal/robust/internal/outline"
 	"github.com/collyheal/collyheal/robust/internal/schema"
+	"github.com/collyheal/collyheal/robust/internal/setting"
 )
 
 // A Site is a memory. It never changes once it is built.
 type Site struct {
 	// Visits has the oldest first.
-	Visits   []*Visit            `json:"visits,omitempty"`
-	Outlines outline.Generations `json:"outlines,omitempty"`
-	// Constants outlast the visits that showed them, since a redesign keeps its notices. The latest is first.
-	Constants []Constant `json:"constants,omitempty"`
+	Visits []*Visit `json:"visits,omitempty"`
+	// Outlines has the latest layout first.
+	Outlines []Outline `json:"layouts,omitempty"`
+}
+
+// An Outline is that of the pages of one layout that were read well.
+type Outline struct {
+	Layout int           `json:"layout"`
+	Root   *outline.Part `json:"outline"`
 }
 
 // A Visit is what one page showed.
@@ -29,19 +35,16 @@ type Visit struct {
 	Time time.Time   `json:"time"`
 	// URL is set where the page can be fetched again.
 	URL string `json:"url,omitempty"`
-	// Like is the revision whose template the page fits, if there is one.
-	Like int `json:"like,omitempty"`
-	// Texts marks its short texts. Places and Data mark what the set's templates lack, and Pairs the texts in those places.
-	Texts  schema.Marks `json:"texts,omitempty"`
-	Places schema.Marks `json:"places,omitempty"`
-	Data   schema.Marks `json:"data,omitempty"`
-	Pairs  []Pair       `json:"pairs,omitempty"`
+	// Layout is the one that the page is of, or 0.
+	Layout int `json:"like,omitempty"`
+
+	// Names and Texts mark the page's. Format 1 kept only the names that were new, in NewNames.
+	Names    schema.Marks `json:"names,omitempty"`
+	NewNames schema.Marks `json:"places,omitempty"`
+	Texts    schema.Marks `json:"texts,omitempty"`
 
 	Fields map[string]Sighting `json:"fields"`
 }
-
-// A Pair is the marks of a place and of a text in it.
-type Pair [2]schema.Mark
 
 // A Sighting is one field on one page.
 type Sighting struct {
@@ -51,38 +54,50 @@ type Sighting struct {
 	Rows  []map[string]string `json:"rows,omitempty"`
 	// Count is the number of items or rows.
 	Count int `json:"count,omitempty"`
-	// Layout is the one whose primary selected something, and Place is where that stood.
-	Layout schema.Mark `json:"layout,omitempty"`
-	Place  schema.Mark `json:"place,omitempty"`
-	// Copies marks what each of that layout's copies read, or has 0. They are facts, whatever was decided.
+
+	// Variant is the one whose primary selected something, and Place is where that stood.
+	Variant schema.Mark `json:"layout,omitempty"`
+	Place   schema.Mark `json:"place,omitempty"`
+	// Copies marks what each of that variant's copies read, or has 0. They are facts, whatever was decided.
 	Copies []schema.Mark `json:"copies,omitempty"`
+	// Setting is that of its first copy in the page.
+	Setting setting.Sighting `json:"setting,omitempty"`
 }
 
-// A Standing says how a field was decided. It is empty where there was any doubt, so that a mistake cannot confirm itself.
+// A Standing says how a field was decided. It is empty where it was healed, so that a mistake cannot confirm itself.
 type Standing string
 
 // The standings.
 const (
-	Checked Standing = "checked" // a primary read it in the setting that was learnt
-	Agreed  Standing = "agreed"  // a primary read it in another setting, and two sources agreed
+	Checked Standing = "checked" // it was read without doubt
 	Absent  Standing = "absent"
+	Failed  Standing = "failed"
+
+	// agreed is what format 1 called some of the checked ones.
+	agreed Standing = "agreed"
 )
 
 // HasValue reports whether the field was found without doubt.
-func (s Sighting) HasValue() bool { return s.Standing == Checked || s.Standing == Agreed }
+func (s Sighting) HasValue() bool { return s.Standing == Checked || s.Standing == agreed }
 
 // Bounds on a memory.
 const (
 	MaxVisits   = 40
-	MaxOutlines = 2
+	maxOutlines = 2
 )
 
 // Merge returns what both remember. Of two visits to an item in one state the later counts, and at the same time that of other.
 func (s *Site) Merge(other *Site) *Site {
-	merged := &Site{Outlines: s.Outlines}
-	for _, pages := range slices.Backward(other.Outlines) {
-		merged.Outlines = merged.Outlines.With(pages, MaxOutlines)
+	merged := &Site{Outlines: slices.Clone(s.Outlines)}
+	for _, o := range slices.Backward(other.Outlines) {
+		if i := slices.IndexFunc(merged.Outlines, func(known Outline) bool { return known.Layout == o.Layout }); i >= 0 {
+			o.Root = outline.Merge(merged.Outlines[i].Root, o.Root)
+			merged.Outlines = slices.Delete(merged.Outlines, i, i+1)
+		}
+		merged.Outlines = slices.Insert(merged.Outlines, 0, o)
 	}
+	merged.Outlines = merged.Outlines[:min(len(merged.Outlines), maxOutlines)]
+
 	all := slices.Concat(s.Visits, other.Visits)
 	slices.SortStableFunc(all, func(a, b *Visit) int { return a.Time.Compare(b.Time) })
 	for i, v := range all {
@@ -90,7 +105,6 @@ func (s *Site) Merge(other *Site) *Site {
 			merged.Visits = append(merged.Visits, v)
 		}
 	}
-	merged.Constants = distinct(slices.Concat(merged.findConstants(), other.Constants, s.Constants))
 	for len(merged.Visits) > MaxVisits {
 		merged = merged.WithoutOne()
 	}
@@ -99,7 +113,8 @@ func (s *Site) Merge(other *Site) *Site {
 
 // sameState tells an item that is in stock from the same one sold out, and from one that could not be read.
 func (v *Visit) sameState(other *Visit) bool {
-	return v.Item == other.Item && v.Like == other.Like && maps.EqualFunc(v.Fields, other.Fields, func(a, b Sighting) bool { return a.HasValue() == b.HasValue() })
+	sameStanding := func(a, b Sighting) bool { return a.HasValue() == b.HasValue() }
+	return v.Item == other.Item && v.Layout == other.Layout && maps.EqualFunc(v.Fields, other.Fields, sameStanding)
 }
 
 // HasValues reports whether any value is remembered of the visit.
@@ -132,7 +147,7 @@ func (s *Site) WithoutOne() *Site {
 	}
 	older := s.Visits[:(len(s.Visits)+1)/2]
 	i := slices.Index(older, slices.MinFunc(older, func(a, b *Visit) int { return cmp.Compare(rarity(a), rarity(b)) }))
-	return &Site{slices.Delete(slices.Clone(s.Visits), i, i+1), s.Outlines, s.Constants}
+	return &Site{slices.Delete(slices.Clone(s.Visits), i, i+1), s.Outlines}
 }
 
 // A trait is a way in which a field may stand on a page.
@@ -155,5 +170,17 @@ func (v *Visit) traits() (all []trait) {
 
 // Valid reports whether a memory that was read from a file is one that could have been built.
 func (s *Site) Valid() bool {
-	return len(s.Visits) <= MaxVisits && len(s.Constants) <= maxConstants && !slices.Contains(s.Visits, nil) && s.Outlines.Valid(MaxOutlines)
+	isBroken := func(o Outline) bool { return o.Root == nil || !o.Root.Valid() }
+	inBounds := len(s.Visits) <= MaxVisits && len(s.Outlines) <= maxOutlines
+	return inBounds && !slices.Contains(s.Visits, nil) && !slices.ContainsFunc(s.Outlines, isBroken)
+}
+
+// AdoptOutlines gives some outlines, the latest first, to the layouts of the latest visits.
+func (s *Site) AdoptOutlines(roots []*outline.Part) {
+	for _, v := range slices.Backward(s.Visits) {
+		hasOutline := slices.ContainsFunc(s.Outlines, func(o Outline) bool { return o.Layout == v.Layout })
+		if len(roots) > 0 && v.Layout != 0 && !hasOutline {
+			s.Outlines, roots = append(s.Outlines, Outline{v.Layout, roots[0]}), roots[1:]
+		}
+	}
 }

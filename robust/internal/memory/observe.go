@@ -3,76 +3,81 @@ package memory
 import (
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/layout"
+	"github.com/collyheal/collyheal/robust/internal/outline"
 	"github.com/collyheal/collyheal/robust/internal/page"
 	"github.com/collyheal/collyheal/robust/internal/read"
 	"github.com/collyheal/collyheal/robust/internal/schema"
+	"github.com/collyheal/collyheal/robust/internal/setting"
 )
 
-// Bounds on a visit.
+// MaxTexts is how many items or rows of a list a visit keeps, and MaxTextBytes the size of the longest text.
 const (
-	maxMarks = 400 // of each kind
-	// MaxTexts is how many items or rows of a list are kept, and MaxTextBytes the size of the longest text.
 	MaxTexts     = 3
 	MaxTextBytes = 300
 )
 
-// NewVisit notes the facts of a page, beside the caller's sightings of its fields.
-// The set is as it was learnt, without any memory.
-func NewVisit(set *schema.Set, p *page.Page, fields map[string]Sighting, at time.Time) *Visit {
-	v, s := &Visit{Time: at, Fields: fields}, p.Survey()
-	if f := p.Familiarity(set.Templates); f.Known >= 0.7 {
-		v.Like = f.Template.Revision
+// maxNames bounds those of a visit. A page with more is not counted.
+const maxNames = 3000
+
+// Observe returns the memory of one page, given the caller's sightings of its fields.
+// learnt is the site as it is stored, and informed as its memory has widened it.
+func Observe(learnt, informed *layout.Site, p *page.Page, v *Visit) *Site {
+	wellRead, anyValue := true, false
+	for _, f := range learnt.Fields {
+		s := withCopies(v.Fields[f.Name], f, p)
+		v.Fields[f.Name] = s
+		wellRead = wellRead && (s.HasValue() || s.Standing == Absent)
+		anyValue = anyValue || s.HasValue() && f.Profile().MainLook().Channel != ""
 	}
-	var texts, places, data []schema.Mark
-	for n := dom.Node(1); int(n) < p.Len(); n++ {
-		if s.Peers(n).First == n && !set.Templates.HavePlace(p.Place(n)) {
-			places = append(places, p.Place(n))
+	v.Item, v.Texts = itemOf(learnt.Fields, p, v.Fields), shortTexts(p)
+	m := &Site{Visits: []*Visit{v}}
+	if len(p.Names()) > maxNames {
+		return m
+	}
+
+	v.Names = p.Names()
+	if fit := layout.NewView(p).Best(informed.Layouts); fit.Known {
+		v.Layout = fit.Layout.ID
+	} else if wellRead && anyValue { // the wrappers have come through a change by themselves
+		v.Layout = -1 - int(v.Item.Mark())
+	}
+	hasElements := slices.ContainsFunc(learnt.Fields, func(f *schema.Field) bool { return f.Kind == schema.Elements })
+	if v.Layout != 0 && wellRead && !hasElements { // a crawler's own selectors have a template instead
+		if root := outline.Of(outline.NewPage(p)); root != nil {
+			m.Outlines = []Outline{{v.Layout, root}}
 		}
 	}
-	for i, piece := range s.Pieces {
-		if len(s.Of(piece)) >= page.LongPiece || s.Inherited(piece)&schema.Control != 0 {
-			continue
-		}
-		if texts = append(texts, s.Mark(i)); !set.Templates.HavePlace(p.Place(p.Parent(piece))) {
-			v.Pairs = append(v.Pairs, Pair{p.Place(p.Parent(piece)), s.Mark(i)})
-		}
-	}
-	for datum := range p.HiddenData() {
-		if mark := datum.Mark(); !slices.ContainsFunc(set.Templates, func(t *schema.Template) bool { return t.Data.Has(mark) }) {
-			data = append(data, mark)
-		}
-	}
-	slices.SortFunc(v.Pairs, func(a, b Pair) int { return slices.Compare(a[:], b[:]) })
-	v.Pairs = slices.Compact(v.Pairs)
-	v.Texts, v.Places, v.Data, v.Pairs = lowest(texts), lowest(places), lowest(data), slices.Clone(v.Pairs[:min(len(v.Pairs), maxMarks/2)])
-	for _, f := range set.Fields {
-		fields[f.Name] = withCopies(fields[f.Name], f, p)
-	}
-	v.Item = itemOf(set, p, fields)
-	return v
+	return m
 }
 
-// lowest keeps the same marks on every page that has them, where it cannot keep them all.
-func lowest(marks schema.Marks) schema.Marks {
-	marks = marks.With()
-	return slices.Clone(marks[:min(len(marks), maxMarks)])
+// shortTexts marks those that may be the site's own. Where they are too many, it keeps the same on every page that has them.
+func shortTexts(p *page.Page) (texts schema.Marks) {
+	const most = 600
+	s := p.Survey()
+	for i, piece := range s.Pieces {
+		if len(s.Of(piece)) < layout.LongText {
+			texts = append(texts, s.Mark(i))
+		}
+	}
+	texts = texts.With()
+	return slices.Clone(texts[:min(len(texts), most)])
 }
 
 // itemOf goes by a page's title, its main headings, and the values that do not change while the item stays the same.
-func itemOf(set *schema.Set, p *page.Page, fields map[string]Sighting) schema.Hash {
+func itemOf(fields []*schema.Field, p *page.Page, sightings map[string]Sighting) schema.Hash {
 	item := schema.Fresh
 	for n := range dom.Node(p.Len()) {
 		if tag := p.Tag(n); tag == "title" || tag == "h1" {
 			item = item.Add(p.Text(n))
 		}
 	}
-	for _, f := range set.Fields {
-		s := fields[f.Name]
-		if !f.Layouts[0].Profile.Fleeting() {
+	for _, f := range fields {
+		s := sightings[f.Name]
+		if !f.Profile().Fleeting() {
 			item = item.Add(strings.Join(s.Texts, " "))
 			for _, mark := range s.Copies {
 				item = item.Mix(schema.Hash(mark))
@@ -87,32 +92,75 @@ func itemOf(set *schema.Set, p *page.Page, fields map[string]Sighting) schema.Ha
 	return item
 }
 
-// withCopies adds what the copies of a single value read, in the first layout whose primary reads something in its own place.
+// withCopies adds a value's setting and what its copies read, in the first variant whose primary reads that value.
 func withCopies(s Sighting, f *schema.Field, p *page.Page) Sighting {
-	if f.Kind != schema.Text {
+	if f.Kind == schema.Elements {
 		return s
 	}
-	for _, l := range f.Layouts {
-		primary, look := &l.Wrappers[0], l.Look(&l.Wrappers[0])
-		items, alone := read.One(primary.Run(p.Page, p.Scope(dom.Root)))
-		if !alone || look == nil || s.HasValue() && !slices.Equal(read.Texts(items), s.Texts) {
+	for _, v := range f.Variants {
+		look, items := v.Look(&v.Wrappers[0]), readValue(f, &v.Wrappers[0], p)
+		if len(items) == 0 || look == nil || s.HasValue() && !s.is(items) {
 			continue
 		}
-		s.Layout, s.Place = l.ID(), p.Place(items[0].Node)
-		if len(l.Profile.Looks) > 1 && (!look.Channel.InPage() || look.Places.Has(s.Place)) {
-			s.Copies = readCopies(l, p)
+		s.Variant, s.Place = v.ID(), p.Place(items[0].Node)
+		if f.Kind == schema.Text && len(v.Profile.Looks) > 1 && standsIn(look, p, items[0]) {
+			s.Copies = readCopies(f, v, p)
 		}
-		break
+		s.Setting = readSetting(f, v, p, func(other []read.Item) bool { return read.SameTexts(other, items) })
+		return s
+	}
+	if v := f.Variants[0]; !s.HasValue() {
+		isInPlace := func(items []read.Item) bool { return standsIn(v.Profile.MainLook(), p, items[0]) }
+		s.Variant, s.Setting = v.ID(), readSetting(f, v, p, isInPlace)
 	}
 	return s
 }
 
-func readCopies(l *schema.Layout, p *page.Page) []schema.Mark {
-	copies := make([]schema.Mark, len(l.Profile.Looks))
-	for i := range l.Wrappers {
-		w := &l.Wrappers[i]
-		if look := l.Look(w); look != nil && copies[w.Copy-1] == 0 {
-			if items, alone := read.One(w.Run(p.Page, p.Scope(dom.Root))); alone && (!look.Channel.InPage() || look.Places.Has(p.Place(items[0].Node))) {
+// is reports whether some items may be the value that was sighted.
+func (s Sighting) is(items []read.Item) bool {
+	if s.Count > 0 {
+		return len(items) == s.Count
+	}
+	return len(s.Texts) == 0 || read.Same(items[0].Text, s.Texts[0])
+}
+
+// readSetting returns that of the first suitable value that a wrapper of the variant's main look reads.
+func readSetting(f *schema.Field, v *schema.Variant, p *page.Page, suits func([]read.Item) bool) setting.Sighting {
+	main := v.Profile.MainLook()
+	for i := range v.Wrappers {
+		w := &v.Wrappers[i]
+		if v.Look(w) != main {
+			continue
+		}
+		if items := readValue(f, w, p); len(items) > 0 && suits(items) {
+			return setting.Read(setting.Value{Page: p, Scope: p.Scope(dom.Root), Reader: w.Reader, Items: items}, main)
+		}
+	}
+	return nil
+}
+
+// readValue returns nothing where a wrapper reads several texts for a field that has one.
+func readValue(f *schema.Field, w *schema.Wrapper, p *page.Page) []read.Item {
+	items := w.Run(p.Page, p.Scope(dom.Root))
+	if f.Kind != schema.Text {
+		return items
+	}
+	if one, alone := read.One(items); alone {
+		return one
+	}
+	return nil
+}
+
+func standsIn(look *schema.Look, p *page.Page, item read.Item) bool {
+	return !look.Channel.InPage() || look.Places.Has(p.Place(item.Node))
+}
+
+func readCopies(f *schema.Field, v *schema.Variant, p *page.Page) []schema.Mark {
+	copies := make([]schema.Mark, len(v.Profile.Looks))
+	for i := range v.Wrappers {
+		w := &v.Wrappers[i]
+		if look := v.Look(w); look != nil && copies[w.Copy-1] == 0 {
+			if items := readValue(f, w, p); len(items) > 0 && standsIn(look, p, items[0]) {
 				copies[w.Copy-1] = gist(items[0].Text)
 			}
 		}

@@ -23,6 +23,7 @@ type Index struct {
 	anchorCount int
 }
 
+// indexed is what an index knows of one part.
 type indexed struct {
 	parent *Part
 	look   look
@@ -35,20 +36,26 @@ type indexed struct {
 	opaque   bool
 }
 
-// maxHomes is the most parts that may share an anchor.
-const maxHomes = 6
+const (
+	// maxHomes is the most parts that may share an anchor.
+	maxHomes = 6
+	// tellingPages is how many it takes to tell the site's texts from the items'.
+	tellingPages = 3
+)
 
 // NewIndex indexes an outline.
 func NewIndex(root *Part) *Index {
 	x := &Index{Root: root, parts: map[*Part]*indexed{}, homes: map[schema.Mark][]int32{}}
 	root.Walk(func(t, parent *Part) bool {
 		number := int32(len(x.order))
-		x.parts[t], x.order = &indexed{parent: parent, look: t.look(), from: number, to: number + 1, attrs: readable(t.Attrs), opaque: IsOpaque(t.Tag)}, append(x.order, t)
+		x.order = append(x.order, t)
+		x.parts[t] = &indexed{parent: parent, look: t.look(), from: number, to: number + 1, attrs: readable(t.Attrs), opaque: isOpaque(t.Tag)}
 		if up := x.parts[parent]; up != nil {
-			up.keys, up.children = append(up.keys, t.Key), append(up.children, x.parts[t])
+			up.keys = append(up.keys, t.Key)
+			up.children = append(up.children, x.parts[t])
 		}
 		tokens := t.Fixed
-		if t.Pages < 3 { // too few to tell the site's texts from the items'
+		if t.Pages < tellingPages {
 			tokens = t.Seen
 		}
 		for _, token := range tokens {
@@ -71,12 +78,15 @@ func NewIndex(root *Part) *Index {
 // Above returns the part that holds t, or nil for the body.
 func (x *Index) Above(t *Part) *Part { return x.parts[t].parent }
 
+// Common reports whether at least half of the outline's pages had a part.
+func (x *Index) Common(t *Part) bool { return 2*t.Pages >= x.Root.Pages }
+
 type anchor struct {
 	node  dom.Node
 	token schema.Mark
 }
 
-// anchors are those of one page, found when they are first needed.
+// anchors are those of one page.
 type anchors struct {
 	all []anchor // in document order
 	// live counts, for each part's number, the anchors of the parts before it that the page has anywhere.
@@ -84,31 +94,34 @@ type anchors struct {
 }
 
 func (m *Match) pageAnchors() *anchors {
-	a := &m.anchors
-	if a.live != nil {
-		return a
+	if m.anchors != nil {
+		return m.anchors
 	}
-	a.live = make([]int32, len(m.order)+1)
+	a := &anchors{live: make([]int32, len(m.index.order)+1)}
 	seen := map[schema.Mark]bool{}
-	for n := m.body; n < m.End(m.body); n++ {
-		if IsIgnored(m.Tag(n)) {
+	for n := m.page.body; n < m.End(m.page.body); n++ {
+		if isIgnored(m.Tag(n)) {
 			n = m.End(n) - 1
 			continue
 		}
-		for token := range m.tokens(n) {
-			homes := m.homes[token]
+		for token := range m.page.tokens(n) {
+			homes := m.index.homes[token]
 			if len(homes) == 0 || len(homes) > maxHomes {
 				continue
 			}
-			for i := 0; i < len(homes) && !seen[token]; i++ {
-				a.live[homes[i]+1]++
+			a.all = append(a.all, anchor{n, token})
+			if !seen[token] {
+				seen[token] = true
+				for _, home := range homes {
+					a.live[home+1]++
+				}
 			}
-			a.all, seen[token] = append(a.all, anchor{n, token}), true
 		}
 	}
-	for i := range m.order {
+	for i := range m.index.order {
 		a.live[i+1] += a.live[i]
 	}
+	m.anchors = a
 	return a
 }
 
@@ -133,7 +146,7 @@ func (m *Match) anchorsOf(g *group) *groupAnchors {
 	tokens = schema.Marks(tokens).With()
 	g.anchors = &groupAnchors{count: len(tokens)}
 	for _, token := range tokens {
-		g.anchors.homes = append(g.anchors.homes, m.homes[token]...)
+		g.anchors.homes = append(g.anchors.homes, m.index.homes[token]...)
 	}
 	slices.Sort(g.anchors.homes)
 	return g.anchors
@@ -146,7 +159,7 @@ func (m *Match) sharedAnchors(t *indexed, g *group) (share, weight float32) {
 	from, _ := slices.BinarySearch(theirs.homes, t.from)
 	to, _ := slices.BinarySearch(theirs.homes, t.to)
 	shared, count := float32(to-from), float32(theirs.count)
-	if g.whole != nil && m.order[t.from].Most > 1 { // it is only some of the part's elements
+	if g.whole != nil && m.index.order[t.from].Most > 1 { // it is only some of the part's elements
 		ours = min(ours, max(shared, 1))
 	}
 	evidence := ours + count

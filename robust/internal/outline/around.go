@@ -9,35 +9,39 @@ import (
 
 // This file finds, for parts that have no element of their own any more, one that can answer to their names.
 
+// leastTwin is the score above which a value is sure enough to keep its element, and to lend it to a twin.
+const leastTwin = 0.8
+
 // shareWithTwins gives a lost value the element of one that always had the same text, such as a title and its breadcrumb.
 func (m *Match) shareWithTwins() {
-	isValue := func(t *Part) bool {
-		return t.Count == t.Pages && len(t.Parts) == 0 && t.Shape.Means[ownText] == 1 && len(t.Seen) > 0 && t.Shape.Means[leafCount] < 0.8
-	}
 	byLength := map[float32][]*Part{}
-	for _, t := range m.order {
-		if isValue(t) && len(m.Nodes[t]) == 1 {
+	for _, t := range m.index.order {
+		if t.isOneText() && len(m.Nodes[t]) == 1 {
 			byLength[t.Shape.Means[leafLength]] = append(byLength[t.Shape.Means[leafLength]], t)
 		}
 	}
-	for _, t := range m.order {
-		if !isValue(t) || m.Nodes[t] != nil && m.Found[m.Nodes[t][0]].Score > leastTwin {
+	for _, t := range m.index.order {
+		if !t.isOneText() || m.First(t).Score > leastTwin {
 			continue
 		}
 		best := float32(leastTwin)
 		for _, twin := range byLength[t.Shape.Means[leafLength]] {
-			shared := len(both(t.Seen, twin.Seen))
-			if n := m.Nodes[twin]; n != nil && shared >= min(t.Pages, maxTokens/3) && m.Found[n[0]].Score > best {
-				m.Around[t], best = n[0], m.Found[n[0]].Score
+			sameTexts := len(both(t.Seen, twin.Seen)) >= min(t.Pages, maxTokens/3)
+			if score := m.First(twin).Score; sameTexts && score > best {
+				m.Around[t] = m.Nodes[twin][0]
+				best = score
 			}
 		}
-		if _, shares := m.Around[t]; shares {
-			for _, n := range m.Nodes[t] {
-				m.Found[n] = Found{}
-			}
-			delete(m.Nodes, t)
+		if best > leastTwin {
+			m.drop(t)
 		}
 	}
+}
+
+// isOneText reports whether a part stood once on each of its pages, and held one short text and nothing else.
+func (t *Part) isOneText() bool {
+	onlyText := len(t.Parts) == 0 && t.Shape.Means[ownText] == 1 && t.Shape.Means[leafCount] < oneLeaf
+	return onlyText && t.Count == t.Pages && len(t.Seen) > 0
 }
 
 // A span is the elements of one part that was found.
@@ -52,15 +56,35 @@ func (m *Match) surround(t *Part) (spans []span) {
 		spans = append(spans, m.surround(c)...)
 	}
 	if nodes := m.Nodes[t]; nodes != nil {
-		return append(spans, span{nodes[0], nodes[len(nodes)-1], m.Found[nodes[0]].Score * log1p(t.size())})
+		return append(spans, span{nodes[0], nodes[len(nodes)-1], m.First(t).Score * log1p(t.size())})
 	}
 	if n, shares := m.Around[t]; shares {
-		return []span{{n, n, 0.1}}
+		const twinWeight = 0.1 // a twin may stand anywhere
+		return []span{{n, n, twinWeight}}
 	}
 	if len(spans) == 0 || t.Count > t.Pages {
 		return spans
 	}
-	var all float32
+	n, weight := m.holderOfMost(spans)
+	const maxGrowth, sameSize = 1.5, 0.1 // as logarithms
+	growth := func(n dom.Node) float32 { return log1p(float32(m.page.within(n).leaves)) - t.Shape.Means[leafCount] }
+	// A box around a leaf or two may be read as a value, and so must hold no more than it did.
+	if t.Shape.Means[leafCount] < twoLeaves && abs(growth(n)) > sameSize {
+		n = spans[0].first
+		if abs(growth(n)) > sameSize {
+			return spans
+		}
+	}
+	if n > m.page.body && growth(n) < maxGrowth {
+		m.Around[t] = n
+		spans = append(spans, span{n, n, weight})
+	}
+	return spans
+}
+
+// holderOfMost returns the nearest element above the heaviest span that holds most of the spans' weight, and their whole weight.
+func (m *Match) holderOfMost(spans []span) (n dom.Node, all float32) {
+	const most = 0.7
 	for _, s := range spans {
 		all += s.weight
 	}
@@ -72,20 +96,9 @@ func (m *Match) surround(t *Part) (spans []span) {
 		}
 		return weight
 	}
-	n := slices.MaxFunc(spans, func(a, b span) int { return cmp.Compare(a.weight, b.weight) }).first
-	for n > m.body && held(n) < 0.7*all {
+	n = slices.MaxFunc(spans, func(a, b span) int { return cmp.Compare(a.weight, b.weight) }).first
+	for n > m.page.body && held(n) < most*all {
 		n = m.Parent(n)
 	}
-	growth := func(n dom.Node) float32 { return log1p(float32(m.within(n).leaves)) - t.Shape.Means[leafCount] }
-	// A box around a leaf or two may be read as a value, and so must hold no more than it did.
-	if t.Shape.Means[leafCount] < 1.2 && abs(growth(n)) > 0.1 {
-		if n = spans[0].first; abs(growth(n)) > 0.1 {
-			return spans
-		}
-	}
-	if n > m.body && growth(n) < 1.5 {
-		m.Around[t] = n
-		spans = append(spans, span{n, n, all})
-	}
-	return spans
+	return n, all
 }

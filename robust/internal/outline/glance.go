@@ -9,8 +9,8 @@ import (
 
 // A Glance is what one pass by keys alone can tell of a page. It is all that an unchanged page costs.
 type Glance struct {
-	// Counts has the number of each part's elements, by [Index.Number], and Filled that of those with anything in them.
-	Counts, Filled []int32
+	// Filled counts each part's elements that have anything in them, by [Index.Number].
+	Filled []int32
 	// Unknown counts the elements that have no part, though their parent has.
 	Unknown int
 	// Suspect says that a usual part is missing where such an element stands, that an element lacks an attribute, or that the page is blank.
@@ -19,38 +19,43 @@ type Glance struct {
 
 // Glance follows a body through the outline.
 func (x *Index) Glance(body *html.Node) Glance {
-	g := Glance{Counts: make([]int32, len(x.order)), Filled: make([]int32, len(x.order))}
-	strangers := make([]bool, len(x.order)) // a part holds an unknown element
+	g := Glance{Filled: make([]int32, len(x.order))}
+	present := make([]bool, len(x.order))
+	holdsUnknown := make([]bool, len(x.order))
 	var walk func(n *html.Node, t *indexed)
 	walk = func(n *html.Node, t *indexed) {
-		if g.Counts[t.from]++; n.FirstChild != nil {
+		present[t.from] = true
+		if n.FirstChild != nil {
 			g.Filled[t.from]++
 		}
 		g.Suspect = g.Suspect || t.attrs != nil && t.lacksAttribute(n.Attr)
 		for c := n.FirstChild; c != nil && !t.opaque; c = c.NextSibling {
-			if c.Type != html.ElementNode || IsIgnored(c.Data) {
+			if c.Type != html.ElementNode || isIgnored(c.Data) {
 				continue
 			}
-			if i, found := slices.BinarySearch(t.keys, KeyOf(c.Data, c.Attr)); found {
+			if i, found := slices.BinarySearch(t.keys, keyOf(c.Data, c.Attr)); found {
 				walk(c, t.children[i])
 			} else {
-				g.Unknown, strangers[t.from] = g.Unknown+1, true
+				g.Unknown++
+				holdsUnknown[t.from] = true
 			}
 		}
 	}
 	walk(body, x.parts[x.Root])
-	strangers[0] = strangers[0] || !slices.ContainsFunc(g.Counts[1:], func(n int32) bool { return n > 0 })
+	isBlank := !slices.Contains(present[1:], true)
+	holdsUnknown[0] = holdsUnknown[0] || isBlank
 	for i, t := range x.order {
-		g.Suspect = g.Suspect || strangers[i] && slices.ContainsFunc(t.Parts, func(c *Part) bool { return c.Usual(t) && g.Counts[x.Number(c)] == 0 })
+		isMissing := func(c *Part) bool { return c.Usual(t) && !present[x.Number(c)] }
+		g.Suspect = g.Suspect || holdsUnknown[i] && slices.ContainsFunc(t.Parts, isMissing)
 	}
 	return g
 }
 
 func (t *indexed) lacksAttribute(attrs []html.Attribute) bool {
-	has := func(key string) bool {
-		return slices.ContainsFunc(attrs, func(a html.Attribute) bool { return a.Key == key })
+	lacks := func(key string) bool {
+		return !slices.ContainsFunc(attrs, func(a html.Attribute) bool { return a.Key == key })
 	}
-	return slices.ContainsFunc(t.attrs, func(key string) bool { return !has(key) }) || t.look.tag == "img" && Deferred(attrs, t.attrs) != ""
+	return slices.ContainsFunc(t.attrs, lacks) || t.look.tag == "img" && Deferred(attrs, t.attrs) != ""
 }
 
 // Deferred returns the address of a picture that has come to be loaded lazily, given the attributes that it is known to have.

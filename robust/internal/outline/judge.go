@@ -5,88 +5,112 @@ import (
 
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/read"
-	"github.com/collyheal/collyheal/robust/internal/schema"
 )
 
 // This file says how far a match can be trusted.
 
-// Shares say how much of an outline a page has.
+// Shares say how much of an outline a page has, each from 0 to 1.
 type Shares struct {
-	// Own is that of the usual texts that the page surely has a place for. It leaves out the texts that the page has too, which are the site's frame.
+	// Own is the share of the common parts with text that were surely found. It leaves out
+	// those whose texts are the same from page to page, which are the site's frame.
 	Own float32
-	// Kept and Renamed are those of the named parts that it has under their own names, and under others.
+	// Kept and Renamed are the shares of the named parts that were found under their own names, and under others.
 	Kept, Renamed float32
-	// Named is that of those on an element with any name.
+	// Named is the share of the named parts that were found on an element with any name.
 	Named float32
-	// Anchors is that of the texts and addresses. A page of another site has hardly any.
+	// Anchors is the share of the outline's anchors that the page has. A page of another site has hardly any.
 	Anchors float32
-	// Covered is that of the page's own leaves that have a part.
+	// Covered is the share of the page's texts whose element has a part.
 	Covered float32
 }
 
-// Shares weighs each part by the logarithms of its number of elements and its size, so that a list counts for more than a label.
+// Shares returns those of the match as it now stands.
 func (m *Match) Shares() Shares {
+	var named, kept, renamed, stillNamed float32
+	for _, t := range m.index.order {
+		if t.Named() && m.index.Common(t) {
+			named++
+			kept += bit(m.First(t).Kept())
+			renamed += bit(m.First(t).Part != nil && !m.First(t).Kept())
+			stillNamed += bit(m.Nodes[t] != nil && m.page.markup(m.Nodes[t][0]).Named())
+		}
+	}
+	named = max(named, 1)
+	anchors := float32(m.pageAnchors().live[len(m.index.order)]) / float32(max(1, m.index.anchorCount))
+	return Shares{Own: m.ownShare(), Kept: kept / named, Renamed: renamed / named, Named: stillNamed / named,
+		Anchors: anchors, Covered: m.coveredShare()}
+}
+
+// ownShare weighs each part by the logarithms of its number of elements and its size, so that a list counts for more than a label.
+func (m *Match) ownShare() float32 {
+	// Much of any page can be paired with any other, but not with high scores. So a part
+	// counts for nothing up to the score doubtful, and in full from doubtful+toSure.
+	const doubtful, toSure = 0.7, 0.2
+	const lineBytes = 50
 	var frame, own struct{ found, of float32 }
-	var kept, renamed, named, stillNamed float32
-	a := m.pageAnchors()
-	for i, t := range m.order {
-		if 2*t.Pages < m.Root.Pages {
-			continue
-		}
-		var f Found
-		if nodes := m.Nodes[t]; nodes != nil {
-			f = m.Found[nodes[0]]
-		}
-		if t.Named() {
-			named, kept, renamed = named+1, kept+float32(read.Bit(f.Kept())), renamed+float32(read.Bit(f.Part != nil && !f.Kept()))
-		}
-		if nodes := m.Nodes[t]; t.Named() && nodes != nil && MarkupOf(m.Tag(nodes[0]), m.Attrs(nodes[0])).Named() {
-			stillNamed++
-		}
-		if t.Shape.Means[ownText] < 0.5 {
+	live := m.pageAnchors().live
+	for i, t := range m.index.order {
+		if !m.index.Common(t) || t.Shape.textless() {
 			continue
 		}
 		sum := &frame
-		if a.live[i+1] == a.live[i] && len(t.Fixed) == 0 {
+		if live[i+1] == live[i] && len(t.Fixed) == 0 {
 			sum = &own
 		}
-		// Much of any page can be paired with any other, but not with high scores.
-		weight, sure := log1p(float32(t.Count)/float32(t.Pages))+log1p(t.size()/50), min(1, max(0, f.Score-0.7)/0.2)
-		sum.found, sum.of = sum.found+weight*sure, sum.of+weight
+		weight := log1p(t.perPage()) + log1p(t.size()/lineBytes)
+		sum.found += weight * min(1, max(0, m.First(t).Score-doubtful)/toSure)
+		sum.of += weight
 	}
 	const prior = 1 // a page with hardly any text of its own is judged by the rest
 	all := (frame.found + own.found) / max(frame.of+own.of, 0.1)
-	covered, _ := m.Covered()
-	return Shares{Covered: float32(covered), Own: (own.found + prior*all) / (own.of + prior), Kept: kept / max(named, 1), Renamed: renamed / max(named, 1),
-		Named: stillNamed / max(named, 1), Anchors: float32(a.live[len(m.order)]) / float32(max(1, m.anchorCount))}
+	return (own.found + prior*all) / (own.of + prior)
+}
+
+func (m *Match) coveredShare() float32 {
+	var found, all float64
+	for n := m.page.body + 1; m.page.body != dom.None && n < m.End(m.page.body); n++ {
+		if m.Kind(n) != dom.Text || m.page.within(n).leaves == 0 {
+			continue
+		}
+		holder := m.Parent(n)
+		if m.Found[holder].Part == nil && m.page.fillsParent(holder) {
+			holder = m.Parent(holder)
+		}
+		found += read.Bit(m.Found[holder].Part != nil)
+		all++
+	}
+	return float32(found / max(1, all))
 }
 
 // Disordered reports whether a part that always had so many elements in a parent, as the cells
 // of a row do, now has another number, or the same in another order.
 func (m *Match) Disordered(t *Part) bool {
-	if len(t.Columns) == 0 || t.Parents < 3 || m.Nodes[t] == nil || m.Above(t).Most == 1 {
+	const fewestRows = 3
+	above, nodes := m.index.Above(t), m.Nodes[t]
+	hadColumns := len(t.Columns) > 0 && t.Parents >= fewestRows
+	if !hadColumns || nodes == nil || above.Most == 1 {
 		return false
 	}
 	var rows [][]dom.Node
-	parents, nodes := m.Nodes[m.Above(t)], m.Nodes[t]
-	for _, parent := range parents {
+	for _, parent := range m.Nodes[above] {
 		from, _ := slices.BinarySearch(nodes, parent)
 		to, _ := slices.BinarySearch(nodes, m.End(parent))
 		if to-from == len(t.Columns) {
 			rows = append(rows, nodes[from:to])
 		}
 	}
-	if 2*len(rows) < len(parents)*t.Parents/m.Above(t).Count || len(rows) == 0 {
-		return true
-	}
-	shapes := make([]Shape, len(t.Columns))
-	for i := range shapes {
-		shapes[i] = m.shapeOf(column(rows, i))
-	}
-	for i := range shapes {
+	expected := len(m.Nodes[above]) * t.Parents / above.Count
+	return len(rows) == 0 || 2*len(rows) < expected || areSwapped(t.Columns, m.page.columnShapes(rows))
+}
+
+// areSwapped reports whether any two columns are clearly more like each other's former selves than their own.
+func areSwapped(was, is []Shape) bool {
+	const clearly = 0.3
+	for i := range is {
 		for k := range i {
-			inOrder := t.Columns[i].likeness(&shapes[i]) + t.Columns[k].likeness(&shapes[k])
-			if swapped := t.Columns[i].likeness(&shapes[k]) + t.Columns[k].likeness(&shapes[i]); swapped > inOrder+0.3 {
+			inOrder := was[i].likeness(&is[i]) + was[k].likeness(&is[k])
+			swapped := was[i].likeness(&is[k]) + was[k].likeness(&is[i])
+			if swapped > inOrder+clearly {
 				return true
 			}
 		}
@@ -94,24 +118,52 @@ func (m *Match) Disordered(t *Part) bool {
 	return false
 }
 
-// Resembles reports whether an element holds what its part did, as strictly as a page needs that has otherwise not changed.
-// There, "sold-out" in the place of "in-stock" is far likelier than a new name.
+// Resembles reports whether a part's elements hold what it did. It is strict, for a page that has otherwise not changed:
+// there, "sold-out" in the place of "in-stock" is far likelier to be another thing than a new name.
 func (m *Match) Resembles(t *Part) bool {
+	const sureScore, likeShape = 0.7, 0.5
+	const longText = 4 // as a logarithm: some fifty bytes
 	nodes := m.Nodes[t]
-	shape := m.shapeOf(nodes)
-	if m.Found[nodes[0]].Score < 0.7 || m.Found[nodes[0]].Moved || t.Shape.likeness(&shape) < 0.5 || t.Shape.Means[leafCount] == 0 {
+	shape := m.page.shapeOf(nodes)
+	isDoubtful := m.First(t).Score < sureScore || m.First(t).Moved
+	if isDoubtful || t.Shape.likeness(&shape) < likeShape || t.Shape.Means[leafCount] == 0 {
 		return false
 	}
-	if t.Shape.Means[ownText] < 0.5 || len(t.Parts) > 0 || t.Shape.Means[digitShare] > 0.2 || t.Tag == "h1" {
+	isBox := t.Shape.textless() || len(t.Parts) > 0
+	if isBox || t.Shape.Means[digitShare] > manyDigits || t.Tag == "h1" {
 		return true
 	}
-	var known schema.Marks
+	// Words must be ones that it has had, unless new ones are to be expected.
 	for _, n := range nodes[:min(len(nodes), sampled)] {
-		for token := range m.tokens(n) {
+		for token := range m.page.tokens(n) {
 			if t.Seen.Has(token) {
-				known = known.With(token)
+				return true
 			}
 		}
 	}
-	return len(known) > 0 || len(t.Seen) > 1 && t.Count > 1 && t.Varies() || t.Shape.Means[leafLength] > 4
+	hasVaried := len(t.Seen) > 1 && t.Count > 1 && t.Varies()
+	return hasVaried || t.Shape.Means[leafLength] > longText
+}
+
+// Has reports whether another outline is of the same design, beyond doubt: t has nearly all its parts. What lies
+// within a part that t lacks counts only as far as its children, since one new box may hold more than all the rest.
+func (t *Part) Has(other *Part) bool {
+	const nearlyAll = 0.8
+	const prior = 0.01 // so that t has an outline of the body alone
+	var known, all float32
+	var walk func(ours, theirs *Part)
+	walk = func(ours, theirs *Part) {
+		for _, c := range theirs.Parts {
+			weight := 0.2 + 0.8*bit(c.Named())
+			if twin := ours.Child(c.Key); twin != nil {
+				known += weight
+				all += weight
+				walk(twin, c)
+			} else {
+				all += weight * float32(1+len(c.Parts)) * (1 + c.Shape.Means[leafCount])
+			}
+		}
+	}
+	walk(t, other)
+	return (known+prior)/(all+prior) >= nearlyAll
 }

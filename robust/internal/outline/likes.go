@@ -6,42 +6,43 @@ import (
 	"github.com/collyheal/collyheal/robust/dom"
 )
 
-// A dress is the tag and classes of an element or, if it has none, those of its parent.
-type dress struct{ tag, class, outer string }
+// A styling is the tag and classes of an element. For one with no classes, it has those of its parent.
+type styling struct{ tag, class, parentClass string }
 
-func (m *Match) dressOf(n dom.Node) dress {
+func (m *Match) stylingOf(n dom.Node) styling {
 	class, _ := m.Attr(n, "class")
 	if class != "" {
-		return dress{tag: m.Tag(n), class: class}
+		return styling{tag: m.Tag(n), class: class}
 	}
-	outer, _ := m.Attr(m.Parent(n), "class")
-	return dress{tag: m.Tag(n), outer: outer}
+	parentClass, _ := m.Attr(m.Parent(n), "class")
+	return styling{tag: m.Tag(n), parentClass: parentClass}
 }
 
-// FindLikes gives a part that repeats the other elements that are dressed as its own now are, in one pass. A
-// site renames alike what was alike, so these are rows that the outline has no place for, such as deeper replies.
+// FindLikes gives a repeating part the other elements that are styled as its own now are, in one pass. A site
+// renames alike what was alike, so these are rows that the outline has no place for, such as deeper replies.
 func (m *Match) FindLikes() {
-	wearers := map[dress]Found{}
-	for _, t := range m.order {
-		nodes := m.Nodes[t]
-		if nodes == nil || t.Count < 2*t.Pages || m.Found[nodes[0]].Kept() {
+	owners := map[styling]Found{} // with no part, if parts of several keys have the styling
+	for _, t := range m.index.order {
+		if !m.Renamed(t) || t.Count < 2*t.Pages {
 			continue
 		}
-		d := m.dressOf(nodes[0])
-		if other, taken := wearers[d]; taken && (other.Part == nil || other.Key != t.Key) {
-			wearers[d] = Found{}
-		} else if !taken && d.class+d.outer != "" {
-			wearers[d] = m.Found[nodes[0]]
+		s := m.stylingOf(m.Nodes[t][0])
+		switch other, taken := owners[s]; {
+		case taken && (other.Part == nil || other.Part.Key != t.Key):
+			owners[s] = Found{}
+		case !taken && s.class+s.parentClass != "":
+			owners[s] = m.First(t)
 		}
 	}
 	grown := map[*Part]bool{}
-	for n := m.body + 1; len(wearers) > 0 && n < m.End(m.body); n++ {
+	for n := m.page.body + 1; len(owners) > 0 && n < m.End(m.page.body); n++ {
 		if m.Kind(n) != dom.Element || m.Found[n].Part != nil || m.holds[n] {
 			continue
 		}
-		if d := m.dressOf(n); wearers[d].Part != nil && (d.class != "" || m.Found[m.Parent(n)].Part != nil) {
-			m.give(wearers[d].Part, []dom.Node{n}, wearers[d])
-			grown[wearers[d].Part] = true
+		s := m.stylingOf(n)
+		if owner := owners[s]; owner.Part != nil && (s.class != "" || m.Found[m.Parent(n)].Part != nil) {
+			m.give(owner.Part, []dom.Node{n}, owner)
+			grown[owner.Part] = true
 		}
 	}
 	for t := range grown {

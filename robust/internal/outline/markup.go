@@ -18,22 +18,25 @@ type Key uint32
 
 const keyedClasses = 3
 
-// KeyOf returns the key of an element. It is stored, so how it is made never changes.
-func KeyOf(tag string, attrs []html.Attribute) Key {
+// keyOf returns the key of an element. It is stored, so how it is made never changes.
+func keyOf(tag string, attrs []html.Attribute) Key {
 	sum := schema.Fresh.Add(tag)
 	for i := range attrs {
 		switch a := &attrs[i]; {
-		case tag == "body":
+		case tag == "body": // its classes differ from page to page
 		case a.Key == "class":
 			keyed := 0
 			for class := range strings.FieldsSeq(a.Val) {
 				if !isSerial(class) {
-					if sum, keyed = sum+schema.Fresh.Add(class), keyed+1; keyed == keyedClasses {
-						break
-					}
+					sum += schema.Fresh.Add(class)
+					keyed++
+				}
+				if keyed == keyedClasses {
+					break
 				}
 			}
-		case isNaming(a.Key) && !isSerial(a.Val) && (a.Key != "id" || !read.HasDigit(a.Val) || isHash(a.Val)):
+		case a.Key == "id" && read.HasDigit(a.Val) && !isHash(a.Val): // an item's own
+		case isNaming(a.Key) && !isSerial(a.Val):
 			sum += schema.Fresh.Add(a.Key).Add(a.Val)
 		}
 	}
@@ -49,12 +52,14 @@ func isShade(name string) bool {
 	return strings.Count(name, "-") > 1 && len(number) == 3 && (number[1:] == "00" || number == "950")
 }
 
-// isHash reports whether a name is like those that build tools make: short, with no
-// divider before its digits, and either letters among them or just one before.
+// isHash reports whether a name ends like those that build tools make: in a short word that
+// has letters among its digits, or is hexadecimal after its first letter.
 func isHash(name string) bool {
 	last := name[strings.LastIndexAny(name, "-_")+1:]
 	stem := strings.TrimRight(last, "0123456789")
-	return 5 <= len(last) && len(last) <= 10 && (read.HasDigit(stem) || stem != "" && strings.Trim(stem[1:], "abcdef") == "")
+	isShort := 5 <= len(last) && len(last) <= 10
+	isHex := stem != "" && strings.Trim(stem[1:], "abcdef") == ""
+	return isShort && (read.HasDigit(stem) || isHex)
 }
 
 // isNaming reports whether an attribute other than the class is one by which selectors find elements.
@@ -78,8 +83,13 @@ type Markup struct {
 	Kinds map[string]string `json:"kinds,omitempty"`
 }
 
-// maxNameBytes bounds a class list or a name.
-const maxNameBytes = 200
+// Bounds on the markup of one element.
+const (
+	maxClassBytes = 200
+	maxNameBytes  = 100
+	maxKeyBytes   = 50
+	maxAttrs      = 8
+)
 
 // MarkupOf returns the markup of one element.
 func MarkupOf(tag string, attrs []html.Attribute) Markup {
@@ -87,17 +97,18 @@ func MarkupOf(tag string, attrs []html.Attribute) Markup {
 	var others []string
 	for _, a := range attrs {
 		switch {
-		case len(a.Key) > maxNameBytes/4:
+		case len(a.Key) > maxKeyBytes:
 		case a.Key == "class":
 			for class := range strings.FieldsSeq(a.Val) {
-				if len(m.Class)+len(class) < maxNameBytes {
+				if len(m.Class)+len(class) < maxClassBytes {
 					m.Class = strings.TrimPrefix(m.Class+" "+class, " ")
 				}
 			}
-		case isNaming(a.Key) && len(a.Val) <= maxNameBytes/2 && a.Val != "":
+		case isNaming(a.Key) && len(a.Val) <= maxNameBytes && a.Val != "":
 			m.Names = append(m.Names, a.Key+"="+a.Val)
-		case !isNaming(a.Key) && len(others) < 8:
-			if others = append(others, a.Key); IsReadable(a.Key) {
+		case !isNaming(a.Key) && len(others) < maxAttrs:
+			others = append(others, a.Key)
+			if IsReadable(a.Key) {
 				if m.Kinds == nil {
 					m.Kinds = map[string]string{}
 				}
@@ -110,25 +121,31 @@ func MarkupOf(tag string, attrs []html.Attribute) Markup {
 	return m
 }
 
+const addressKind, wordsKind = "/", "a"
+
 // KindOf tells addresses, numbers of one pattern and other texts apart.
 func KindOf(value string) string {
 	if read.IsAddress(value) {
-		return "/"
+		return addressKind
 	}
-	return cmp.Or(schema.Pattern(value), "a")
+	return cmp.Or(schema.Pattern(value), wordsKind)
 }
 
 // HasName reports whether some attributes have a name such as "class=price".
 func HasName(attrs []html.Attribute, name string) bool {
 	key, value, _ := strings.Cut(name, "=")
 	return slices.ContainsFunc(attrs, func(a html.Attribute) bool {
-		return a.Key == key && strings.Contains(a.Val, value) && (a.Val == value || key == "class" && slices.Contains(strings.Fields(a.Val), value))
+		if a.Key != key || !strings.Contains(a.Val, value) {
+			return false
+		}
+		return a.Val == value || key == "class" && slices.Contains(strings.Fields(a.Val), value)
 	})
 }
 
 // common returns what both have.
 func (m Markup) common(other Markup) Markup {
-	m.Class, m.Attrs = commonWords(m.Class, other.Class), commonWords(m.Attrs, other.Attrs)
+	m.Class = commonWords(m.Class, other.Class)
+	m.Attrs = commonWords(m.Attrs, other.Attrs)
 	if !maps.Equal(m.Kinds, other.Kinds) {
 		m.Kinds = maps.Clone(m.Kinds)
 		maps.DeleteFunc(m.Kinds, func(key, kind string) bool { return other.Kinds[key] != kind })
@@ -180,15 +197,15 @@ func isTag(tag string) bool { return tag != "" && !strings.ContainsAny(tag, " >/
 
 // A look is markup made ready for comparing.
 type look struct {
-	tag           string
-	names, words  []schema.Mark
-	attrs         uint32
-	classes, rest int // how many names it has of each kind
-	struck        bool
+	tag                 string
+	names, words        []schema.Mark
+	attrs               uint32
+	classes, otherNames int // how many it has of each
+	struck              bool
 }
 
 func (m Markup) look() look {
-	l := look{tag: m.Tag, rest: len(m.Names), struck: read.Strikes(m.Tag, m.Class)}
+	l := look{tag: m.Tag, otherNames: len(m.Names), struck: read.Strikes(m.Tag, m.Class)}
 	for _, name := range m.AllNames() {
 		l.names = append(l.names, schema.TextMark(name))
 		for _, w := range schema.WordsOf(name[strings.IndexByte(name, '=')+1:]) {
@@ -200,7 +217,8 @@ func (m Markup) look() look {
 	for key := range strings.FieldsSeq(m.Attrs) {
 		l.attrs |= bitFor(key)
 	}
-	l.classes, l.words = len(l.names)-l.rest, schema.Marks(l.words).With()
+	l.classes = len(l.names) - l.otherNames
+	l.words = schema.Marks(l.words).With()
 	return l
 }
 

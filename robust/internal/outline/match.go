@@ -18,8 +18,7 @@ import (
 
 // A Match says where the parts of an outline stand on a page.
 type Match struct {
-	*Page
-	*Index
+	*dom.Tree
 	// Found has the part of each element, or nothing.
 	Found []Found
 	// Nodes has the elements of each part that was found.
@@ -27,14 +26,16 @@ type Match struct {
 	// Around has, for a lost part, an element that holds what it held. [Match.FindScattered] sets it.
 	Around map[*Part]dom.Node
 
-	anchors   anchors
-	strangers bool   // some element within a part has a key that is not known there
-	holds     []bool // an element has a part's element below it
+	page       *Page
+	index      *Index
+	anchors    *anchors // once they are needed
+	hasUnknown bool     // some element within a part has a key that is not known there
+	holds      []bool   // an element has a part's element below it
 }
 
 // Found is the part of one element.
 type Found struct {
-	*Part
+	Part *Part
 	// Score is 1 for an element that has kept its key, and otherwise says how like the part it is.
 	Score float32
 	// Rival is another part that it is about as like.
@@ -49,15 +50,19 @@ func (f Found) Kept() bool { return f.Score == 1 }
 // Bounds on a match.
 const (
 	leastScore = 0.56
-	// leastLead is by how much a value must be liker a part than any other value is.
+	// maxScore is that of an element with a new key, since 1 means that it has kept its key.
+	maxScore = 0.99
+	// leastLead is by how much a value must be more like a part than any other value is.
 	leastLead = 0.04
-	passes    = 3
 	maxPairs  = 20_000
 )
 
+// levelsByPass says how many further levels of the page each pass of a search takes in.
+var levelsByPass = [...]int{3, 2, 2}
+
 // Match finds the parts on a page.
 func (x *Index) Match(p *Page) *Match {
-	m := &Match{Page: p, Index: x, Found: make([]Found, p.Len()), Nodes: map[*Part][]dom.Node{}, holds: make([]bool, p.Len())}
+	m := &Match{Tree: p.Tree, page: p, index: x, Found: make([]Found, p.Len()), Nodes: map[*Part][]dom.Node{}, holds: make([]bool, p.Len())}
 	if p.body != dom.None {
 		m.give(x.Root, []dom.Node{p.body}, Found{Score: 1})
 		m.descend(x.Root)
@@ -66,8 +71,21 @@ func (x *Index) Match(p *Page) *Match {
 	return m
 }
 
+// First returns what was found of a part's first element, or nothing if the part is lost.
+func (m *Match) First(t *Part) Found {
+	if m.Nodes[t] == nil {
+		return Found{}
+	}
+	return m.Found[m.Nodes[t][0]]
+}
+
+// Renamed reports whether a part was found under another key.
+func (m *Match) Renamed(t *Part) bool { return m.Nodes[t] != nil && !m.First(t).Kept() }
+
+// give adds some elements to those of a part.
 func (m *Match) give(t *Part, nodes []dom.Node, f Found) {
-	f.Part, m.Nodes[t] = t, append(m.Nodes[t], nodes...)
+	f.Part = t
+	m.Nodes[t] = append(m.Nodes[t], nodes...)
 	for _, n := range nodes {
 		m.Found[n] = f
 		for up := m.Parent(n); up > dom.Root && !m.holds[up]; up = m.Parent(up) {
@@ -76,28 +94,38 @@ func (m *Match) give(t *Part, nodes []dom.Node, f Found) {
 	}
 }
 
+// drop takes a part's elements from it.
+func (m *Match) drop(t *Part) {
+	for _, n := range m.Nodes[t] {
+		m.Found[n] = Found{}
+	}
+	delete(m.Nodes, t)
+}
+
 // descend finds the parts within one that has been found.
 func (m *Match) descend(t *Part) {
 	slices.Sort(m.Nodes[t])
-	groups := m.childGroups(m.Nodes[t])
+	groups := m.page.childGroups(m.Nodes[t])
+	partOf := func(g []dom.Node) *Part { return t.Child(m.page.key(g[0])) }
+	isMissing := func(c *Part) bool {
+		return c.required(t) && !slices.ContainsFunc(groups, func(g []dom.Node) bool { return m.page.key(g[0]) == c.Key })
+	}
+	hasUnknown := slices.ContainsFunc(groups, func(g []dom.Node) bool { return partOf(g) == nil })
+	m.hasUnknown = m.hasUnknown || hasUnknown
 	// A tag alone names an element only where nothing around it has changed.
-	unchanged := !slices.ContainsFunc(groups, func(g []dom.Node) bool { return t.Child(m.key(g[0])) == nil })
-	m.strangers = m.strangers || !unchanged
-	settled := unchanged || m.Found[m.Nodes[t][0]].Kept() && !slices.ContainsFunc(t.Parts, func(c *Part) bool {
-		return c.Required(t) && !slices.ContainsFunc(groups, func(g []dom.Node) bool { return m.key(g[0]) == c.Key })
-	})
+	tagSuffices := !hasUnknown || m.First(t).Kept() && !slices.ContainsFunc(t.Parts, isMissing)
 	var found []*Part
-	groups = slices.DeleteFunc(groups, func(g []dom.Node) bool {
-		c := t.Child(m.key(g[0]))
-		if c == nil || !c.Named() && !settled {
-			return false
+	var rest [][]dom.Node
+	for _, g := range groups {
+		if c := partOf(g); c != nil && (c.Named() || tagSuffices) {
+			m.give(c, g, Found{Score: 1})
+			found = append(found, c)
+		} else {
+			rest = append(rest, g)
 		}
-		m.give(c, g, Found{Score: 1})
-		found = append(found, c)
-		return true
-	})
-	if len(groups) > 0 && len(found) < len(t.Parts) {
-		found = append(found, m.search(t, groups)...)
+	}
+	if len(rest) > 0 && len(found) < len(t.Parts) {
+		found = append(found, m.search(t, rest)...)
 	}
 	for _, c := range found {
 		m.descend(c)
@@ -106,7 +134,7 @@ func (m *Match) descend(t *Part) {
 
 // A wanted part is one that is looked for among the groups below an ancestor.
 type wanted struct {
-	*Part
+	part          *Part
 	before, after float32 // in leaves of that ancestor
 	cost          float32 // of the parts between them, which the page lacks
 }
@@ -120,20 +148,25 @@ func (m *Match) search(t *Part, children [][]dom.Node) (found []*Part) {
 	}
 	var groups []*group
 	level := m.newGroups(children, nil)
-	for pass := range passes {
-		for range 2 + max(0, 1-pass) {
-			groups, level = append(groups, level...), m.below(level)
+	for pass, levels := range levelsByPass {
+		for range levels {
+			groups = append(groups, level...)
+			level = m.below(level)
 		}
-		missing = slices.DeleteFunc(missing, func(w wanted) bool { return m.Nodes[w.Part] != nil })
+		missing = slices.DeleteFunc(missing, func(w wanted) bool { return m.Nodes[w.part] != nil })
 		groups = slices.DeleteFunc(groups, func(g *group) bool { return len(m.free(g.nodes, g.depth)) == 0 })
 		if len(missing) == 0 || len(groups) == 0 {
 			break
 		}
 		struck, others := byStrike(m.pairs(missing, groups))
-		found = slices.Concat(found, m.assign(struck), m.assign(others))
+		found = append(found, m.assign(struck)...)
+		found = append(found, m.assign(others)...)
+		// A part that is still missing may be a box that has gone and left its contents, so those are wanted next.
 		for _, w := range missing {
-			if m.Nodes[w.Part] == nil && w.cost == lostCost*float32(pass) && (w.Required(m.Above(w.Part)) || len(w.Parts) == 1) {
-				for _, c := range w.Parts {
+			isDeepest := w.cost == lostCost*float32(pass)
+			mayBeBox := w.part.required(m.index.Above(w.part)) || len(w.part.Parts) == 1
+			if m.Nodes[w.part] == nil && isDeepest && mayBeBox {
+				for _, c := range w.part.Parts {
 					missing = append(missing, wanted{c, w.before + c.Before, w.after + c.After, w.cost + lostCost})
 				}
 			}
@@ -162,6 +195,9 @@ func (m *Match) free(nodes []dom.Node, depth int) []dom.Node {
 	return slices.DeleteFunc(slices.Clone(nodes), taken)
 }
 
+// isFree reports whether all of a group's elements could still get a part.
+func (m *Match) isFree(g *group) bool { return len(m.free(g.nodes, g.depth)) == len(g.nodes) }
+
 // A pair is a part and a group that may be its elements.
 type pair struct {
 	part  *Part
@@ -169,35 +205,41 @@ type pair struct {
 	score float32
 }
 
+func bestFirst(a, b pair) int { return cmp.Compare(b.score, a.score) }
+
+// pairs returns those that are good enough to be taken, or to cast doubt on one that is, the best first.
 func (m *Match) pairs(missing []wanted, groups []*group) (pairs []pair) {
 	budget := maxPairs
 	for _, g := range groups {
 		for _, w := range missing {
-			if budget--; budget < 0 {
+			if budget <= 0 {
 				break
 			}
-			if singles := m.singlesFor(w.Part, g); singles != nil {
+			budget--
+			repeats := w.part.Most > 1
+			switch singles := m.singlesFor(w.part, g); {
+			case singles != nil:
+				budget -= len(singles)
 				for _, single := range singles {
-					pairs, budget = append(pairs, pair{w.Part, single, m.score(w, single)}), budget-1
+					pairs = append(pairs, pair{w.part, single, m.score(w, single)})
 				}
-				continue
-			}
-			whole := m.score(w, g)
-			if w.Most > 1 && g.look.classes > 0 || len(g.strands) == 0 {
-				pairs = append(pairs, pair{w.Part, g, whole})
-				continue
-			}
-			for _, strand := range g.strands {
-				score := m.score(w, strand)
-				if budget--; w.Most > 1 {
-					score = (score + max(score, whole)) / 2
+			case len(g.strands) == 0 || repeats && g.look.classes > 0:
+				pairs = append(pairs, pair{w.part, g, m.score(w, g)})
+			default:
+				budget -= len(g.strands)
+				whole := m.score(w, g)
+				for _, strand := range g.strands {
+					score := m.score(w, strand)
+					if repeats {
+						score = (score + max(score, whole)) / 2
+					}
+					pairs = append(pairs, pair{w.part, strand, score})
 				}
-				pairs = append(pairs, pair{w.Part, strand, score})
 			}
 		}
 	}
 	pairs = slices.DeleteFunc(pairs, func(p pair) bool { return p.score < leastScore-leastLead })
-	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(b.score, a.score) })
+	slices.SortStableFunc(pairs, bestFirst)
 	return pairs
 }
 
@@ -206,26 +248,25 @@ func (m *Match) assign(pairs []pair) (found []*Part) {
 	best, undecided := map[*Part]pair{}, map[*Part]bool{}
 	for i, p := range pairs {
 		nodes := m.notOnSale(p.part, m.free(p.group.nodes, p.group.depth))
-		first, again := best[p.part]
-		if p.score < leastScore || len(nodes) == 0 || undecided[p.part] || again && !m.joins(p, first, nodes) {
+		if p.score < leastScore || len(nodes) == 0 || undecided[p.part] {
 			continue
 		}
-		f := Found{Score: min(p.score, 0.99)}
-		for _, other := range pairs[i+1:] {
-			if other.score < p.score-leastLead {
-				break
-			}
-			if other.group == p.group && other.part != p.part && m.Nodes[other.part] == nil && f.Rival == nil && len(m.notOnSale(other.part, nodes)) > 0 {
-				f.Rival = other.part
-			}
-			undecided[p.part] = undecided[p.part] || !again && m.contends(other, p, pairs)
+		runnersUp := pairs[i+1:]
+		if end := slices.IndexFunc(runnersUp, func(other pair) bool { return other.score < p.score-leastLead }); end >= 0 {
+			runnersUp = runnersUp[:end]
 		}
-		if undecided[p.part] {
+		switch first, again := best[p.part]; {
+		case again && !m.joins(p, first, nodes):
 			continue
+		case again:
+		case slices.ContainsFunc(runnersUp, func(other pair) bool { return m.contends(other, p, pairs) }):
+			undecided[p.part] = true
+			continue
+		default:
+			best[p.part] = p
+			found = append(found, p.part)
 		}
-		if m.give(p.part, nodes, f); !again {
-			best[p.part], found = p, append(found, p.part)
-		}
+		m.give(p.part, nodes, Found{Score: min(p.score, maxScore), Rival: m.rival(p, nodes, runnersUp)})
 	}
 	for _, t := range found {
 		m.completeRun(best[t])
@@ -233,26 +274,36 @@ func (m *Match) assign(pairs []pair) (found []*Part) {
 	return found
 }
 
+// rival returns another missing part that could have the elements of a pair, or nil.
+func (m *Match) rival(p pair, nodes []dom.Node, runnersUp []pair) *Part {
+	for _, other := range runnersUp {
+		if m.competes(other, p) && len(m.notOnSale(other.part, nodes)) > 0 {
+			return other.part
+		}
+	}
+	return nil
+}
+
+// competes reports whether another pair wants the group of p for another part, which is still missing.
+func (m *Match) competes(other, p pair) bool {
+	return other.group == p.group && other.part != p.part && m.Nodes[other.part] == nil
+}
+
 // joins reports whether a further group may be a part's too: it is of the same key as the first and the
 // part repeats, or it stands in other parents and is about as like the part.
 func (m *Match) joins(p, first pair, nodes []dom.Node) bool {
 	if p.part.Most > 1 {
-		return m.key(nodes[0]) == m.key(first.group.nodes[0]) || p.score > first.score-2*leastLead
+		return m.page.key(nodes[0]) == m.page.key(first.group.nodes[0]) || p.score > first.score-2*leastLead
 	}
-	return !p.group.single && p.score > first.score-3*leastLead && !slices.ContainsFunc(nodes[:min(len(nodes), sampled)], func(n dom.Node) bool {
-		return m.hasIn(m.above(n, p.group.depth), p.part)
-	})
+	sharesParent := func(n dom.Node) bool { return m.hasIn(m.page.ancestor(n, p.group.depth), p.part) }
+	isClose := p.score > first.score-3*leastLead
+	return !p.group.single && isClose && !slices.ContainsFunc(nodes[:min(len(nodes), sampled)], sharesParent)
 }
 
-func (m *Match) above(n dom.Node, levels int) dom.Node {
-	for range levels {
-		n = m.Parent(n)
-	}
-	return n
-}
-
+// hasIn reports whether a part has an element within another.
 func (m *Match) hasIn(ancestor dom.Node, t *Part) bool {
-	for n := ancestor + 1; n < min(m.End(ancestor), ancestor+maxPairs/10); n++ {
+	const maxScanned = 2000
+	for n := ancestor + 1; n < min(m.End(ancestor), ancestor+maxScanned); n++ {
 		if m.Found[n].Part == t {
 			return true
 		}
@@ -260,21 +311,20 @@ func (m *Match) hasIn(ancestor dom.Node, t *Part) bool {
 	return false
 }
 
-// contends reports whether another pair offers a value's part a second value in the same parent, for which no other part is waiting.
+// contends reports whether another pair offers the part of p, a single value, a second element in the same parent.
+// The part could then be either, unless a different part is waiting for that element.
 func (m *Match) contends(other, p pair, pairs []pair) bool {
-	if other.part != p.part || p.part.Most > 1 || p.part.Shape.Means[ownText] < 0.5 || len(m.free(other.group.nodes, other.group.depth)) == 0 {
+	isValue := p.part.Most <= 1 && !p.part.Shape.textless()
+	if other.part != p.part || !isValue || len(m.free(other.group.nodes, other.group.depth)) == 0 {
 		return false
 	}
 	a, b := p.group.nodes[0], other.group.nodes[0]
-	if m.Contains(a, b) || m.Contains(b, a) || !p.group.single && m.above(a, p.group.depth) != m.above(b, other.group.depth) {
-		return false
-	}
-	return !slices.ContainsFunc(pairs, func(third pair) bool {
-		return third.group == other.group && third.part != p.part && m.Nodes[third.part] == nil && third.score > other.score-leastLead
-	})
+	sameParent := p.group.single || m.page.ancestor(a, p.group.depth) == m.page.ancestor(b, other.group.depth)
+	isWaiting := func(third pair) bool { return m.competes(third, other) && third.score > other.score-leastLead }
+	return sameParent && !m.page.nested(a, b) && !slices.ContainsFunc(pairs, isWaiting)
 }
 
-// completeRun gives a part that repeats the rest of the siblings that it has got some of, since a part of a list is a wrong list.
+// completeRun gives a repeating part the rest of some siblings of which it has at least half, since an incomplete list is a wrong one.
 func (m *Match) completeRun(p pair) {
 	if whole := p.group.whole; whole != nil && p.part.Most > 1 {
 		if rest := m.free(whole.nodes, whole.depth); len(rest) <= len(m.Nodes[p.part]) {

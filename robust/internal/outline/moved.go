@@ -17,23 +17,28 @@ const (
 	// maxMoved is how many parts are looked for, and maxLikely how many groups one word may point to.
 	maxMoved  = 200
 	maxLikely = 12
+	// maxLists is how many groups are tried for a list.
+	maxLists = 96
 	// manyRows is the number of like siblings from which they may be a list.
 	manyRows = 4
+	// headlineBonus adds to the score of an <h1> for an <h1>.
+	headlineBonus = 0.1
 )
 
-// A clue is what a part and a group may share: a word in their names, an anchor, being the headline or being a list.
+// A clue is what a part and a group may share: a word in their names, being the headline or being a list.
 type clue = schema.Mark
 
-var headline, list = schema.TextMark("<h1>"), schema.TextMark("<list>")
+var headlineClue, listClue = schema.TextMark("<h1>"), schema.TextMark("<list>")
 
 func (m *Match) findMoved() {
 	var lost []*Part
-	for _, t := range m.order {
-		if m.Nodes[t] == nil && t.Shape.Means[leafCount] > 0 && (t.Named() || t.Tag == "h1" || t.Most >= manyRows) && 2*t.Pages >= m.Root.Pages {
+	for _, t := range m.index.order {
+		hasClue := t.Named() || t.Tag == "h1" || t.Most >= manyRows
+		if hasClue && m.isWorthFinding(t) {
 			lost = append(lost, t)
 		}
 	}
-	if len(lost) == 0 || !m.strangers {
+	if len(lost) == 0 || !m.hasUnknown {
 		return
 	}
 	// What holds the most goes first, and takes its parts along.
@@ -46,16 +51,20 @@ func (m *Match) findMoved() {
 	}
 }
 
-func (t *Part) size() float32 { return t.Shape.bytes() * float32(t.Count) / float32(t.Pages) }
+// isWorthFinding reports whether a part is lost, though it is common and holds something.
+func (m *Match) isWorthFinding(t *Part) bool {
+	return m.Nodes[t] == nil && t.Shape.Means[leafCount] > 0 && m.index.Common(t)
+}
 
 func (m *Match) groupsByClue() map[clue][]*group {
 	byClue := map[clue][]*group{}
 	var visit func(nodes []dom.Node, depth int)
 	visit = func(nodes []dom.Node, depth int) {
-		for _, children := range m.childGroups(nodes) {
-			if free := m.free(children, 1); len(free) > 0 && m.within(free[0]).leaves > 0 {
-				g := &group{nodes: free, depth: 1, look: MarkupOf(m.Tag(free[0]), m.Attrs(free[0])).look(), each: float32(len(free)) / float32(len(m.bySiblings(free)))}
-				for _, c := range cluesOf(g.look, g.each >= manyRows && m.within(free[0]).leaves > 1) {
+		for _, children := range m.page.childGroups(nodes) {
+			if free := m.free(children, 1); len(free) > 0 && m.page.within(free[0]).leaves > 0 {
+				g := &group{nodes: free, depth: 1, look: m.page.markup(free[0]).look(), each: m.page.perParent(free)}
+				isList := g.each >= manyRows && m.page.within(free[0]).leaves > 1
+				for _, c := range cluesOf(g.look, isList) {
 					byClue[c] = append(byClue[c], g)
 				}
 			}
@@ -64,59 +73,81 @@ func (m *Match) groupsByClue() map[clue][]*group {
 			}
 		}
 	}
-	visit([]dom.Node{m.body}, 0)
+	visit([]dom.Node{m.page.body}, 0)
 	return byClue
 }
 
 func cluesOf(l look, isList bool) []clue {
 	clues := slices.Clone(l.words)
 	if l.tag == "h1" {
-		clues = append(clues, headline)
+		clues = append(clues, headlineClue)
 	}
 	if isList {
-		clues = append(clues, list)
+		clues = append(clues, listClue)
 	}
 	return clues
 }
 
+// findAnywhere gives a part the best of the groups that share a clue with it, unless another is about as good.
 func (m *Match) findAnywhere(t *Part, byClue map[clue][]*group) {
-	var pairs []pair
-	for _, c := range cluesOf(m.parts[t].look, t.Most >= manyRows && len(t.Parts) > 0) {
-		if len(byClue[c]) > maxLikely && c != list {
+	pairs := m.pairsByClue(t, byClue)
+	if len(pairs) == 0 || pairs[0].score < leastMoved {
+		return
+	}
+	best := pairs[0]
+	contends := func(p pair) bool {
+		return p.score > best.score-leastLead && !m.page.nested(best.group.nodes[0], p.group.nodes[0])
+	}
+	if !slices.ContainsFunc(pairs[1:], contends) {
+		m.move(best)
+	}
+}
+
+// move gives a part a group that stands outside the part above, and finds the parts within.
+func (m *Match) move(p pair) {
+	m.give(p.part, p.group.nodes, Found{Score: min(p.score, maxScore), Moved: true})
+	m.descend(p.part)
+}
+
+func (m *Match) pairsByClue(t *Part, byClue map[clue][]*group) (pairs []pair) {
+	isList := t.Most >= manyRows && len(t.Parts) > 0
+	for _, c := range cluesOf(m.index.parts[t].look, isList) {
+		groups := byClue[c]
+		if len(groups) > maxLikely && c != listClue {
 			continue
 		}
-		for _, g := range byClue[c][:min(len(byClue[c]), 8*maxLikely)] {
-			if slices.ContainsFunc(pairs, func(p pair) bool { return p.group == g }) || len(m.free(g.nodes, 1)) < len(g.nodes) || !m.mayMoveTo(t, g) {
+		for _, g := range groups[:min(len(groups), maxLists)] {
+			isPaired := slices.ContainsFunc(pairs, func(p pair) bool { return p.group == g })
+			if isPaired || !m.isFree(g) || !m.mayMoveTo(t, g) {
 				continue
 			}
 			if g.shape == (Shape{}) {
-				g.shape = m.shapeOf(g.nodes)
+				g.shape = m.page.shapeOf(g.nodes)
 			}
-			// How often it stands on the page takes the place of its position.
-			often := 1 / (1 + abs(log1p(float32(t.Count)/float32(t.Pages))-log1p(float32(len(g.nodes)))))
-			score := m.likeness(t, g, often)
-			if c == headline && len(byClue[c]) == 1 {
-				score += 0.1
+			score := m.likenessAnywhere(t, g)
+			if c == headlineClue && len(groups) == 1 {
+				score += headlineBonus
 			}
 			pairs = append(pairs, pair{t, g, score})
 		}
 	}
-	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(b.score, a.score) })
-	if len(pairs) == 0 || pairs[0].score < leastMoved {
-		return
-	}
-	best := pairs[0].group.nodes
-	if !slices.ContainsFunc(pairs[1:], func(p pair) bool {
-		return p.score > pairs[0].score-leastLead && !m.Contains(best[0], p.group.nodes[0]) && !m.Contains(p.group.nodes[0], best[0])
-	}) {
-		m.give(t, best, Found{Score: min(pairs[0].score, 0.99), Moved: true})
-		m.descend(t)
-	}
+	slices.SortStableFunc(pairs, bestFirst)
+	return pairs
+}
+
+// likenessAnywhere lets how often a group stands on the page take the place of its position.
+func (m *Match) likenessAnywhere(t *Part, g *group) float32 {
+	return m.likeness(t, g, 1/(1+countGap(t, g)))
+}
+
+// countGap is the logarithm of the factor by which a group's elements are more, or fewer, than a part's were on a page.
+func countGap(t *Part, g *group) float32 {
+	return abs(log1p(t.perPage()) - log1p(float32(len(g.nodes))))
 }
 
 // mayMoveTo keeps a cell within its rows, and a single value out of a list.
 func (m *Match) mayMoveTo(t *Part, g *group) bool {
-	for up := m.Above(t); up != nil; up = m.Above(up) {
+	for up := m.index.Above(t); up != nil; up = m.index.Above(up) {
 		if up.Count >= 2*up.Pages && up.Most > 1 {
 			rows := m.Nodes[up]
 			i, _ := slices.BinarySearch(rows, g.nodes[0])

@@ -34,7 +34,7 @@ type Part struct {
 	// Seen marks some of the elements' own texts and attributes, and Fixed those that several pages had.
 	Seen  schema.Marks `json:"seen,omitempty"`
 	Fixed schema.Marks `json:"fixed,omitempty"`
-	// Signs are those that all its elements had.
+	// Signs marks the words that told a reader what it is, on all its elements (signs.go).
 	Signs schema.Marks `json:"signs,omitempty"`
 
 	// Parts are those within it, by key.
@@ -59,21 +59,22 @@ func Of(p *Page) *Part {
 	return p.part([]dom.Node{p.body}, 0).trimmed()
 }
 
+// part sums up some elements that have one key, and all that lies within them.
 func (p *Page) part(nodes []dom.Node, depth int) *Part {
-	part := &Part{Key: p.key(nodes[0]), Markup: MarkupOf(p.Tag(nodes[0]), p.Attrs(nodes[0])), Pages: 1, Count: len(nodes), Least: len(nodes), Shape: p.shapeOf(nodes)}
-	for _, n := range nodes[1:] {
-		part.Markup = part.common(MarkupOf(p.Tag(n), p.Attrs(n)))
-	}
-	part.Signs = p.commonSigns(nodes)
 	rows := p.bySiblings(nodes)
+	before, after := p.margins(rows, 1)
+	part := &Part{Key: p.key(nodes[0]), Markup: p.markup(nodes[0]),
+		Pages: 1, Count: len(nodes), Parents: len(rows), Least: len(nodes),
+		Shape: p.shapeOf(nodes), Before: round(before), After: round(after), Signs: p.commonSigns(nodes)}
 	for _, row := range rows {
-		before, after := p.around(row[0], row[len(row)-1], p.Parent(row[0]))
-		part.Before, part.After = part.Before+before/float32(len(rows)), part.After+after/float32(len(rows))
-		part.Parents, part.Least, part.Most = part.Parents+1, min(part.Least, len(row)), max(part.Most, len(row))
+		part.Least = min(part.Least, len(row))
+		part.Most = max(part.Most, len(row))
 	}
-	part.Before, part.After = round(part.Before), round(part.After)
-	for i := 0; part.Least == part.Most && part.Most > 1 && part.Most <= maxColumns && i < part.Most; i++ {
-		part.Columns = append(part.Columns, p.shapeOf(column(rows, i)))
+	if part.Least == part.Most && part.Most > 1 && part.Most <= maxColumns {
+		part.Columns = p.columnShapes(rows)
+	}
+	for _, n := range nodes[1:] {
+		part.Markup = part.common(p.markup(n))
 	}
 	for _, n := range nodes {
 		for token := range p.tokens(n) {
@@ -91,12 +92,16 @@ func (p *Page) part(nodes []dom.Node, depth int) *Part {
 	return part
 }
 
-func column(rows [][]dom.Node, i int) []dom.Node {
-	nodes := make([]dom.Node, len(rows))
-	for r, row := range rows {
-		nodes[r] = row[i]
+// columnShapes returns the shape at each position of some rows, which are all of one length.
+func (p *Page) columnShapes(rows [][]dom.Node) (shapes []Shape) {
+	column := make([]dom.Node, len(rows))
+	for i := range rows[0] {
+		for r, row := range rows {
+			column[r] = row[i]
+		}
+		shapes = append(shapes, p.shapeOf(column))
 	}
-	return nodes
+	return shapes
 }
 
 func byKey(a, b *Part) int { return cmp.Compare(a.Key, b.Key) }
@@ -119,15 +124,18 @@ func Merge(a, b *Part) *Part {
 
 func merge(a, b *Part) *Part {
 	share := float32(min(b.Pages, maxWeight)) / float32(min(a.Pages, maxWeight)+min(b.Pages, maxWeight))
-	m := &Part{Key: a.Key, Markup: a.common(b.Markup), Pages: a.Pages + b.Pages, Count: a.Count + b.Count, Parents: a.Parents + b.Parents,
+	m := &Part{Key: a.Key, Markup: a.common(b.Markup),
+		Pages: a.Pages + b.Pages, Count: a.Count + b.Count, Parents: a.Parents + b.Parents,
 		Least: min(a.Least, b.Least), Most: max(a.Most, b.Most), Shape: a.Shape.mix(b.Shape, share),
 		Before: mix(a.Before, b.Before, share), After: mix(a.After, b.After, share)}
-	for i := 0; len(a.Columns) == len(b.Columns) && i < len(a.Columns); i++ {
-		m.Columns = append(m.Columns, a.Columns[i].mix(b.Columns[i], share))
+	if len(a.Columns) == len(b.Columns) {
+		for i, column := range a.Columns {
+			m.Columns = append(m.Columns, column.mix(b.Columns[i], share))
+		}
 	}
 	m.Signs = both(a.Signs, b.Signs)
-	m.Fixed = first(maxTokens, a.Fixed, b.Fixed, both(b.Seen, a.Seen))
-	m.Seen = first(maxTokens, m.Fixed, b.Seen, a.Seen)
+	m.Fixed = firstTokens(a.Fixed, b.Fixed, both(b.Seen, a.Seen))
+	m.Seen = firstTokens(m.Fixed, b.Seen, a.Seen)
 	for _, c := range a.Parts {
 		if twin := b.Child(c.Key); twin != nil {
 			c = merge(c, twin)
@@ -143,11 +151,11 @@ func merge(a, b *Part) *Part {
 	return m
 }
 
-// first returns the first so many distinct marks of some sets.
-func first(limit int, sets ...schema.Marks) schema.Marks {
+// firstTokens returns as many distinct marks of some sets as a part may keep, from the earlier sets first.
+func firstTokens(sets ...schema.Marks) schema.Marks {
 	kept := map[schema.Mark]bool{}
 	for _, m := range slices.Concat(sets...) {
-		if len(kept) < limit {
+		if len(kept) < maxTokens {
 			kept[m] = true
 		}
 	}
@@ -168,11 +176,14 @@ func (t *Part) walk(parent *Part, visit func(part, parent *Part) bool) {
 // trimmed returns the outline within its bound. It gives up the parts that the fewest pages had, and of those
 // the ones that stand for the least text, such as the insides of one of many menus.
 func (t *Part) trimmed() *Part {
-	worth := map[*Part]float32{nil: 1e30}
+	// No part is worth more than its parent, so that none is kept without it.
+	const unbounded = 1e30
+	worth := map[*Part]float32{nil: unbounded}
 	var all []*Part
 	t.Walk(func(part, parent *Part) bool {
 		own := float32(part.Pages*part.Count) * (1 + part.Shape.bytes()) / float32(1+len(part.Fixed))
-		worth[part], all = min(worth[parent], own), append(all, part)
+		worth[part] = min(worth[parent], own)
+		all = append(all, part)
 		return true
 	})
 	if len(all) <= maxParts {
@@ -182,15 +193,16 @@ func (t *Part) trimmed() *Part {
 	for _, part := range all[maxParts:] {
 		delete(worth, part)
 	}
-	return t.keeping(func(part *Part) bool { _, kept := worth[part]; return kept })
+	return t.keeping(worth)
 }
 
-func (t *Part) keeping(keep func(*Part) bool) *Part {
+// keeping returns a copy of the outline with only the parts that have a worth.
+func (t *Part) keeping(worth map[*Part]float32) *Part {
 	kept := *t
 	kept.Parts = nil
 	for _, c := range t.Parts {
-		if keep(c) {
-			kept.Parts = append(kept.Parts, c.keeping(keep))
+		if _, has := worth[c]; has {
+			kept.Parts = append(kept.Parts, c.keeping(worth))
 		}
 	}
 	return &kept
@@ -198,18 +210,30 @@ func (t *Part) keeping(keep func(*Part) bool) *Part {
 
 // Valid reports whether an outline that was read from a file is one that could have been built.
 func (t *Part) Valid() bool {
-	depths, valid := map[*Part]int{}, true
+	depths := map[*Part]int{}
+	valid := t != nil
 	t.Walk(func(part, parent *Part) bool {
 		depths[part] = depths[parent] + 1
-		valid = valid && part != nil && len(depths) <= maxParts && depths[part] <= maxDepth+1 && min(part.Pages, part.Count, part.Parents, part.Least) > 0 &&
-			!slices.Contains(part.Parts, nil) && slices.IsSortedFunc(part.Parts, byKey) && isTag(part.Tag)
+		inBounds := len(depths) <= maxParts && depths[part] <= maxDepth+1
+		valid = valid && inBounds && part.isWellFormed()
 		return valid
 	})
 	return valid
 }
 
-// Required reports whether every element of the parent has had the part.
-func (t *Part) Required(parent *Part) bool { return parent == nil || t.Parents >= parent.Count }
+func (t *Part) isWellFormed() bool {
+	isSorted := !slices.Contains(t.Parts, nil) && slices.IsSortedFunc(t.Parts, byKey)
+	return isSorted && isTag(t.Tag) && min(t.Pages, t.Count, t.Parents, t.Least) > 0
+}
+
+// required reports whether every element of the parent has had the part.
+func (t *Part) required(parent *Part) bool { return t.Parents >= parent.Count }
+
+// perPage returns the mean number of its elements on a page.
+func (t *Part) perPage() float32 { return float32(t.Count) / float32(t.Pages) }
+
+// size returns the mean size of its text on a page.
+func (t *Part) size() float32 { return t.Shape.bytes() * float32(t.Count) / float32(t.Pages) }
 
 // Usual reports whether nearly every page that had the parent has had the part.
 func (t *Part) Usual(parent *Part) bool { return parent == nil || 5*t.Pages >= 4*parent.Pages }
@@ -217,14 +241,20 @@ func (t *Part) Usual(parent *Part) bool { return parent == nil || 5*t.Pages >= 4
 // Hash tells outlines apart by their keys.
 func (t *Part) Hash() Key {
 	sum := schema.Fresh
-	t.Walk(func(part, _ *Part) bool { sum = sum.Mix(schema.Hash(part.Key)); return true })
+	t.Walk(func(part, _ *Part) bool {
+		sum = sum.Mix(schema.Hash(part.Key))
+		return true
+	})
 	return Key(sum)
 }
 
-// Varies reports whether the part has text of its own that is not the same on every page. Numbers and long
-// texts leave no marks, and are taken to vary. Pages that are crawled again make every mark fixed, so many marks count too.
+// Varies reports whether the part has text of its own that is not the same on every page.
 func (t *Part) Varies() bool {
 	const marksOfOne = 3 // a text and two attributes
-	unmarked := t.Shape.Means[digitShare] > 0.2 || t.Shape.bytes() > maxTokenBytes
-	return t.Shape.Means[ownText] > 0.5 && (unmarked || len(t.Fixed) < len(t.Seen) || len(t.Seen) > min(marksOfOne*t.Count/t.Pages, maxTokens-1))
+	// Numbers and long texts leave no marks, and are taken to vary.
+	unmarked := t.Shape.Means[digitShare] > manyDigits || t.Shape.bytes() > maxTokenBytes
+	// Crawling the same pages again makes every mark fixed, but there are then more than one page has.
+	manyMarks := len(t.Seen) > min(marksOfOne*t.Count/t.Pages, maxTokens-1)
+	differs := unmarked || manyMarks || len(t.Fixed) < len(t.Seen)
+	return differs && t.Shape.Means[ownText] > 0.5
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/page"
 	"github.com/collyheal/collyheal/robust/internal/read"
 	"github.com/collyheal/collyheal/robust/internal/schema"
 )
@@ -14,26 +15,31 @@ import (
 // A Page is a tree with the sums from which the shape of any element follows. It is for one goroutine.
 type Page struct {
 	*dom.Tree
-	body dom.Node
+	facts *page.Page
+	body  dom.Node
 	// before has, for each node, the sums over all nodes before it.
 	before []sums
 	keys   []Key
-	// kinds has a bit for each tag with a job, and each attribute, in an element or below it.
-	kinds []uint32
+	// contents has a bit for each telling tag, such as "time", and each attribute, in an element or below it.
+	contents []uint32
 }
 
-// A leaf is a text that is not blank, a picture or a control.
+// The sums count what some nodes hold. A leaf is a text that is not blank, a picture or a control.
 type sums struct{ leaves, bytes, digits, links, pictures int32 }
 
 // MaxNodes is the size of the largest page that is worth outlining or matching.
 const MaxNodes = 400_000
 
 // NewPage takes one pass over the tree.
-func NewPage(t *dom.Tree) *Page {
-	p := &Page{Tree: t, body: dom.None, before: make([]sums, t.Len()+1), keys: make([]Key, t.Len()), kinds: make([]uint32, t.Len())}
+func NewPage(facts *page.Page) *Page {
+	t := facts.Tree
+	p := &Page{Tree: t, facts: facts, body: dom.None,
+		before: make([]sums, t.Len()+1), keys: make([]Key, t.Len()), contents: make([]uint32, t.Len())}
 	var s sums
-	for n, opaqueTo := dom.Root, dom.Root; int(n) < t.Len(); n++ {
-		if p.before[n] = s; n < opaqueTo {
+	opaqueTo := dom.Root
+	for n := range dom.Node(t.Len()) {
+		p.before[n] = s
+		if n < opaqueTo {
 			continue
 		}
 		tag := t.Tag(n)
@@ -44,55 +50,63 @@ func NewPage(t *dom.Tree) *Page {
 		if tag == "body" && p.body == dom.None {
 			p.body = n
 		}
-		if IsOpaque(tag) {
+		if isOpaque(tag) {
 			opaqueTo = t.End(n)
 		}
-		p.kinds[n] = s.addElement(t, n)
+		p.contents[n] = s.addElement(t, n)
 	}
 	p.before[t.Len()] = s
 	for n := dom.Node(t.Len() - 1); n > dom.Root; n-- {
-		p.kinds[t.Parent(n)] |= p.kinds[n]
+		p.contents[t.Parent(n)] |= p.contents[n]
 	}
 	return p
 }
 
 func (s *sums) addText(text string) {
-	var bytes, digits int32
-	for i := range len(text) {
-		if c := text[i]; c > ' ' {
-			if bytes++; '0' <= c && c <= '9' {
-				digits++
-			}
+	before := s.bytes
+	for _, c := range []byte(text) {
+		if c > ' ' {
+			s.bytes++
+		}
+		if '0' <= c && c <= '9' {
+			s.digits++
 		}
 	}
-	s.leaves, s.bytes, s.digits = s.leaves+min(bytes, 1), s.bytes+bytes, s.digits+digits
+	if s.bytes > before {
+		s.leaves++
+	}
 }
 
-func (s *sums) addElement(t *dom.Tree, n dom.Node) (kinds uint32) {
-	switch tag := t.Tag(n); {
-	case IsIgnored(tag):
+// addElement counts an element, and returns the bits of its own tag and attributes.
+func (s *sums) addElement(t *dom.Tree, n dom.Node) (contents uint32) {
+	tag := t.Tag(n)
+	if isIgnored(tag) {
 		return 0
-	case tag == "a":
+	}
+	switch tag {
+	case "a":
 		s.links++
-	case tag == "img":
-		s.leaves, s.pictures = s.leaves+1, s.pictures+1
-	case tag == "input" || tag == "select":
-		s.leaves, kinds = s.leaves+1, bitFor(tag)
-	case tag == "h1" || tag == "button" || tag == "time" || tag == "svg":
-		kinds = bitFor(tag)
-	case read.IsHeading(tag):
-		kinds = bitFor("h2")
+	case "img":
+		s.leaves++
+		s.pictures++
+	case "input", "select":
+		s.leaves++
+		contents = bitFor(tag)
+	case "h1", "button", "time", "svg":
+		contents = bitFor(tag)
+	case "h2", "h3", "h4", "h5", "h6":
+		contents = bitFor("h2")
 	}
 	for _, a := range t.Attrs(n) {
 		if a.Key != "class" && a.Key != "id" {
-			kinds |= bitFor(a.Key)
+			contents |= bitFor(a.Key)
 		}
 	}
-	return kinds
+	return contents
 }
 
-// IsIgnored reports whether elements with a tag are no part of an outline.
-func IsIgnored(tag string) bool {
+// isIgnored reports whether elements with a tag are no part of an outline.
+func isIgnored(tag string) bool {
 	switch tag {
 	case "", "script", "style", "noscript", "template", "br", "wbr", "link", "head":
 		return true
@@ -100,12 +114,14 @@ func IsIgnored(tag string) bool {
 	return false
 }
 
-// IsOpaque reports whether what lies within elements with a tag is no part of an outline.
-func IsOpaque(tag string) bool { return tag == "svg" || tag == "select" || tag != "" && IsIgnored(tag) }
+// isOpaque reports whether what lies within elements with a tag is no part of an outline.
+func isOpaque(tag string) bool { return tag == "svg" || tag == "select" || isIgnored(tag) }
+
+func (p *Page) markup(n dom.Node) Markup { return MarkupOf(p.Tag(n), p.Attrs(n)) }
 
 func (p *Page) key(n dom.Node) Key {
 	if p.keys[n] == 0 {
-		p.keys[n] = KeyOf(p.Tag(n), p.Attrs(n))
+		p.keys[n] = keyOf(p.Tag(n), p.Attrs(n))
 	}
 	return p.keys[n]
 }
@@ -115,9 +131,32 @@ func (p *Page) within(n dom.Node) sums {
 	return sums{b.leaves - a.leaves, b.bytes - a.bytes, b.digits - a.digits, b.links - a.links, b.pictures - a.pictures}
 }
 
-// around counts the leaves of an ancestor that lie before one element and after another.
-func (p *Page) around(first, last, ancestor dom.Node) (before, after float32) {
-	return float32(p.before[first].leaves - p.before[ancestor].leaves), float32(p.before[p.End(ancestor)].leaves - p.before[p.End(last)].leaves)
+// fillsParent reports whether the parent of n holds nothing else, and so is a mere wrapper.
+func (p *Page) fillsParent(n dom.Node) bool { return p.within(n) == p.within(p.Parent(n)) }
+
+// nested reports whether either of two nodes holds the other.
+func (p *Page) nested(a, b dom.Node) bool { return p.Contains(a, b) || p.Contains(b, a) }
+
+func (p *Page) ancestor(n dom.Node, levels int) dom.Node {
+	for range levels {
+		n = p.Parent(n)
+	}
+	return n
+}
+
+func (p *Page) leavesBetween(from, to dom.Node) float32 {
+	return float32(p.before[to].leaves - p.before[from].leaves)
+}
+
+// margins returns the mean number of leaves before and after some rows, each within its ancestor so many levels up.
+func (p *Page) margins(rows [][]dom.Node, levels int) (before, after float32) {
+	for _, row := range rows {
+		first, last := row[0], row[len(row)-1]
+		ancestor := p.ancestor(first, levels)
+		before += p.leavesBetween(ancestor, first) / float32(len(rows))
+		after += p.leavesBetween(p.End(last), p.End(ancestor)) / float32(len(rows))
+	}
+	return before, after
 }
 
 // childGroups returns the children of some elements by key, in the order in which the keys first occur.
@@ -125,12 +164,14 @@ func (p *Page) childGroups(nodes []dom.Node) (groups [][]dom.Node) {
 	numbers := map[Key]int{}
 	for _, n := range nodes {
 		for c := range p.Children(n) {
-			if IsIgnored(p.Tag(c)) || IsOpaque(p.Tag(n)) {
+			if isIgnored(p.Tag(c)) || isOpaque(p.Tag(n)) {
 				continue
 			}
 			i, known := numbers[p.key(c)]
 			if !known {
-				i, numbers[p.key(c)], groups = len(groups), len(groups), append(groups, nil)
+				i = len(groups)
+				numbers[p.key(c)] = i
+				groups = append(groups, nil)
 			}
 			groups[i] = append(groups[i], c)
 		}
@@ -139,17 +180,29 @@ func (p *Page) childGroups(nodes []dom.Node) (groups [][]dom.Node) {
 }
 
 // bySiblings cuts some nodes into runs that have one parent.
-func (p *Page) bySiblings(nodes []dom.Node) (rows [][]dom.Node) {
-	for from, to := 0, 1; from < len(nodes); from, to = to, to+1 {
-		for to < len(nodes) && p.Parent(nodes[to]) == p.Parent(nodes[from]) {
-			to++
+func (p *Page) bySiblings(nodes []dom.Node) [][]dom.Node {
+	return runs(nodes, func(first, n dom.Node) bool { return p.Parent(n) == p.Parent(first) })
+}
+
+// perParent returns how many of some nodes one parent has, on average.
+func (p *Page) perParent(nodes []dom.Node) float32 {
+	return float32(len(nodes)) / float32(len(p.bySiblings(nodes)))
+}
+
+// runs cuts some nodes before each one that does not belong with the first of its run.
+func runs(nodes []dom.Node, belongs func(first, n dom.Node) bool) (rows [][]dom.Node) {
+	for len(nodes) > 0 {
+		end := 1
+		for end < len(nodes) && belongs(nodes[0], nodes[end]) {
+			end++
 		}
-		rows = append(rows, nodes[from:to])
+		rows = append(rows, nodes[:end])
+		nodes = nodes[end:]
 	}
 	return rows
 }
 
-// maxTokenBytes is the size of the longest text that may be the site's own.
+// maxTokenBytes is the size of the longest text that may belong to the template, and not to an item.
 const maxTokenBytes = 120
 
 // tokens yields the marks of what an element has of its own, and a restyling leaves: its label, its texts and the values of its attributes.
@@ -159,7 +212,8 @@ func (p *Page) tokens(n dom.Node) iter.Seq[schema.Mark] {
 			return
 		}
 		for _, a := range p.Attrs(n) {
-			if a.Key != "class" && a.Val != "" && len(a.Val) <= maxTokenBytes && !yield(TokenOf(a.Key, a.Val)) {
+			isToken := a.Key != "class" && a.Val != "" && len(a.Val) <= maxTokenBytes
+			if isToken && !yield(TokenOf(a.Key, a.Val)) {
 				return
 			}
 		}
@@ -174,23 +228,17 @@ func (p *Page) tokens(n dom.Node) iter.Seq[schema.Mark] {
 	}
 }
 
-// labelOf returns the text just before an element, if that is marked up as a label or ends in a colon.
+// labelOf returns the label that stands right before an element, if its markup or a colon makes it one.
 func (p *Page) labelOf(n dom.Node) string {
-	if p.Kind(n) != dom.Element {
+	isFirst := p.before[n].leaves == p.before[max(dom.Root, p.Parent(n))].leaves
+	if p.Kind(n) != dom.Element || isFirst {
 		return ""
 	}
-	before := p.PrevSibling(n)
-	if before != dom.None && p.within(before).leaves == 0 {
-		before = p.PrevSibling(before)
-	}
-	if before == dom.None || p.within(before).leaves != 1 || p.within(before).bytes > maxTokenBytes/3 || p.End(before)-before > 4 {
+	label := p.facts.Label(n, read.Reader{})
+	if label.Bond != page.Marked || p.Parent(label.Node) != p.Parent(n) {
 		return ""
 	}
-	text, tag := strings.TrimSpace(p.Text(before)), p.Tag(before)
-	if tag == "th" && p.Tag(n) != "th" || tag == "dt" || tag == "label" || strings.HasSuffix(text, ":") {
-		return strings.TrimRight(text, ": ")
-	}
-	return ""
+	return strings.TrimRight(label.Text, ": ")
 }
 
 // TokenOf marks an attribute with its value.
@@ -207,23 +255,43 @@ const (
 	figures
 )
 
+// Bounds on the figure leafCount, each a little above that of so many leaves.
+const (
+	oneLeaf     = 0.8
+	twoLeaves   = 1.2
+	threeLeaves = 1.5
+)
+
 // A Shape says what some elements hold, whatever their names.
 type Shape struct {
 	Means [figures]float32 `json:"means"`
 	// Spread is the mean deviation of their logarithms of leaves and of length.
 	Spread [2]float32 `json:"spread,omitzero"`
-	Kinds  uint32     `json:"kinds,omitempty"`
+	// Contents has a bit for each telling tag and each attribute in them.
+	Contents uint32 `json:"kinds,omitempty"`
 }
+
+// manyDigits is the share of digits above which a text is more a number than words.
+const manyDigits = 0.2
+
+// textless reports whether most of the elements have no text for a child.
+func (s *Shape) textless() bool { return s.Means[ownText] < 0.5 }
 
 // sampled is how many elements stand for all of their group.
 const sampled = 12
 
 func (p *Page) shapeOf(nodes []dom.Node) (s Shape) {
 	for i, n := range read.Sample(nodes, sampled) {
-		sum, one := p.within(n), Shape{Kinds: p.kinds[n]}
+		sum := p.within(n)
 		leaves := float32(max(1, sum.leaves))
-		one.Means = [figures]float32{log1p(float32(sum.leaves)), log1p(float32(sum.bytes) / leaves), float32(sum.digits) / float32(max(1, sum.bytes)),
-			min(1, float32(sum.links)/leaves), float32(sum.pictures) / leaves, float32(read.Bit(p.hasOwnText(n)))}
+		one := Shape{Contents: p.contents[n], Means: [figures]float32{
+			leafCount:    log1p(float32(sum.leaves)),
+			leafLength:   log1p(float32(sum.bytes) / leaves),
+			digitShare:   float32(sum.digits) / float32(max(1, sum.bytes)),
+			linkShare:    min(1, float32(sum.links)/leaves),
+			pictureShare: float32(sum.pictures) / leaves,
+			ownText:      bit(p.hasOwnText(n)),
+		}}
 		if i == 0 {
 			s = one
 		}
@@ -249,7 +317,7 @@ func (s Shape) mix(other Shape, share float32) Shape {
 	for i := range s.Means {
 		s.Means[i] = mix(s.Means[i], other.Means[i], share)
 	}
-	s.Kinds |= other.Kinds
+	s.Contents |= other.Contents
 	return s
 }
 
@@ -257,8 +325,8 @@ func (s Shape) mix(other Shape, share float32) Shape {
 func (s *Shape) likeness(other *Shape) float32 {
 	gap := func(figure int) float32 { return abs(s.Means[figure] - other.Means[figure]) }
 	d := 0.45*gap(leafCount)/(0.6+s.Spread[leafCount]) + 0.3*gap(leafLength)/(0.6+s.Spread[leafLength]) +
-		1.6*gap(digitShare) + 0.5*gap(linkShare) + gap(pictureShare) + 0.3*(1-overlap(s.Kinds, other.Kinds))
-	if (s.Means[leafLength] == 0) != (other.Means[leafLength] == 0) {
+		1.6*gap(digitShare) + 0.5*gap(linkShare) + gap(pictureShare) + 0.3*(1-overlap(s.Contents, other.Contents))
+	if (s.Means[leafLength] == 0) != (other.Means[leafLength] == 0) { // only one has any text
 		d += 0.7
 	}
 	return float32(math.Exp(float64(-d)))
@@ -277,3 +345,4 @@ func mix(a, b, share float32) float32 { return round(a + (b-a)*share) }
 func round(v float32) float32         { return float32(schema.Round(float64(v))) }
 func log1p(v float32) float32         { return float32(math.Log1p(float64(v))) }
 func abs(v float32) float32           { return max(v, -v) }
+func bit(b bool) float32              { return float32(read.Bit(b)) }

@@ -24,20 +24,21 @@ func byStrike(pairs []pair) (struck, others []pair) {
 
 // struckFor returns the struck-out part that stood wherever t did not, and only there, if the page has it.
 func (m *Match) struckFor(t *Part) *Part {
-	above := m.Above(t)
+	above := m.index.Above(t)
 	if t.Parents == above.Count {
 		return nil
 	}
 	for _, other := range above.Parts {
 		// One that stood as often as t may just as well have stood with it.
-		if other.Parents+t.Parents == above.Count && other.Parents != t.Parents && m.parts[other].look.struck && m.Nodes[other] != nil {
+		alternates := other.Parents+t.Parents == above.Count && other.Parents != t.Parents
+		if alternates && m.index.parts[other].look.struck && m.Nodes[other] != nil {
 			return other
 		}
 	}
 	return nil
 }
 
-// onSale reports whether that is so for a part that a page has once at most.
+// onSale reports whether a part that a page has once at most has given way to a struck-out one.
 func (m *Match) onSale(t *Part) bool { return t.Count == t.Pages && m.struckFor(t) != nil }
 
 // notOnSale returns those of some elements that t could still get.
@@ -47,7 +48,7 @@ func (m *Match) notOnSale(t *Part, nodes []dom.Node) []dom.Node {
 		return nodes
 	}
 	return slices.DeleteFunc(slices.Clone(nodes), func(n dom.Node) bool {
-		for m.Parent(n) > m.body && m.within(m.Parent(n)) == m.within(n) { // a mere wrapper
+		for m.Parent(n) > m.page.body && m.page.fillsParent(n) {
 			n = m.Parent(n)
 		}
 		return m.onSale(t) || m.hasIn(m.Parent(n), struck)
@@ -56,7 +57,7 @@ func (m *Match) notOnSale(t *Part, nodes []dom.Node) []dom.Node {
 
 // StartsSale reports whether an element has a struck-out sibling that the outline does not know.
 func (m *Match) StartsSale(n dom.Node) bool {
-	return slices.ContainsFunc(m.someChildren(m.Parent(n)), func(sibling dom.Node) bool {
+	return slices.ContainsFunc(m.page.someChildren(m.Parent(n)), func(sibling dom.Node) bool {
 		class, _ := m.Attr(sibling, "class")
 		return m.Found[sibling].Part == nil && read.Strikes(m.Tag(sibling), class)
 	})

@@ -20,6 +20,7 @@ type group struct {
 	cost          float32 // of the elements between, which the outline lacks
 	anchors       *groupAnchors
 	// strands divide siblings by their positions, since a redesign may give one name to what had several.
+	// In a strand, whole is the group that was divided.
 	strands []*group
 	whole   *group
 	// singles have one element each, and single says that this is one of those.
@@ -41,31 +42,39 @@ const maxStrands = 10
 
 func (m *Match) newGroups(sets [][]dom.Node, parent *group) (groups []*group) {
 	for _, nodes := range sets {
-		g := &group{nodes: nodes, depth: 1, look: MarkupOf(m.Tag(nodes[0]), m.Attrs(nodes[0])).look()}
+		g := &group{nodes: nodes, depth: 1, look: m.page.markup(nodes[0]).look()}
 		if parent != nil {
-			g.depth, g.cost = parent.depth+1, parent.cost+m.skipCost(nodes[0])
+			g.depth = parent.depth + 1
+			g.cost = parent.cost + m.skipCost(nodes[0])
 		}
 		rows := m.describe(g)
-		g.each, groups = float32(len(nodes))/float32(len(rows)), append(groups, g)
-		longest := len(slices.MaxFunc(rows, func(a, b []dom.Node) int { return len(a) - len(b) }))
-		strands := make([][]dom.Node, maxStrands)
-		for _, row := range rows {
-			for i, n := range row {
-				if longest > maxStrands && i > 0 {
-					i = 1 + i%2
-				}
-				strands[i] = append(strands[i], n)
-			}
+		g.each = float32(len(nodes)) / float32(len(rows))
+		for _, nodes := range byPosition(rows) {
+			strand := &group{nodes: nodes, depth: g.depth, look: g.look, each: g.each, cost: g.cost, whole: g}
+			m.describe(strand)
+			g.strands = append(g.strands, strand)
 		}
-		for _, nodes := range strands {
-			if len(nodes) > 0 && longest > 1 {
-				strand := &group{nodes: nodes, depth: g.depth, look: g.look, each: g.each, cost: g.cost, whole: g}
-				m.describe(strand)
-				g.strands = append(g.strands, strand)
-			}
-		}
+		groups = append(groups, g)
 	}
 	return groups
+}
+
+// byPosition divides the elements of some rows into strands. It returns none if no row has several.
+func byPosition(rows [][]dom.Node) [][]dom.Node {
+	longest := len(slices.MaxFunc(rows, func(a, b []dom.Node) int { return len(a) - len(b) }))
+	if longest == 1 {
+		return nil
+	}
+	strands := make([][]dom.Node, maxStrands)
+	for _, row := range rows {
+		for i, n := range row {
+			if longest > maxStrands && i > 0 {
+				i = 1 + i%2
+			}
+			strands[i] = append(strands[i], n)
+		}
+	}
+	return slices.DeleteFunc(strands, func(nodes []dom.Node) bool { return nodes == nil })
 }
 
 // maxSingles is the most rows of a table of facts.
@@ -74,8 +83,11 @@ const maxSingles = 40
 // singlesFor returns a group's elements one by one, or nil unless a part was only one of them. In a
 // table of facts every row has a value, and each had its own name: none of those fits them all.
 func (m *Match) singlesFor(t *Part, g *group) []*group {
-	above := m.Above(t)
-	if t.Count > t.Pages || 2*t.Parents > above.Count || len(g.nodes) < max(2, len(m.Nodes[above])) || len(g.nodes) > maxSingles || len(m.Nodes[above]) < 2 {
+	above := m.index.Above(t)
+	rows := len(m.Nodes[above])
+	wasInOneRow := t.Count <= t.Pages && 2*t.Parents <= above.Count
+	isInEveryRow := rows > 1 && len(g.nodes) >= rows
+	if !wasInOneRow || !isInEveryRow || len(g.nodes) > maxSingles {
 		return nil
 	}
 	for i := len(g.singles); i < len(g.nodes); i++ {
@@ -87,26 +99,19 @@ func (m *Match) singlesFor(t *Part, g *group) []*group {
 }
 
 // describe sets a group's shape and position, and returns its elements by the ancestor that they are looked for in.
-func (m *Match) describe(g *group) (rows [][]dom.Node) {
-	g.shape = m.shapeOf(g.nodes)
-	for from, to := 0, 1; from < len(g.nodes); from, to = to, to+1 {
-		for ancestor := m.above(g.nodes[from], g.depth); to < len(g.nodes) && m.Contains(ancestor, g.nodes[to]); {
-			to++
-		}
-		rows = append(rows, g.nodes[from:to])
-	}
-	for _, row := range rows {
-		before, after := m.around(row[0], row[len(row)-1], m.above(row[0], g.depth))
-		g.before, g.after = g.before+before/float32(len(rows)), g.after+after/float32(len(rows))
-	}
+func (m *Match) describe(g *group) [][]dom.Node {
+	rows := runs(g.nodes, func(first, n dom.Node) bool { return m.Contains(m.page.ancestor(first, g.depth), n) })
+	g.shape = m.page.shapeOf(g.nodes)
+	g.before, g.after = m.page.margins(rows, g.depth)
 	return rows
 }
 
+// skipCost is that of the parent of n, as a level that the outline lacks.
 func (m *Match) skipCost(n dom.Node) float32 {
-	switch parent := m.Parent(n); {
-	case m.within(parent) == m.within(n):
+	switch {
+	case m.page.fillsParent(n):
 		return wrapperCost
-	case m.hasOwnText(parent):
+	case m.page.hasOwnText(m.Parent(n)):
 		return wordsCost
 	}
 	return boxCost
@@ -116,39 +121,44 @@ func (m *Match) skipCost(n dom.Node) float32 {
 func (m *Match) below(level []*group) (next []*group) {
 	for _, g := range level {
 		open := slices.DeleteFunc(slices.Clone(g.nodes), func(n dom.Node) bool { return m.Found[n].Part != nil })
-		next = append(next, m.newGroups(m.childGroups(open), g)...)
+		next = append(next, m.newGroups(m.page.childGroups(open), g)...)
 	}
 	return next
 }
 
 // score says how like a wanted part a group is, from about 0 to 1.
 func (m *Match) score(w wanted, g *group) float32 {
-	score := m.likeness(w.Part, g, w.position(g)) - w.cost - g.cost
-	if g.whole != nil && w.Most == 1 {
+	score := m.likeness(w.part, g, w.position(g)) - w.cost - g.cost
+	if g.whole != nil && w.part.Most == 1 {
 		score -= strandCost
 	}
 	return score
 }
 
+// likeness weighs what a part and a group hold, their markup, their position and their names. It is 0 for a pair that cannot be.
 func (m *Match) likeness(t *Part, g *group, position float32) float32 {
-	was := m.parts[t]
-	tags := tagLikeness(was.look.tag, g.look.tag)
+	const leastShape = 0.1
+	was, is := &m.index.parts[t].look, &g.look
+	tags := tagLikeness(was.tag, is.tag)
 	shape := t.Shape.likeness(&g.shape)
-	if tags == 0 || shape < 0.1 || g.look.struck && !was.look.struck || m.onSale(t) {
+	newlyStruck := is.struck && !was.struck
+	isUnlike := tags == 0 || shape < leastShape || newlyStruck
+	if isUnlike || m.onSale(t) {
 		return 0
 	}
-	shared, weight := m.sharedAnchors(was, g)
+	shared, weight := m.sharedAnchors(m.index.parts[t], g)
 	content := (shape + weight*shared) / (1 + weight)
-	markup := 0.5*tags + 0.15*overlap(was.look.attrs, g.look.attrs) + 0.2*(1-abs(t.Shape.Means[ownText]-g.shape.Means[ownText])) +
-		0.1*float32(read.Bit(was.look.classes == g.look.classes)) + 0.05*float32(read.Bit(was.look.rest == g.look.rest))
-	names := max(dice(was.look.names, g.look.names), 0.8*dice(was.look.words, g.look.words), float32(read.Bit(g.look.struck)))
+	sameOwnText := 1 - abs(t.Shape.Means[ownText]-g.shape.Means[ownText])
+	markup := 0.5*tags + 0.15*overlap(was.attrs, is.attrs) + 0.2*sameOwnText +
+		0.1*bit(was.classes == is.classes) + 0.05*bit(was.otherNames == is.otherNames)
+	names := max(dice(was.names, is.names), 0.8*dice(was.words, is.words), bit(is.struck))
 	return 0.5*content + 0.25*markup + 0.15*position + 0.1*t.repetition(g) + 0.2*names
 }
 
 // position is 1 for a group that has as much before and after it as the part had. One side is
 // nearly enough, since a list on the other may have any length.
 func (w wanted) position(g *group) float32 {
-	if g.whole != nil && w.Most > 1 {
+	if g.whole != nil && w.part.Most > 1 {
 		g = g.whole
 	}
 	near := func(a, b float32) float32 { return 1 / (1 + 2*abs(log1p(a)-log1p(b))) }
@@ -159,9 +169,12 @@ func (w wanted) position(g *group) float32 {
 // repetition is 1 for a group that has about as many elements in a parent as the part had.
 func (t *Part) repetition(g *group) float32 {
 	if g.whole != nil && t.Most == 1 {
-		return 0.7
+		const oneOfSeveral = 0.7
+		return oneOfSeveral
 	}
-	return 1 / (1 + max(0, log1p(float32(t.Least))-log1p(g.each), log1p(g.each)-log1p(float32(t.Most))))
+	tooFew := log1p(float32(t.Least)) - log1p(g.each)
+	tooMany := log1p(g.each) - log1p(float32(t.Most))
+	return 1 / (1 + max(0, tooFew, tooMany))
 }
 
 func dice(a, b []schema.Mark) float32 {

@@ -10,7 +10,7 @@ import (
 )
 
 // A sign is a word that tells a reader what a value is: of its label, its column's heading, its unit or its link.
-// A new name leaves the signs as they were. So an element that has none of a part's is something else, however like it.
+// A new name leaves the signs as they were. So an element with none of a part's signs is something else, however like it.
 
 // Bounds on signs.
 const (
@@ -21,7 +21,11 @@ const (
 )
 
 func (p *Page) signsOf(n dom.Node) (signs schema.Marks) {
-	texts := []string{p.labelOf(n), p.headingOf(n)}
+	texts := []string{p.labelOf(n)}
+	if p.Tag(n) == "td" {
+		heading, _ := p.facts.ColumnHeading(n)
+		texts = append(texts, heading.Text)
+	}
 	if p.within(n).bytes <= 2*maxSignBytes {
 		if text := p.Text(n); read.HasDigit(text) || p.Tag(n) == "a" {
 			if words := strings.Trim(text, "0123456789., \u00a0"); len(words) <= maxSignBytes {
@@ -39,30 +43,13 @@ func (p *Page) signsOf(n dom.Node) (signs schema.Marks) {
 	return signs
 }
 
-// headingOf returns the text above a cell, in a table whose first row is of as many headings.
-func (p *Page) headingOf(cell dom.Node) string {
-	row := p.Parent(cell)
-	if p.Tag(cell) != "td" || p.Tag(row) != "tr" || p.Parent(row) <= dom.Root {
-		return ""
-	}
-	table := p.Parent(p.Parent(row))
-	first := table
-	for first < row && first-table < maxSiblings && p.Tag(first) != "tr" {
-		first++
-	}
-	headings, cells := p.someChildren(first), p.someChildren(row)
-	if i := slices.Index(cells, cell); i >= 0 && first != row && len(headings) == len(cells) && p.Tag(headings[0]) == "th" && p.Tag(headings[i]) == "th" {
-		return p.Text(headings[i])
-	}
-	return ""
-}
-
 func (p *Page) someChildren(parent dom.Node) (children []dom.Node) {
 	for c := range p.Children(parent) {
-		if p.Kind(c) != dom.Element {
-			continue
-		} else if children = append(children, c); len(children) == maxSiblings {
+		if len(children) == maxSiblings {
 			break
+		}
+		if p.Kind(c) == dom.Element {
+			children = append(children, c)
 		}
 	}
 	return children
@@ -89,29 +76,37 @@ func (m *Match) LostSigns(t *Part) (lost, moved bool) {
 		return false, false
 	}
 	nodes := read.Sample(m.Nodes[t], sampled)
-	has := func(n dom.Node) bool { return slices.ContainsFunc(m.signsOf(n), t.Signs.Has) }
+	has := func(n dom.Node) bool { return slices.ContainsFunc(m.page.signsOf(n), t.Signs.Has) }
 	lost = read.Share(nodes, has) < 0.5
-	return lost, lost && slices.ContainsFunc(m.someChildren(m.Parent(nodes[0])), has)
+	return lost, lost && slices.ContainsFunc(m.page.someChildren(m.Parent(nodes[0])), has)
 }
 
 // IsOtherKind reports whether one of a part's elements holds what the part never did.
 func (m *Match) IsOtherKind(t *Part, n dom.Node) bool {
-	return t.Count >= trustedSigns && len(t.Parts) == 0 && (m.lacksNumber(t, n) || m.lacksWords(t, n) || m.isOtherBadge(t, n))
+	if t.Count < trustedSigns || len(t.Parts) > 0 {
+		return false
+	}
+	return m.lacksNumber(t, n) || m.lacksWords(t, n) || m.isOtherBadge(t, n)
 }
 
-// lacksWords is for a bare number in a bare element, where a part's were words: a rating in the place of a brand.
+// lacksWords reports whether a bare element has only a number where a part had words: a rating in the place of a brand.
 func (m *Match) lacksWords(t *Part, n dom.Node) bool {
-	bare := len(m.Attrs(n)) == 0 && familyOf(m.Tag(n)) <= inline
-	return bare && t.Shape.Means[digitShare] == 0 && read.HasDigit(m.Text(n)) && !read.HasLetter(m.Text(n))
+	isBare := len(m.Attrs(n)) == 0 && familyOf(m.Tag(n)) <= inline
+	if !isBare || t.Shape.Means[digitShare] != 0 {
+		return false
+	}
+	return read.HasDigit(m.Text(n)) && !read.HasLetter(m.Text(n))
 }
 
-// isOtherBadge is for another text than that of a part which comes and goes, and always says the same.
+// isOtherBadge reports whether an element has another text than a part that comes and goes, and always says the same.
 func (m *Match) isOtherBadge(t *Part, n dom.Node) bool {
-	isBadge := len(t.Seen) == 1 && len(t.Fixed) == 1 && t.Attrs == "" && t.Parents < m.Above(t).Count
+	hasOneText := len(t.Seen) == 1 && len(t.Fixed) == 1 && t.Attrs == ""
+	isBadge := hasOneText && !t.required(m.index.Above(t))
 	return isBadge && read.HasLetter(m.Text(n)) && !t.Fixed.Has(schema.TextMark(strings.Trim(m.Text(n), " :")))
 }
 
-// lacksNumber is for only words where a part's were numbers, dressed unlike any that has one: "Sold out" in the place of a price.
+// lacksNumber reports whether an element has only words where a part had numbers, and is styled
+// unlike any of the part's elements that has one: "Sold out" in the place of a price.
 func (m *Match) lacksNumber(t *Part, n dom.Node) bool {
 	if t.Shape.Means[digitShare] < 0.5 {
 		return false
@@ -120,7 +115,7 @@ func (m *Match) lacksNumber(t *Part, n dom.Node) bool {
 		return false
 	}
 	return !slices.ContainsFunc(read.Sample(m.Nodes[t], sampled), func(other dom.Node) bool {
-		return m.dressOf(other) == m.dressOf(n) && read.HasDigit(m.Text(other))
+		return m.stylingOf(other) == m.stylingOf(n) && read.HasDigit(m.Text(other))
 	})
 }
 
@@ -128,5 +123,6 @@ func (m *Match) lacksNumber(t *Part, n dom.Node) bool {
 func (m *Match) SaysOtherwise(t *Part) bool {
 	lost, _ := m.LostSigns(t)
 	href, has := m.Attr(m.Nodes[t][0], "href")
-	return lost || has && t.Kinds["href"] == "/" && KindOf(href) != "/"
+	leadsNowhere := has && t.Kinds["href"] == addressKind && KindOf(href) != addressKind
+	return lost || leadsNowhere
 }

@@ -2,6 +2,7 @@ package page
 
 import (
 	"math"
+	"slices"
 
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/read"
@@ -92,8 +93,8 @@ func (p *Page) PlaceOf(c *Copy) schema.Mark {
 
 // Within reports whether a copy, or an element with the same text, stands in one of the places.
 func (p *Page) Within(c *Copy, places schema.Marks) bool {
-	if places.Has(p.PlaceOf(c)) || c.Channel == schema.Data {
-		return places.Has(p.PlaceOf(c))
+	if has := places.Has(p.PlaceOf(c)); has || c.Channel == schema.Data {
+		return has
 	}
 	s := p.Survey()
 	for at := s.Bottom(c.Typical()); at >= s.Top(c.Typical()); at = p.Parent(at) {
@@ -106,20 +107,17 @@ func (p *Page) Within(c *Copy, places schema.Marks) bool {
 
 // LinkedData returns a copy for each route in the page's JSON-LD.
 func (p *Page) LinkedData() []Copy {
-	if p.leaves != nil {
-		return p.leaves
+	if p.linkedData != nil {
+		return p.linkedData
 	}
-	p.leaves = []Copy{}
+	p.linkedData = []Copy{}
 	for _, script := range p.Select(read.LinkedData, p.Scope(dom.Root)) {
 		for _, leaf := range p.Leaves(script, "") {
-			c := Copy{Texts: leaf.Texts, Reader: read.Reader{JSON: leaf.Route}, Channel: schema.Data}
-			for range leaf.Texts {
-				c.Nodes = append(c.Nodes, script)
-			}
-			p.leaves = append(p.leaves, c)
+			nodes := slices.Repeat([]dom.Node{script}, len(leaf.Texts))
+			p.linkedData = append(p.linkedData, Copy{Nodes: nodes, Texts: leaf.Texts, Reader: read.Reader{JSON: leaf.Route}, Channel: schema.Data})
 		}
 	}
-	return p.leaves
+	return p.linkedData
 }
 
 // Coverage returns the share of the page's text that a copy's nodes hold.

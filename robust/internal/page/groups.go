@@ -25,7 +25,8 @@ func (g *grouper) add(key schema.Hash, n dom.Node) {
 		if g.at == nil {
 			g.at = map[schema.Hash]int{}
 		}
-		i, g.at[key] = len(g.groups), len(g.groups)
+		i = len(g.groups)
+		g.at[key] = i
 		g.groups = append(g.groups, nil)
 	}
 	g.groups[i] = append(g.groups[i], n)
@@ -45,8 +46,12 @@ func distinct(groups []Group) []Group {
 	})
 }
 
-// groupLevels is how many levels above its items a list's container may be.
-const groupLevels = 4
+const (
+	// groupLevels is how many levels above its items a list's container may be.
+	groupLevels = 4
+	// groupedPositions is how many of the first positions among siblings each make a group.
+	groupedPositions = 4
+)
 
 // Groups returns the page's possible lists. Nodes are alike if they have the same tags
 // from the root and, for finer groups, the same signature or the same table column. Each
@@ -60,14 +65,15 @@ func (p *Page) Groups() []Group {
 	var g grouper
 	for n := dom.Node(1); int(n) < p.Len(); n++ {
 		parent := p.Parent(n)
-		if paths[n] = paths[parent].Mix(schema.Fresh.Add(p.Tag(n))); !p.mayBeItem(n) {
+		paths[n] = paths[parent].Mix(schema.Fresh.Add(p.Tag(n)))
+		if !p.mayBeItem(n) {
 			continue
 		}
 		g.add(paths[n], n)
 		g.add(paths[n].Mix(p.Signature(n)), n)
 		if column := p.cellColumn(n); column > 0 {
 			g.add(paths[n].Mix(schema.Hash(column)), n)
-		} else if position, _ := p.Position(n); position <= 4 && p.Tag(n) != "li" && p.Tag(n) != "p" {
+		} else if position, _ := p.Position(n); position <= groupedPositions && p.Tag(n) != "li" && p.Tag(n) != "p" {
 			g.add(paths[n].Mix(schema.Hash(-position)), n)
 		}
 		if p.Block(n) && s.Of(n) != "" { // steps with sub-headings between them
@@ -95,6 +101,7 @@ func (p *Page) mayBeItem(n dom.Node) bool {
 	return p.survey.Of(n) != ""
 }
 
+// appendSplits appends the parts of a group that share a parent, then those that share a grandparent, and so on.
 func (p *Page) appendSplits(groups []Group, whole Group) []Group {
 	above := slices.Clone(whole)
 	for range groupLevels {
@@ -122,7 +129,11 @@ func (p *Page) StartsRuns(g Group) bool {
 		return p.Parent(g[i-1]) == p.Parent(g[i]) && p.survey.nodes[p.End(g[i-1])].piece < p.survey.nodes[g[i]].piece
 	}
 	tag := p.Tag(g[0])
-	return apart(1) && (tag == "dt" || read.IsHeading(tag) || p.Block(g[0]) && apart(len(g)-1) && apart((len(g)+1)/2) && p.opens(g[0], g[1]))
+	if tag == "dt" || read.IsHeading(tag) {
+		return apart(1)
+	}
+	allApart := apart(1) && apart((len(g)+1)/2) && apart(len(g)-1)
+	return allApart && p.Block(g[0]) && p.opens(g[0], g[1])
 }
 
 // opens reports whether the first of two like siblings comes first in its run: what stands before the second does not stand before it.
@@ -138,7 +149,7 @@ func (p *Page) opens(first, second dom.Node) bool {
 
 // cellColumn returns the column of the table cell that holds n, from 1.
 func (p *Page) cellColumn(n dom.Node) (column int) {
-	if cell := p.Ancestor(n, func(n dom.Node) bool { return p.Tag(n) == "td" || p.Tag(n) == "th" }); cell != dom.None {
+	if cell := p.Ancestor(n, p.isCell); cell != dom.None {
 		_, column = p.columnOf(cell)
 	}
 	return column
@@ -167,22 +178,14 @@ func (p *Page) Columns(rows []expr.Scope, single bool) []Group {
 	return p.columns[key]
 }
 
+// addCells adds each node of a row to the groups of the nodes that are like it in the other rows.
 func (p *Page) addCells(g *grouper, row expr.Scope, single bool) {
-	type way struct{ tags, positions schema.Hash }
-	s, ways, members := p.Survey(), make([]way, row.End-row.Node), 0
-	for n := row.Node; n < row.End; n++ {
-		var w way
-		position, tag := 0, schema.Fresh.Add(p.Tag(n))
-		if parent := p.Parent(n); row.Holds(parent) {
-			w = ways[parent-row.Node]
-			if position, _ = p.Position(n); p.Tag(n) == "td" {
-				position = p.cellColumn(n)
-			}
-		} else if p.Kind(n) == dom.Element { // one of a run
-			position, members = members, members+1
-		}
-		w = way{w.tags.Mix(tag), w.positions.Mix(tag).Mix(schema.Hash(position + 1))}
-		if ways[n-row.Node] = w; s.Of(n) == "" && len(p.Attrs(n)) == 0 || p.Kind(n) == dom.Text && s.Top(n) != n {
+	s := p.Survey()
+	for i, way := range p.waysIn(row) {
+		n := row.Node + dom.Node(i)
+		isEmpty := s.Of(n) == "" && len(p.Attrs(n)) == 0
+		repeatsParent := p.Kind(n) == dom.Text && s.Top(n) != n
+		if isEmpty || repeatsParent {
 			continue
 		}
 		add := func(key schema.Hash) {
@@ -190,17 +193,57 @@ func (p *Page) addCells(g *grouper, row expr.Scope, single bool) {
 				g.add(key, n)
 			}
 		}
-		add(w.tags)
-		add(w.tags.Mix(p.Signature(n)))
+		add(way.tags)
+		add(way.tags.Mix(p.Signature(n)))
 		if !single {
 			continue
 		}
-		add(w.positions)
-		if from, _ := s.PiecesIn(n); s.Top(n) == n && from > 0 && row.Holds(s.Pieces[from-1]) && read.Wordy(s.Of(s.Pieces[from-1])) {
+		add(way.positions)
+		from, _ := s.PiecesIn(n)
+		followsText := s.Top(n) == n && from > 0 && row.Holds(s.Pieces[from-1])
+		if followsText && read.Wordy(s.Of(s.Pieces[from-1])) { // a label
 			add(schema.Hash(s.Mark(from - 1)))
 		}
 		if pattern := schema.Pattern(s.Of(n)); pattern != "" {
-			add(w.tags.Add(pattern).Add(strings.TrimLeft(s.Of(n), "0123456789.,' ")))
+			add(way.tags.Add(pattern).Add(strings.TrimLeft(s.Of(n), "0123456789.,' ")))
 		}
 	}
+}
+
+// A way hashes the steps from a row to a node in it: by their tags, and by their tags and positions.
+type way struct{ tags, positions schema.Hash }
+
+// waysIn returns the way to each node of a row.
+func (p *Page) waysIn(row expr.Scope) []way {
+	ways := make([]way, row.End-row.Node)
+	topElements := 0 // a row that is a run of siblings has several
+	for n := row.Node; n < row.End; n++ {
+		var above way
+		position := 0
+		if parent := p.Parent(n); row.Holds(parent) {
+			above = ways[parent-row.Node]
+			position, _ = p.Position(n)
+			if p.Tag(n) == "td" {
+				position = p.cellColumn(n)
+			}
+		} else if p.Kind(n) == dom.Element {
+			position = topElements
+			topElements++
+		}
+		tag := schema.Fresh.Add(p.Tag(n))
+		ways[n-row.Node] = way{above.tags.Mix(tag), above.positions.Mix(tag).Mix(schema.Hash(position + 1))}
+	}
+	return ways
+}
+
+// Typical returns a row with the commonest names. The middle one may well be a repeated heading.
+func (p *Page) Typical(rows []dom.Node) dom.Node {
+	const sampled = 12
+	middle := len(rows) / 2
+	rows = rows[middle:min(len(rows), middle+sampled)]
+	counts := map[schema.Hash]int{}
+	for _, n := range rows {
+		counts[p.Signature(n)]++
+	}
+	return slices.MaxFunc(rows, func(a, b dom.Node) int { return counts[p.Signature(a)] - counts[p.Signature(b)] })
 }

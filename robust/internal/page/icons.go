@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/collyheal/collyheal/robust/dom"
-	"github.com/collyheal/collyheal/robust/internal/expr"
 	"github.com/collyheal/collyheal/robust/internal/schema"
 )
 
@@ -31,19 +30,6 @@ func (p *Page) Icon(n dom.Node) schema.Mark {
 		n = p.Parent(n)
 	}
 	return 0
-}
-
-// Icons returns the nodes of a scope that stand in some places and have an icon, with those icons.
-func (p *Page) Icons(places schema.Marks, scope expr.Scope) (nodes []dom.Node, icons []schema.Mark) {
-	for n := scope.Node; n < scope.End; n++ {
-		if !places.Has(p.Place(n)) {
-			continue
-		}
-		if icon := p.Icon(n); icon != 0 && p.Text(n) != "" {
-			nodes, icons = append(nodes, n), append(icons, icon)
-		}
-	}
-	return nodes, icons
 }
 
 func (p *Page) firstShown(parent dom.Node) dom.Node {

@@ -10,66 +10,119 @@ import (
 	"github.com/collyheal/collyheal/robust/internal/schema"
 )
 
-// A Label is the short text that stands before a value.
+// A Label is a short text beside a value, which may say what the value is.
 type Label struct {
 	Text string
-	// Marked says that the markup or a colon makes it a label, Heading that it is a heading,
-	// and Paired that it and the value are all that their parent holds.
-	Marked, Heading, Paired bool
-	// Node has the text, and is the root for a link's own.
+	// Node has the text. It is the value's own node if the text is a link's name, or the rest of a text that is cut.
 	Node dom.Node
+	Bond Bond
 }
 
-// MaxLabelBytes bounds a label's length.
-const MaxLabelBytes = 48
+// A Bond says how surely a label belongs to the value beside it.
+type Bond int
 
-// maxLabelNodes bounds its size, and its distance from the value.
-const maxLabelNodes = 12
+// The bonds, weakest first.
+const (
+	Apart  Bond = iota // it only comes next
+	Near               // it shares a line with the value, or is a heading right above it
+	Paired             // it and the value are all that an element holds
+	Marked             // a tag, a class or a colon makes it a label
+)
 
-// Label returns what stands before n or, for a link or another value in an attribute, in it.
-func (p *Page) Label(n dom.Node, r read.Reader) Label {
-	if r.Attr != "" || p.IsLink(n, r) {
-		if own := p.Short(n); own != "" {
-			return Label{Text: own, Marked: read.IsSymbol(own) || p.NamesItself(n, own)}
-		}
+// A Side is one side of a value.
+type Side int
+
+// The sides.
+const (
+	Before Side = -1
+	After  Side = 1
+)
+
+// Bounds on a label.
+const (
+	MaxLabelBytes = 48
+	// maxLabelNodes bounds its size, and its distance from the value.
+	maxLabelNodes = 12
+)
+
+// Label returns the one before what r reads in n.
+func (p *Page) Label(n dom.Node, r read.Reader) Label { return p.Beside(n, r, Before) }
+
+// Beside returns the text on one side of what r reads in n. It climbs out of the elements that hold nothing else on that side.
+func (p *Page) Beside(n dom.Node, r read.Reader, side Side) Label {
+	if own := p.ownLabel(n, r, side); own.Text != "" {
+		return own
 	}
 	if r.Own {
-		n = p.ownText(n, Before)
+		n = p.ownText(n, side)
 	}
-	for range maxClimb {
-		if n == dom.Root {
-			break
-		}
+	for climbed := 0; climbed < maxClimb && n != dom.Root; climbed++ {
 		if p.Tag(n) == "td" {
-			return p.rowLabel(n)
+			return p.rowLabel(n, side)
 		}
-		for before, steps := p.PrevSibling(n), 0; before != dom.None && steps < maxLabelNodes; before, steps = p.PrevSibling(before), steps+1 {
-			if p.End(before)-before > maxLabelNodes {
-				return Label{}
-			}
-			if p.Unseen(before) {
-				continue
-			}
-			if text := p.knownText(before); read.HasLetter(text) || read.HasDigit(text) {
-				l := p.labelIn(before, text)
-				l.Paired = p.NearTraits(before)&(schema.Heading|schema.Headline|schema.Link) == 0 && p.isBlankOutside(before, n)
-				return l
-			}
+		next := p.neighbour(n, side)
+		for next != dom.None && p.areListed(min(next, n), max(next, n)) { // one label is for them all
+			n, next = next, p.neighbour(next, side)
+		}
+		if next != dom.None {
+			text := p.Short(next)
+			return Label{text, next, p.bond(next, text, n)}
 		}
 		n = p.Parent(n)
 	}
 	return Label{}
 }
 
-// isBlankOutside reports whether two siblings are the first and the last of their parent's content.
-func (p *Page) isBlankOutside(first, last dom.Node) bool {
-	parent := p.Parent(first)
-	for n := range p.Children(parent) {
-		if (n < first || n > last) && (p.End(n) > n+1 || strings.TrimSpace(p.Data(n)) != "") {
-			return false
+// ownLabel returns the name of a link, or the words that a cut leaves on one side.
+func (p *Page) ownLabel(n dom.Node, r read.Reader, side Side) Label {
+	switch {
+	case r.Attr != "" || p.IsLink(n, r):
+		if side == Before {
+			return p.nameOf(n)
+		}
+	case r.Cut != read.Cut{} && r.Visible():
+		whole := read.Reader{Own: r.Own, Seen: r.Seen}.Text(p.Page, n)
+		rest, after, _ := strings.Cut(whole, r.Apply(whole))
+		if side == After {
+			rest = after
+		}
+		rest = strings.TrimSpace(rest)
+		switch {
+		case len(rest) > MaxLabelBytes || !read.HasLetter(rest):
+		case side == Before && endsInColon(rest):
+			return Label{rest, n, Marked}
+		default:
+			return Label{rest, n, Paired}
 		}
 	}
-	return true
+	return Label{}
+}
+
+// nameOf returns what an element calls itself. That is a mark of its job, and not of the item,
+// if it is a mere arrow, or if the markup says it too, as in <a rel=next>Next</a>.
+func (p *Page) nameOf(n dom.Node) Label {
+	name := p.Short(n)
+	if spoken, _ := p.Attr(n, "aria-label"); name == "" && p.Tag(n) == "a" && len(spoken) <= MaxLabelBytes {
+		name = spoken
+	}
+	if name == "" {
+		return Label{}
+	}
+	if read.IsSymbol(name) || p.MarkupSays(n, name) {
+		return Label{name, n, Marked}
+	}
+	return Label{name, n, Near}
+}
+
+// MarkupSays reports whether a word or two are among the names of an element or its parent.
+func (p *Page) MarkupSays(n dom.Node, text string) bool {
+	said := schema.WordsOf(text)
+	return len(said) <= 2 && (p.IsCalled(n, said) || p.IsCalled(max(dom.Root, p.Parent(n)), said))
+}
+
+// IsCalled reports whether one of some words is among the names of an element.
+func (p *Page) IsCalled(n dom.Node, words []schema.Word) bool {
+	return slices.ContainsFunc(schema.AppendNodeWords(nil, p.Tree, n), func(w schema.Word) bool { return slices.Contains(words, w) })
 }
 
 // IsLink reports whether a value is where a link leads, or the link itself.
@@ -77,31 +130,131 @@ func (p *Page) IsLink(n dom.Node, r read.Reader) bool {
 	return r.Attr == "href" || r.Element && p.Tag(n) == "a"
 }
 
-func (p *Page) labelIn(n dom.Node, text string) Label {
-	if len(text) > MaxLabelBytes || !read.HasLetter(text) {
-		return Label{}
+// ownText returns the first or the last text that stands directly in n.
+func (p *Page) ownText(n dom.Node, side Side) dom.Node {
+	found := n
+	for c := range p.Children(n) {
+		if strings.TrimSpace(p.Data(c)) != "" && (found == n || side == After) {
+			found = c
+		}
 	}
-	class, _ := p.Attr(n, "class")
-	tag := p.Tag(n)
-	marked := tag == "th" || tag == "dt" || tag == "label" || tag == "b" || tag == "strong" ||
-		strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：") || strings.Contains(class, "label")
-	return Label{Text: text, Marked: marked, Heading: read.IsHeading(tag) && tag != "h1", Node: n}
+	return found
 }
 
-// rowLabel returns the label of a table cell: the cell before it if that is marked as one, or else the row's first.
-func (p *Page) rowLabel(cell dom.Node) (l Label) {
+// neighbour returns the nearest sibling on one side that is large or has a letter or a digit, or [dom.None].
+func (p *Page) neighbour(n dom.Node, side Side) dom.Node {
+	for range maxLabelNodes {
+		if side == Before {
+			n = p.PrevSibling(n)
+		} else {
+			n = p.NextSibling(n)
+		}
+		if n == dom.None {
+			break
+		}
+		for d := n; d < p.End(n) && !p.Unseen(n); d++ {
+			if d-n > maxLabelNodes || hasWord(p.Data(d)) {
+				return n
+			}
+		}
+	}
+	return dom.None
+}
+
+// areListed reports whether two siblings are alike, with only a comma between them.
+func (p *Page) areListed(first, second dom.Node) bool {
+	comma := p.NextSibling(first)
+	return p.NextSibling(comma) == second && strings.TrimSpace(p.Data(comma)) == "," && p.Signature(first) == p.Signature(second)
+}
+
+func hasWord(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return r > ' ' && (unicode.IsLetter(r) || unicode.IsDigit(r)) })
+}
+
+func endsInColon(text string) bool {
+	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
+}
+
+// bond returns that of a sibling, whose text is given, to a value.
+func (p *Page) bond(sibling dom.Node, text string, value dom.Node) Bond {
+	if text == "" {
+		return Apart
+	}
+	if p.isMarked(sibling, text) && (sibling < value || endsInColon(text)) {
+		if sibling > value {
+			return Apart // it is the next value's
+		}
+		return Marked
+	}
+	traits := p.innerTraits(sibling)
+	first, last := min(sibling, value), max(sibling, value)
+	switch {
+	case traits&(schema.Headline|schema.Link|schema.Control|schema.Hidden) != 0:
+		return Apart
+	case traits&schema.Heading != 0 && sibling < value:
+		return Near
+	case traits&schema.Heading != 0:
+		return Apart
+	case p.holdsOnly(first, last):
+		return Paired
+	case p.onOneLine(first, last):
+		return Near
+	}
+	return Apart
+}
+
+func (p *Page) isMarked(n dom.Node, text string) bool {
+	switch p.Tag(n) {
+	case "th", "dt", "label", "b", "strong":
+		return read.HasLetter(text)
+	}
+	class, _ := p.Attr(n, "class")
+	return read.HasLetter(text) && (endsInColon(text) || strings.Contains(class, "label"))
+}
+
+// holdsOnly reports whether two siblings are the first and the last of their parent's content.
+func (p *Page) holdsOnly(first, last dom.Node) bool {
+	for n := range p.Children(p.Parent(first)) {
+		outside := n < first || n > last
+		if outside && (p.End(n) > n+1 || strings.TrimSpace(p.Data(n)) != "") {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *Page) onOneLine(first, last dom.Node) bool {
+	for n := first; n != dom.None && n <= last; n = p.NextSibling(n) {
+		if p.Block(n) {
+			return false
+		}
+	}
+	return true
+}
+
+// rowLabel returns the label of a table cell: the nearest cell before it that is marked as one, or else the row's first.
+func (p *Page) rowLabel(cell dom.Node, side Side) (l Label) {
+	if side == After {
+		return l
+	}
 	cells := 0
 	for c := range p.Children(p.Parent(cell)) {
 		if p.Kind(c) != dom.Element {
 			continue
 		}
-		if cells++; c < cell {
-			if next := p.labelIn(c, p.Short(c)); cells == 1 || next.Marked {
-				l = next
-			}
+		cells++
+		if c >= cell {
+			continue
+		}
+		if text := p.Short(c); p.isMarked(c, text) {
+			l = Label{text, c, Marked}
+		} else if cells == 1 {
+			l = Label{text, c, Apart}
 		}
 	}
-	l.Marked = l.Marked || read.Wordy(l.Text) && cells == 2
+	if cells == 2 && read.Wordy(l.Text) {
+		l.Bond = Marked
+	}
 	return l
 }
 
@@ -110,57 +263,35 @@ func (p *Page) Short(n dom.Node) string {
 	if p.End(n)-n > maxLabelNodes {
 		return ""
 	}
-	if text := p.knownText(n); len(text) <= MaxLabelBytes {
-		return text
+	var text string
+	if p.survey != nil {
+		text = p.survey.Of(n)
 	}
-	return ""
+	if text == "" {
+		text = p.Text(n)
+	}
+	if len(text) > MaxLabelBytes {
+		return ""
+	}
+	return text
 }
 
-// NamesItself reports whether an element's text is one of its markup's words, as in <a rel=next>Next</a>.
-func (p *Page) NamesItself(n dom.Node, text string) bool {
-	words := schema.AppendNodeWords(schema.AppendNodeWords(nil, p.Tree, n), p.Tree, max(dom.Root, p.Parent(n)))
-	said := schema.WordsOf(text)
-	return len(said) <= 2 && slices.ContainsFunc(said, func(w schema.Word) bool { return slices.Contains(words, w) })
-}
-
-// SameLabel reports whether two labels are one, allowing for case, punctuation, and a unit in brackets.
+// SameLabel reports whether two labels are one, allowing for case, punctuation, plurals and a unit in brackets.
 func SameLabel(a, b string) bool {
 	if a == b {
 		return true
 	}
-	if x, y := initial(a), initial(b); x != y { // as for nearly all pairs
-		return false
-	}
-	plain := func(s string) []string {
-		if head, _, _ := strings.Cut(s, "("); read.HasLetter(head) {
-			s = head
-		}
-		words := read.Terms(s)
-		for i, w := range words {
-			words[i] = strings.TrimSuffix(w, "s")
-		}
-		return words
-	}
-	x := plain(a)
-	return len(x) > 0 && slices.Equal(x, plain(b))
+	x := plainWords(a)
+	return len(x) > 0 && slices.Equal(x, plainWords(b))
 }
 
-// initial returns the first letter or digit of a text, in lower case.
-func initial(text string) rune {
-	for _, r := range text {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
+func plainWords(label string) []string {
+	if head, _, _ := strings.Cut(label, "("); read.HasLetter(head) {
+		label = head
 	}
-	return 0
-}
-
-// knownText is the text of n, from the survey if there is one.
-func (p *Page) knownText(n dom.Node) string {
-	if p.survey != nil {
-		if text := p.survey.Of(n); text != "" {
-			return text
-		}
+	words := read.Terms(label)
+	for i, w := range words {
+		words[i] = strings.TrimSuffix(w, "s")
 	}
-	return p.Text(n)
+	return words
 }

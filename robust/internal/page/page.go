@@ -6,7 +6,7 @@
 package page
 
 import (
-	"strings"
+	"slices"
 
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/read"
@@ -16,19 +16,25 @@ import (
 // A Page is a page with what has been worked out about it. It is for one goroutine.
 type Page struct {
 	*read.Page
+
 	signatures    []schema.Hash // 0 until it is asked for
+	names         schema.Marks
 	survey        *Survey
 	tables, grids map[dom.Node]*table
 	groups        []Group
 	columns       map[columnsKey][]Group
-	leaves        []Copy
-	familiar      map[schema.Hash]*Familiarity
+	linkedData    []Copy
 }
 
 // New returns p ready to be asked about.
 func New(p *read.Page) *Page {
-	return &Page{Page: p, signatures: make([]schema.Hash, p.Len()), tables: map[dom.Node]*table{}, grids: map[dom.Node]*table{},
-		columns: map[columnsKey][]Group{}, familiar: map[schema.Hash]*Familiarity{}}
+	return &Page{
+		Page:       p,
+		signatures: make([]schema.Hash, p.Len()),
+		tables:     map[dom.Node]*table{},
+		grids:      map[dom.Node]*table{},
+		columns:    map[columnsKey][]Group{},
+	}
 }
 
 // Signature hashes the tag and the names of n.
@@ -37,7 +43,7 @@ func (p *Page) Signature(n dom.Node) schema.Hash {
 		return schema.Fresh
 	}
 	if p.signatures[n] == 0 {
-		p.signatures[n] = schema.Signature(p.Tree, n)
+		p.signatures[n] = schema.Signature(p.Tag(n), p.Attrs(n))
 	}
 	return p.signatures[n]
 }
@@ -54,6 +60,31 @@ func (p *Page) Place(n dom.Node) schema.Mark {
 	return schema.PlaceMark(p.Signature(n), p.Signature(parent), p.Signature(grandparent))
 }
 
+// Names returns the places of all the page's elements, but for those within drawings.
+func (p *Page) Names() schema.Marks {
+	if p.names != nil {
+		return p.names
+	}
+	var recent [1024]schema.Mark // most places repeat, and need not be sorted twice
+	names := make(schema.Marks, 0, len(recent)/2)
+	for n := dom.Root + 1; int(n) < p.Len(); n++ {
+		if p.Kind(n) != dom.Element {
+			continue
+		}
+		place := p.Place(n)
+		if slot := &recent[int(place)%len(recent)]; *slot != place {
+			*slot = place
+			names = append(names, place)
+		}
+		if p.Tag(n) == "svg" {
+			n = p.End(n) - 1
+		}
+	}
+	slices.Sort(names)
+	p.names = slices.Compact(names)
+	return p.names
+}
+
 // Element returns n, or the element that holds it if it is a text.
 func (p *Page) Element(n dom.Node) dom.Node {
 	if p.Kind(n) == dom.Text {
@@ -64,32 +95,13 @@ func (p *Page) Element(n dom.Node) dom.Node {
 
 // Ancestor returns the nearest of n and the few elements above it that passes the test, or [dom.None].
 func (p *Page) Ancestor(n dom.Node, test func(dom.Node) bool) dom.Node {
-	for climbed := 0; n > dom.Root && climbed <= maxClimb; climbed, n = climbed+1, p.Parent(n) {
+	for climbed := 0; n > dom.Root && climbed <= maxClimb; climbed++ {
 		if test(n) {
 			return n
 		}
+		n = p.Parent(n)
 	}
 	return dom.None
-}
-
-// AroundLevels is how many ancestors of a value are part of its look.
-const AroundLevels = 5
-
-// Around returns those ancestors, the nearest first. They start above the elements that have just the text of n.
-func (p *Page) Around(n dom.Node) (ancestors []dom.Node) {
-	for at := p.Parent(p.Survey().Top(n)); len(ancestors) < AroundLevels && at > dom.Root && p.Tag(at) != "body"; at = p.Parent(at) {
-		ancestors = append(ancestors, at)
-	}
-	return ancestors
-}
-
-// TagsAbove returns their tags, with spaces between.
-func (p *Page) TagsAbove(n dom.Node) string {
-	var tags []string
-	for _, at := range p.Around(n) {
-		tags = append(tags, p.Tag(at))
-	}
-	return strings.Join(tags, " ")
 }
 
 // maxClimb is how many levels above a value its label, table cell or heading may be.

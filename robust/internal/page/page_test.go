@@ -85,17 +85,18 @@ func TestSameLabel(t *testing.T) {
 	}
 }
 
-func TestNeighbours(t *testing.T) {
-	for source, want := range map[string]Neighbour{
-		`<p>Was <b>£9</b></p>`:                                  {Text: "Was", Own: true, Close: true},
-		`<p><i>Fee</i> : <script>x()</script><b>£9</b></p>`:     {Text: "Fee", Own: true, Close: true},
-		`<h1>Maps</h1><p><b>£9</b><button>Reserve</button></p>`: {Text: "Maps", Own: true},
-		`<p><b>£1</b> a day</p><p><b>£9</b></p>`:                {Text: "a day"},
+func TestLabels(t *testing.T) {
+	for source, want := range map[string]Label{
+		`<p>Was <b>£9</b></p>`:                                  {Text: "Was", Bond: Paired},
+		`<p>Was <b>£9</b> a day</p>`:                            {Text: "Was", Bond: Near},
+		`<p><i>Fee:</i> <script>x()</script><b>£9</b></p>`:      {Text: "Fee:", Bond: Marked},
+		`<table><tr><td>Fee</td><td>£9</td></tr></table>`:       {Text: "Fee", Bond: Marked},
+		`<h1>Maps</h1><p><b>£9</b><button>Reserve</button></p>`: {Text: "Maps", Bond: Apart},
 		`<b>£9</b>`: {},
 	} {
 		p := parse(t, source)
-		got := p.Neighbour(holding(p, "£9"), read.Reader{}, Before)
-		if got.Node = 0; got != want {
+		got := p.Label(holding(p, "£9"), read.Reader{})
+		if got.Text != want.Text || got.Bond != want.Bond {
 			t.Errorf("%s: got %+v, want %+v", source, got, want)
 		}
 	}
@@ -112,7 +113,7 @@ func TestRivals(t *testing.T) {
 	} {
 		p := parse(t, `<p><u>£9</u>`+others+`</p>`)
 		var got []string
-		for _, r := range p.Rivals(read.Item{Node: holding(p, "£9"), Text: "£9"}, p.Scope(dom.Root), func(dom.Node) bool { return true }) {
+		for _, r := range p.Rivals(read.Item{Node: holding(p, "£9"), Text: "£9"}, p.Scope(dom.Root)) {
 			got = append(got, fmt.Sprint(r.Text, " ", r.Ratio))
 		}
 		if strings.Join(got, "; ") != want {
@@ -137,8 +138,22 @@ func FuzzRivalry(f *testing.F) {
 	f.Add("£1,250.00", "or £99 a month")
 	f.Add("4 290 Kč", "1.2.3 Kč")
 	f.Fuzz(func(t *testing.T, text, other string) {
-		if ratio, _ := rivalry(text, other); ratio < 0 {
+		own, _ := amountOf(text)
+		if ratio, _ := own.ratioIn(other); ratio < 0 {
 			t.Errorf("%q over %q is %v", other, text, ratio)
 		}
 	})
+}
+
+func TestTheMarksOfAllPiecesLeaveEachPieceItsOwn(t *testing.T) {
+	texts := []string{"Oban", "Mull", "Oban", "Coll", "Tiree"}
+	s := parse(t, "<p>"+strings.Join(texts, "<p>")).Survey()
+	if got := len(s.Marks()); got != 4 {
+		t.Errorf("got %d different marks, want 4", got)
+	}
+	for i, text := range texts {
+		if s.Mark(i) != schema.TextMark(text) {
+			t.Errorf("piece %d has not the mark of %q", i, text)
+		}
+	}
 }

@@ -1,7 +1,7 @@
 package page
 
 import (
-	"regexp"
+	"math"
 	"strconv"
 	"strings"
 
@@ -10,16 +10,6 @@ import (
 	"github.com/collyheal/collyheal/robust/internal/read"
 	"github.com/collyheal/collyheal/robust/internal/schema"
 )
-
-// A Rival is another value of a value's pattern, close to it or within its node.
-type Rival struct {
-	Node dom.Node
-	Text string
-	// Ratio is its number over the value's, or 0 where they are not single numbers.
-	Ratio float64
-	// AmongWords says that its text has more than a value.
-	AmongWords bool
-}
 
 // Bounds on the part of a page that is close to a value.
 const (
@@ -31,7 +21,9 @@ const (
 func (p *Page) Vicinity(n dom.Node, scope expr.Scope) expr.Scope {
 	for range closeLevels {
 		up := p.Parent(n)
-		if tag := p.Tag(n); tag == "td" || tag == "dd" || up == dom.Root || !scope.Holds(up) || p.End(up)-up > closeNodes {
+		isCell := p.Tag(n) == "td" || p.Tag(n) == "dd"
+		isClose := up > dom.Root && scope.Holds(up) && p.End(up)-up <= closeNodes
+		if isCell || !isClose {
 			break
 		}
 		n = up
@@ -39,66 +31,108 @@ func (p *Page) Vicinity(n dom.Node, scope expr.Scope) expr.Scope {
 	return expr.Scope{Node: n, End: min(p.End(n), n+closeNodes)}
 }
 
-// Rivals returns those of an item among the nodes that pass the test. What is struck out or hidden is no rival.
-func (p *Page) Rivals(item read.Item, scope expr.Scope, test func(dom.Node) bool) (rivals []Rival) {
-	if !read.HasDigit(item.Text) || len(item.Text) > MaxLabelBytes {
+// A Rival is another amount close to a value.
+type Rival struct {
+	Text string
+	// Ratio is how many times the value it is.
+	Ratio float64
+}
+
+// Rivals returns those of an item. An amount has the item's sign or unit, such as "$9" or "9 kg". What is struck out or hidden is no rival.
+func (p *Page) Rivals(item read.Item, scope expr.Scope) (rivals []Rival) {
+	own, isAmount := amountOf(item.Text)
+	if !isAmount || own.sign+own.unit == "" && own.number == math.Trunc(own.number) { // mere counts stand side by side
 		return nil
 	}
 	near := p.Vicinity(item.Node, scope)
 	for n := near.Node; n < near.End; n++ {
-		if p.Unseen(n) {
+		if n == item.Node || p.Unseen(n) {
 			n = p.End(n) - 1
-		}
-		if p.Contains(n, item.Node) || p.Unseen(p.Element(n)) || p.Kind(n) == dom.Text && !read.HasDigit(p.Data(n)) || !test(n) {
 			continue
 		}
-		text := p.Short(n)
-		// A number that is split over tags is found in their parent, and any other in its own text node.
-		if p.Kind(n) == dom.Element && schema.Pattern(text) != schema.Pattern(item.Text) {
+		if p.Contains(n, item.Node) || !p.mayHoldAmount(n) {
 			continue
 		}
-		if ratio, is := rivalry(item.Text, text); is && p.NearTraits(n)&(schema.Struck|schema.Hidden) == 0 {
-			rivals, n = append(rivals, Rival{n, text, ratio, schema.Pattern(text) != schema.Pattern(item.Text)}), p.End(n)-1
+		ratio, isRival := own.ratioIn(p.Short(n))
+		if isRival && p.NearTraits(n)&(schema.Struck|schema.Hidden) == 0 {
+			rivals = append(rivals, Rival{p.Short(n), ratio})
+			n = p.End(n) - 1
 		}
 	}
 	return rivals
 }
 
-// StruckRival returns a struck-out text of an item's pattern that stands close to it, or "".
-func (p *Page) StruckRival(item read.Item, scope expr.Scope) string {
-	pattern, near := schema.Pattern(item.Text), p.Vicinity(item.Node, scope)
-	for n := near.Node; n < near.End && pattern != ""; n++ {
-		if p.Kind(n) == dom.Text && !p.Contains(item.Node, n) && p.NearTraits(n)&schema.Struck != 0 && schema.Pattern(p.Short(n)) == pattern {
-			return p.Short(n)
-		}
+// mayHoldAmount reports whether n is a text with a digit, or a small element over whose children a sign and a number may be split.
+func (p *Page) mayHoldAmount(n dom.Node) bool {
+	if p.Kind(n) == dom.Text {
+		return read.HasDigit(p.Data(n))
 	}
-	return ""
+	const fewest, most = 4, 8
+	return fewest <= p.End(n)-n && p.End(n)-n <= most
 }
 
-var numeral = regexp.MustCompile(`\d+(?:[.,']\d+|[ ]\d{3}\b)*`)
+// An amount is a text with one number.
+type amount struct {
+	sign, unit string
+	number     float64
+}
 
-// rivalry reports whether other states another value of the pattern of text. A number with a
-// sign or a unit, such as "$9" or "9 kg", is also found among other words.
-func rivalry(text, other string) (ratio float64, ok bool) {
-	at := numeral.FindAllStringIndex(text, 2)
-	if len(at) != 1 {
-		return 0, schema.Pattern(text) != "" && schema.Pattern(text) == schema.Pattern(other) && !read.Same(text, other)
+func amountOf(text string) (a amount, ok bool) {
+	from, to := Numeral(text)
+	if from == to || len(text) > MaxLabelBytes || read.HasDigit(text[to:]) {
+		return a, false
 	}
-	sign, own, unit := strings.TrimSpace(text[:at[0][0]]), amount(text[at[0][0]:at[0][1]]), strings.TrimSpace(text[at[0][1]:])
-	for _, at := range numeral.FindAllStringIndex(other, -1) {
-		before, theirs, after := strings.TrimSpace(other[:at[0]]), amount(other[at[0]:at[1]]), strings.TrimSpace(other[at[1]:])
-		framed := strings.HasSuffix(before, sign) && strings.HasPrefix(after, unit) && (sign+unit != "" || before+after == "")
-		if framed && theirs != own {
-			return theirs / max(own, 0.01), true
+	return amount{strings.TrimSpace(text[:from]), strings.TrimSpace(text[to:]), numberOf(text[from:to])}, true
+}
+
+// ratioIn compares the amount with the first other one in a text. A bare number has its like only in another.
+func (a amount) ratioIn(text string) (ratio float64, found bool) {
+	for start := 0; ; {
+		from, to := Numeral(text[start:])
+		if from == to {
+			return 0, false
 		}
+		from, to = start+from, start+to
+		before, after := strings.TrimSpace(text[:from]), strings.TrimSpace(text[to:])
+		alike := strings.HasSuffix(before, a.sign) && strings.HasPrefix(after, a.unit)
+		if a.sign+a.unit == "" {
+			alike = before+after == ""
+		}
+		if other := numberOf(text[from:to]); alike && other != a.number {
+			return other / max(a.number, 0.01), true
+		}
+		start = to
 	}
-	return 0, false
+}
+
+// Numeral returns where the first number in a text starts and ends, with its decimals and groups of digits. They are equal if there is none.
+func Numeral(text string) (from, to int) {
+	digitsAt := func(i int) (count int) {
+		for i+count < len(text) && '0' <= text[i+count] && text[i+count] <= '9' {
+			count++
+		}
+		return count
+	}
+	from = strings.IndexAny(text, "0123456789")
+	if from < 0 {
+		return 0, 0
+	}
+	to = from + digitsAt(from)
+	for to < len(text) {
+		next := digitsAt(to + 1)
+		continues := next > 0 && strings.IndexByte(".,'", text[to]) >= 0 || next == 3 && text[to] == ' '
+		if !continues {
+			break
+		}
+		to += 1 + next
+	}
+	return from, to
 }
 
 var digits = strings.NewReplacer(".", "", ",", "", "'", "", " ", "").Replace
 
-// amount reads a numeral well enough to compare it with another of the same page.
-func amount(numeral string) float64 {
+// numberOf reads a numeral well enough to compare it with another of the same page.
+func numberOf(numeral string) float64 {
 	if i := strings.LastIndexAny(numeral, ".,"); i >= 0 && len(numeral)-i != len(",000") {
 		numeral = digits(numeral[:i]) + "." + numeral[i+1:]
 	} else {
@@ -106,14 +140,4 @@ func amount(numeral string) float64 {
 	}
 	v, _ := strconv.ParseFloat(numeral, 64)
 	return v
-}
-
-// HasTwin reports whether another element of a scope stands in the place of n.
-func (p *Page) HasTwin(n dom.Node, scope expr.Scope) bool {
-	for other := scope.Node; other < scope.End; other++ {
-		if other != n && p.Kind(other) == dom.Element && p.Place(other) == p.Place(n) {
-			return true
-		}
-	}
-	return false
 }

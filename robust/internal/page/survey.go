@@ -2,6 +2,7 @@ package page
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/collyheal/collyheal/robust/dom"
@@ -29,16 +30,16 @@ type Survey struct {
 	stems [][]schema.Mark // of the pieces, once asked for
 	words []int32         // the numbers of every node's words
 
-	headline dom.Node // the first h1
+	headline dom.Node // the first h1 outside links and asides, or else the last
 	titles   string   // what the page calls itself in its metadata, folded
 	slug     read.TermSet
 }
 
 type facts struct {
-	top, bottom dom.Node
-	piece       int32 // the number of pieces before it
-	words       int32 // where its words start
-	weight      float32
+	top, bottom dom.Node // the outermost and the innermost element with just its text
+	piece       int32    // the number of pieces before it
+	words       int32    // where its words start
+	weight      float32  // the sum of their rarities
 	heading     dom.Node // the last one before it
 	place       schema.Mark
 	inherited   schema.Traits
@@ -46,8 +47,8 @@ type facts struct {
 
 // Peers are the elements that stand in one place.
 type Peers struct {
-	First, Last dom.Node
-	Count       int32
+	First dom.Node
+	Count int32
 }
 
 // Survey returns the page's survey.
@@ -59,9 +60,11 @@ func (p *Page) Survey() *Survey {
 }
 
 func newSurvey(p *Page) *Survey {
-	s := &Survey{Texts: p.Texts(), tree: p.Tree, nodes: make([]facts, p.Len()+1), Places: make(map[schema.Mark]Peers, p.Len()/4),
-		Numbers: make(map[schema.Word]int32, 512), words: make([]int32, 0, 2*p.Len()), Pieces: make([]dom.Node, 0, p.Len()/3),
-		marks: make([]schema.Mark, 0, p.Len()/3), headline: dom.None, slug: read.NewTermSet(Slug(p.URL))}
+	s := &Survey{Texts: p.Texts(), tree: p.Tree, nodes: make([]facts, p.Len()+1), headline: dom.None, slug: read.NewTermSet(Slug(p.URL)),
+		// These sizes are guesses, which spare most pages any growing.
+		Pieces: make([]dom.Node, 0, p.Len()/3), marks: make([]schema.Mark, 0, p.Len()/3),
+		Numbers: make(map[schema.Word]int32, 512), words: make([]int32, 0, 2*p.Len()),
+		Places: make(map[schema.Mark]Peers, p.Len()/4)}
 	s.nodes[dom.Root].heading = dom.None
 	heading := dom.None
 	var words []schema.Word
@@ -76,7 +79,8 @@ func newSurvey(p *Page) *Survey {
 			s.addPiece(n, text)
 			continue
 		}
-		f.inherited, words = p.inherit(f.inherited, n), schema.AppendNodeWords(words[:0], p.Tree, n)
+		f.inherited = p.inherit(f.inherited, n)
+		words = schema.AppendNodeWords(words[:0], p.Tree, n)
 		s.addElement(n, words)
 		if read.IsHeading(p.Tag(n)) && text != "" {
 			heading = n
@@ -91,7 +95,8 @@ func (s *Survey) addPiece(n dom.Node, text string) {
 	if text == "" {
 		return
 	}
-	s.Pieces, s.marks = append(s.Pieces, n), append(s.marks, schema.TextMark(text))
+	s.Pieces = append(s.Pieces, n)
+	s.marks = append(s.marks, schema.TextMark(text))
 	if s.nodes[n].inherited&(schema.Link|schema.Aside|schema.Control) == 0 {
 		s.Prose += len(text)
 	}
@@ -99,15 +104,16 @@ func (s *Survey) addPiece(n dom.Node, text string) {
 
 func (s *Survey) addElement(n dom.Node, words []schema.Word) {
 	peers := s.Places[s.nodes[n].place]
-	if peers.Count++; peers.Count == 1 {
+	if peers.Count == 0 {
 		peers.First = n
 	}
-	peers.Last = n
+	peers.Count++
 	s.Places[s.nodes[n].place] = peers
 	for _, w := range words {
 		number, ok := s.Numbers[w]
 		if !ok {
-			number, s.Numbers[w] = int32(len(s.Rarity)), int32(len(s.Rarity))
+			number = int32(len(s.Rarity))
+			s.Numbers[w] = number
 			s.Rarity = append(s.Rarity, 0)
 		}
 		s.words = append(s.words, number)
@@ -135,7 +141,7 @@ func (s *Survey) addTitle(text string) {
 	}
 }
 
-// finish turns the words' counts into rarities, and passes each chain's innermost element up.
+// finish turns the words' counts into rarities, and tells each node the innermost element with its text.
 func (s *Survey) finish() {
 	s.stems = make([][]schema.Mark, len(s.Pieces))
 	for i, count := range s.Rarity {
@@ -172,12 +178,12 @@ func (s *Survey) Peers(n dom.Node) Peers { return s.Places[s.nodes[n].place] }
 // Has reports whether an element stands in the place.
 func (s *Survey) Has(place schema.Mark) bool { return s.Places[place].Count > 0 }
 
-// HasText reports whether a piece has the mark.
-func (s *Survey) HasText(text schema.Mark) bool {
+// Marks returns those of all the pieces.
+func (s *Survey) Marks() schema.Marks {
 	if s.texts == nil {
-		s.texts = schema.Marks(s.marks).With(0)
+		s.texts = schema.Marks(s.marks).With()
 	}
-	return s.texts.Has(text)
+	return s.texts
 }
 
 // Words returns the numbers of the words that name n, and the sum of their rarities.
@@ -220,8 +226,10 @@ func (s *Survey) Depth(n dom.Node) (depth, offset float64) {
 func (s *Survey) TellingTag(n dom.Node) string {
 	best := s.tree.Tag(s.Bottom(n))
 	for at := s.Bottom(n); at >= s.Top(n); at = s.tree.Parent(at) {
-		settled := read.IsHeading(best) || best == "li" || best == "p" || best == "td"
-		if tag := s.tree.Tag(at); !settled && tag != "div" && tag != "span" && tag != "" {
+		if read.IsHeading(best) || slices.Contains([]string{"li", "p", "td"}, best) {
+			break
+		}
+		if tag := s.tree.Tag(at); tag != "div" && tag != "span" && tag != "" {
 			best = tag
 		}
 	}

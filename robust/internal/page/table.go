@@ -16,26 +16,30 @@ const Spanning = "(several columns)"
 
 // A table knows each cell's column as a browser lays it out, merged cells and all.
 type table struct {
-	columns  map[dom.Node]int // from 1 for the plain cells of its body, and -1 for those across several
+	columns  map[dom.Node]int // of the cells of its body: from 1, or else severalColumns
 	headings []Heading
 }
+
+const severalColumns = -1
+
+func (p *Page) isCell(n dom.Node) bool { return p.Tag(n) == "td" || p.Tag(n) == "th" }
 
 // ColumnHeading returns the heading of the column in which n stands, and those of all its table's columns.
 func (p *Page) ColumnHeading(n dom.Node) (own Heading, all []Heading) {
 	t, column := p.columnOf(n)
 	switch {
-	case t == nil || len(t.headings) == 0 || column == 0 || column > len(t.headings):
+	case column == 0 || len(t.headings) == 0 || column > len(t.headings):
 		return Heading{}, nil
-	case column < 0:
+	case column == severalColumns:
 		return Heading{Text: Spanning}, t.headings
 	}
 	return t.headings[column-1], t.headings
 }
 
-// columnOf returns n's table, which may be a grid of other elements, and its column there.
+// columnOf returns n's table, which may be a grid of other elements, and its column there. That is 0 if it has none.
 func (p *Page) columnOf(n dom.Node) (t *table, column int) {
 	p.Ancestor(n, func(cell dom.Node) bool {
-		if tag := p.Tag(cell); tag == "td" || tag == "th" {
+		if p.isCell(cell) {
 			t = tableAt(p.tables, p.Ancestor(cell, func(n dom.Node) bool { return p.Tag(n) == "table" }), p.layOutTable)
 		} else if row := p.Parent(cell); p.Block(cell) && row > dom.Root {
 			t = tableAt(p.grids, p.Parent(p.unwrapped(row)), p.layOutGrid)
@@ -43,7 +47,7 @@ func (p *Page) columnOf(n dom.Node) (t *table, column int) {
 		if t != nil {
 			column = t.columns[cell]
 		}
-		return t != nil && (column != 0 || p.Tag(cell) == "td" || p.Tag(cell) == "th")
+		return t != nil && (column != 0 || p.isCell(cell))
 	})
 	return t, column
 }
@@ -57,7 +61,13 @@ func tableAt(tables map[dom.Node]*table, start dom.Node, layOut func(dom.Node) *
 	return t
 }
 
-const maxColumns = 200
+// Bounds on a table.
+const (
+	maxColumns = 200
+	maxSpan    = 1 << 16
+	// captionRows is how many rows above its headings may be captions.
+	captionRows = 2
+)
 
 func (p *Page) layOutTable(start dom.Node) *table {
 	t := &table{columns: map[dom.Node]int{}}
@@ -75,22 +85,28 @@ func (p *Page) layOutTable(start dom.Node) *table {
 				column++
 			}
 			width := min(p.span(cell, "colspan"), maxColumns-column)
-			if heads {
+			switch {
+			case heads:
 				t.head(column, width, p.headingText(cell))
-			} else if t.columns[cell] = column + 1; width != 1 {
-				t.columns[cell] = -1
+			case width == 1:
+				t.columns[cell] = column + 1
+			default:
+				t.columns[cell] = severalColumns
 			}
 			for range width {
-				busy[column], column = row+p.span(cell, "rowspan"), column+1
+				busy[column] = row + p.span(cell, "rowspan")
+				column++
 			}
 		}
-		isCaption := len(t.headings) == 0 && row < 3 && p.End(n)-n < maxLabelNodes && column > 0 && p.span(cells[0], "colspan") > 1
+		mayBeCaption := len(t.headings) == 0 && row <= captionRows && p.End(n)-n < maxLabelNodes
+		isCaption := mayBeCaption && column > 0 && p.span(cells[0], "colspan") > 1
 		inHead = inHead && (heads || isCaption)
 		n = p.End(n) - 1
 	}
 	return t
 }
 
+// head gives some columns a heading. The one that they had becomes its group.
 func (t *table) head(column, width int, text string) {
 	t.headings = append(t.headings, make([]Heading, max(0, column+width-len(t.headings)))...)
 	for i := column; i < column+width; i++ {
@@ -122,7 +138,9 @@ func (p *Page) isHeadingRow(row dom.Node, cells []dom.Node, first bool) bool {
 			bold++
 		}
 	}
-	return len(cells) > 1 && (p.Tag(p.Parent(row)) == "thead" || marked == len(cells) || first && len(cells) > 2 && marked+bold == len(cells))
+	isMarked := p.Tag(p.Parent(row)) == "thead" || marked == len(cells)
+	isBold := first && len(cells) > 2 && marked+bold == len(cells)
+	return len(cells) > 1 && (isMarked || isBold)
 }
 
 func (p *Page) span(cell dom.Node, attr string) int {
@@ -131,13 +149,13 @@ func (p *Page) span(cell dom.Node, attr string) int {
 		return 1
 	}
 	n, _ := strconv.Atoi(value)
-	return min(max(n, 1), 1<<16)
+	return min(max(n, 1), maxSpan)
 }
 
 // layOutGrid returns the table that a container's children form, or nil. They form one if most have as many
 // cells, and a row of such cells, which are words and named apart from those below, stands before them.
 func (p *Page) layOutGrid(container dom.Node) *table {
-	const fewestColumns, sampledRows = 3, 8
+	const fewestColumns, sampledRows, mostRows = 3, 8, 0.7
 	rows := p.elements(container)
 	if len(rows) < 2 {
 		return nil
@@ -147,23 +165,17 @@ func (p *Page) layOutGrid(container dom.Node) *table {
 		cells := p.cells(row)
 		return len(cells) == len(below) && p.Tag(cells[0]) == p.Tag(below[0]) && p.Block(cells[0])
 	}
-	if len(below) < fewestColumns || len(below) > maxColumns || read.Share(read.Sample(rows, sampledRows), isAsWide) < 0.7 {
+	if len(below) < fewestColumns || len(below) > maxColumns || read.Share(read.Sample(rows, sampledRows), isAsWide) < mostRows {
 		return nil
 	}
-	worded := func(cells []dom.Node) float64 {
-		return read.Share(cells, func(c dom.Node) bool {
-			return p.End(c)-c <= maxLabelNodes && (!read.HasDigit(p.Text(c)) || read.Wordy(p.Text(c)))
-		})
-	}
-	heads := func(row dom.Node) bool {
-		return isAsWide(row) && p.Place(p.cells(row)[0]) != p.Place(below[0]) && worded(p.cells(row)) >= min(1, max(0.6, worded(below)+0.3))
-	}
+	heads := func(row dom.Node) bool { return isAsWide(row) && p.areHeadings(p.cells(row), below) }
 	head := p.PrevSibling(p.unwrapped(container))
 	for head != dom.None && p.Kind(head) != dom.Element {
 		head = p.PrevSibling(head)
 	}
 	if head == dom.None || !heads(head) {
-		if head, rows = rows[0], rows[1:]; !heads(head) {
+		head, rows = rows[0], rows[1:]
+		if !heads(head) {
 			return nil
 		}
 	}
@@ -178,6 +190,16 @@ func (p *Page) layOutGrid(container dom.Node) *table {
 		}
 	}
 	return t
+}
+
+// areHeadings reports whether the cells of one row are named apart from those of another, and more of them are words.
+func (p *Page) areHeadings(cells, below []dom.Node) bool {
+	const leastShare, leastLead = 0.6, 0.3
+	isWords := func(c dom.Node) bool {
+		return p.End(c)-c <= maxLabelNodes && (!read.HasDigit(p.Text(c)) || read.Wordy(p.Text(c)))
+	}
+	return p.Place(cells[0]) != p.Place(below[0]) &&
+		read.Share(cells, isWords) >= min(1, max(leastShare, read.Share(below, isWords)+leastLead))
 }
 
 // cells returns the children of a row, looking through wrappers.

@@ -62,7 +62,16 @@ func (p *Page) NearTraits(n dom.Node) (t schema.Traits) {
 		n++
 	}
 	for climbed := 0; climbed < maxClimb && n != dom.Root; climbed++ {
-		t, n = t|p.ownTraits(n), p.Parent(n)
+		t |= p.ownTraits(n)
+		n = p.Parent(n)
+	}
+	return t
+}
+
+// innerTraits returns those that the elements in a small node have of their own.
+func (p *Page) innerTraits(n dom.Node) (t schema.Traits) {
+	for d := n; d < min(p.End(n), n+maxLabelNodes); d++ {
+		t |= p.ownTraits(d)
 	}
 	return t
 }
@@ -70,8 +79,8 @@ func (p *Page) NearTraits(n dom.Node) (t schema.Traits) {
 // IsStruck reports whether n is struck out or, where its whole text is read, a part of it is.
 func (p *Page) IsStruck(n dom.Node, r read.Reader) bool {
 	traits := p.NearTraits(n)
-	for d := n + 1; d < p.End(n) && p.End(n)-n <= maxLabelNodes && r == (read.Reader{}); d++ {
-		traits |= p.ownTraits(d)
+	if p.End(n)-n <= maxLabelNodes && r == (read.Reader{}) {
+		traits |= p.innerTraits(n)
 	}
 	return traits&schema.Struck != 0
 }
@@ -88,7 +97,8 @@ func (p *Page) Traits(c *Copy) schema.Traits {
 	}
 	t |= s.Inherited(n) | schema.InText
 	if peers := s.Peers(p.Element(n)); int(peers.Count) > len(c.Nodes) {
-		if t |= schema.Peered; p.End(peers.First) <= c.Nodes[0] {
+		t |= schema.Peered
+		if p.End(peers.First) <= c.Nodes[0] {
 			t |= schema.Trailing
 		}
 	}
@@ -112,13 +122,14 @@ func (p *Page) Traits(c *Copy) schema.Traits {
 
 // echoes says whether the page's title and address repeat a text.
 func (s *Survey) echoes(text string) (t schema.Traits) {
-	if len(text) > 3 && len(text) <= 2*len(s.titles) && strings.Contains(s.titles, strings.ToLower(read.Fold(text))) {
+	const minTitled, maxSlugged = 4, 200 // in bytes
+	if len(text) >= minTitled && len(text) <= 2*len(s.titles) && strings.Contains(s.titles, strings.ToLower(read.Fold(text))) {
 		t |= schema.Titled
 	}
 	if read.IsAddress(text) {
 		text = Slug(text)
 	}
-	if len(text) < 200 && len(s.slug) > 0 && s.slug.Overlap(read.NewTermSet(text)) >= 0.5 {
+	if len(text) < maxSlugged && len(s.slug) > 0 && s.slug.Overlap(read.NewTermSet(text)) >= 0.5 {
 		t |= schema.Slugged
 	}
 	return t
@@ -132,8 +143,10 @@ func (p *Page) Deferred(n dom.Node, r read.Reader) string {
 	}
 	src, _ := p.Attr(n, "src")
 	for _, a := range p.Attrs(n) {
-		defers := a.Key != "src" && strings.HasSuffix(a.Key, "src") || a.Key == "data-original" || a.Key == "data-lazy"
-		if defers && a.Val != src && strings.Contains(a.Val, ".") && !strings.ContainsAny(a.Val, "{ ") {
+		defers := strings.HasSuffix(a.Key, "src") || a.Key == "data-original" || a.Key == "data-lazy"
+		isOther := a.Key != "src" && a.Val != src
+		isFile := strings.Contains(a.Val, ".") && !strings.ContainsAny(a.Val, "{ ")
+		if defers && isOther && isFile {
 			return a.Key
 		}
 	}

@@ -26,7 +26,7 @@ type shown struct {
 	page.Copy
 }
 
-func (b *builder) look(number int) schema.Look {
+func (b *builder) look(number int, shape *schema.Shape) schema.Look {
 	var look schema.Look
 	var firsts []shown // what the copy's best wrapper selects in each scope
 	for _, s := range b.sightings {
@@ -38,7 +38,8 @@ func (b *builder) look(number int) schema.Look {
 				r.Nodes = r.Nodes[:1]
 			}
 			c := shown{s.Page, s.Scope, s.Page.NewCopy(r.Reader, r.Nodes)}
-			if c.Texts = s.Texts; look.Channel == "" {
+			c.Texts = s.Texts
+			if look.Channel == "" {
 				look = describe(c)
 			}
 			mark(&look, c)
@@ -54,19 +55,7 @@ func (b *builder) look(number int) schema.Look {
 		}
 	}
 	if len(firsts) > 0 {
-		look.Setting = b.setting(firsts)
-		look.Column, look.Setting.Group = b.column(firsts)
-		look.Label = b.label(firsts, &look)
-		if look.Label == "" && !b.many {
-			look.Setting.Icon, look.Setting.OtherIcons = icons(firsts, look.Places)
-		}
-		look.Setting.Companions = b.companions(firsts, &look)
-		look.Setting.Lineup = b.lineup(firsts, &look)
-		for _, text := range []*string{&look.Label, &look.Column, &look.Setting.Group} {
-			if firsts[0].on.Private(*text) {
-				*text = ""
-			}
-		}
+		b.addSetting(&look, firsts, shape)
 	}
 	return look
 }
@@ -81,13 +70,14 @@ func describe(c shown) schema.Look {
 		return look
 	}
 	var own, around []schema.Word
+	var tags []string
 	for at := s.Bottom(n); at >= s.Top(n); at = p.Parent(at) {
 		own = appendPublicWords(own, p, at)
 	}
 	for _, at := range p.Around(n) {
-		around = appendPublicWords(around, p, at)
+		around, tags = appendPublicWords(around, p, at), append(tags, p.Tag(at))
 	}
-	look.Words, look.Around, look.Path = schema.JoinWords(own, maxOwnWords), schema.JoinWords(around, maxAroundWords), p.TagsAbove(n)
+	look.Words, look.Around, look.Path = schema.JoinWords(own, maxOwnWords), schema.JoinWords(around, maxAroundWords), strings.Join(tags, " ")
 	depth, offset := s.Depth(c.Nodes[0])
 	from, to := s.PiecesIn(n)
 	look.Depth, look.Offset, look.Pieces = schema.Round(depth), schema.Round(offset), schema.Round(math.Log1p(float64(to-from)))
@@ -155,7 +145,8 @@ func near(p *page.Page, first, last dom.Node) (marks schema.Marks) {
 				add(to + d - 1)
 			}
 		}
-		if from, to = up, max(to, p.End(up)); p.Tag(up) == "main" || p.Tag(p.Parent(up)) == "body" {
+		from, to = up, max(to, p.End(up))
+		if p.Tag(up) == "main" || p.Tag(p.Parent(up)) == "body" {
 			break
 		}
 	}

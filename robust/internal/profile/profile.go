@@ -31,12 +31,8 @@ type Reading struct {
 	Nodes  []dom.Node
 }
 
-// Bounds on the values that a profile keeps.
-const (
-	SeenItems    = 8
-	SeenRunes    = 240
-	seenExamples = 5
-)
+// seenExamples is how many of its values a profile keeps.
+const seenExamples = 5
 
 // maxMarks bounds each set of marks in a profile.
 const maxMarks = 64
@@ -73,7 +69,8 @@ func New(sightings []Sighting, many bool, isValue func(string) bool) schema.Prof
 	}
 	p.Shape = schema.ShapeOf(texts)
 	p.Shape.Count = counts / float64(len(b.sightings))
-	if p.Shape.Round(); sightings[0].Scope.Node != dom.Root {
+	p.Shape.Round()
+	if sightings[0].Scope.Node != dom.Root {
 		p.Repeats = schema.Round(schema.Repeats(texts))
 	}
 	for _, text := range texts[:min(len(texts), maxMarks)] {
@@ -81,12 +78,13 @@ func New(sightings []Sighting, many bool, isValue func(string) bool) schema.Prof
 	}
 	if !many && p.Shape.Patterned() && len(p.Shape.Patterns) == 1 && strings.Count(p.Shape.Patterns[0], "9") == 1 {
 		p.Units = slices.DeleteFunc(commonStems(texts), func(m schema.Mark) bool {
-			return slices.ContainsFunc(texts, func(text string) bool { return !slices.Contains(page.ShortStems(text), m) })
+			return slices.ContainsFunc(texts, func(text string) bool { return !slices.Contains(schema.Stems(text), m) })
 		})
 	}
 	for number := range b.sightings[0].Copies {
-		look := b.look(number)
-		if p.Looks = append(p.Looks, look); number == 0 {
+		look := b.look(number, &p.Shape)
+		p.Looks = append(p.Looks, look)
+		if number == 0 {
 			p.Traits = look.Traits
 		}
 		p.Traits = p.Traits.Join(look.Traits)
@@ -95,9 +93,9 @@ func New(sightings []Sighting, many bool, isValue func(string) bool) schema.Prof
 }
 
 func seen(s Sighting) schema.Seen {
-	kept := schema.Seen{URL: secret.Clean(s.Page.URL), Clipped: len(s.Texts) > SeenItems}
-	for _, text := range s.Texts[:min(len(s.Texts), SeenItems)] {
-		clipped := read.Clip(text, SeenRunes)
+	kept := schema.Seen{URL: secret.Clean(s.Page.URL), Clipped: len(s.Texts) > schema.SeenItems}
+	for _, text := range s.Texts[:min(len(s.Texts), schema.SeenItems)] {
+		clipped := read.Clip(text, schema.SeenRunes)
 		kept.Texts, kept.Clipped = append(kept.Texts, clipped), kept.Clipped || clipped != text
 	}
 	return kept
@@ -114,7 +112,8 @@ func common(sets [][]schema.Mark) (marks schema.Marks) {
 	counts := map[schema.Mark]int{}
 	for _, set := range sets {
 		for _, m := range set {
-			if counts[m]++; 2*counts[m] > len(sets) {
+			counts[m]++
+			if 2*counts[m] > len(sets) {
 				add(&marks, m)
 			}
 		}
@@ -125,7 +124,7 @@ func common(sets [][]schema.Mark) (marks schema.Marks) {
 func commonStems(texts []string) schema.Marks {
 	var sets [][]schema.Mark
 	for _, text := range texts {
-		sets = append(sets, page.ShortStems(text))
+		sets = append(sets, schema.Stems(text))
 	}
 	return common(sets)
 }

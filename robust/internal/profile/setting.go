@@ -2,175 +2,128 @@ package profile
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/page"
 	"github.com/collyheal/collyheal/robust/internal/read"
 	"github.com/collyheal/collyheal/robust/internal/schema"
+	"github.com/collyheal/collyheal/robust/internal/setting"
 )
 
-// setting keeps what stood around most of the copies, which is the site's and not an item's.
-func (b *builder) setting(copies []shown) *schema.Setting {
-	setting := &schema.Setting{Before: b.side(copies, page.Before), After: b.side(copies, page.After)}
-	setting.Alone = !slices.ContainsFunc(copies, func(c shown) bool { return c.scope.Node == dom.Root || c.on.HasTwin(c.on.Element(c.Nodes[0]), c.scope) })
-	var positions [][]schema.Mark
+// addSetting notes what stood around most of the copies, which is the site's and not an item's.
+func (b *builder) addSetting(look *schema.Look, copies []shown, shape *schema.Shape) {
+	var positions, before, after [][]schema.Mark
+	var values []setting.Value
 	for _, c := range copies {
-		first := c.Nodes[0]
-		fromFirst, fromLast := c.on.Survey().Positions(first, c.scope)
+		first, last := c.Ends()
+		fromFirst, fromLast := c.on.Survey().Positions(c.Nodes[0], c.scope)
 		positions = append(positions, append(fromFirst, fromLast...))
-		rivals := c.on.Rivals(read.Item{Node: first, Text: c.Texts[0]}, c.scope, func(dom.Node) bool { return true })
-		setting.Rivals = max(setting.Rivals, len(rivals))
-	}
-	setting.Position = common(positions)
-	setting.Joined = slices.ContainsFunc(copies, func(c shown) bool { return c.on.IsJoined(c.Nodes[0]) })
-	setting.Reduced = !b.many && !slices.ContainsFunc(copies, func(c shown) bool {
-		return c.on.StruckRival(read.Item{Node: c.Nodes[0], Text: c.Texts[0]}, c.scope) == ""
-	})
-	setting.Divided = slices.ContainsFunc(copies, func(c shown) bool { return c.on.Divider(c.Nodes) != dom.None })
-	if section := copies[0].on.Section(copies[0].Nodes[0]); copies[0].scope.Node == dom.Root &&
-		!slices.ContainsFunc(copies, func(c shown) bool { return c.on.Section(c.Nodes[0]) != section }) {
-		setting.Section = section
-	}
-	caption := copies[0].on.Caption(copies[0].Nodes[0])
-	if caption != "" && copies[len(copies)-1].on != copies[0].on && !slices.ContainsFunc(copies, func(c shown) bool { return c.on.Caption(c.Nodes[0]) != caption }) {
-		setting.Caption = schema.TextMark(caption)
-	}
-	return setting
-}
+		before = append(before, b.stems(c, first, page.Before, len(copies)))
+		after = append(after, b.stems(c, last, page.After, len(copies)))
 
-// icons returns the icon that several copies share and none of their peers has, and the peers'.
-func icons(copies []shown, places schema.Marks) (own schema.Mark, others schema.Marks) {
-	own = copies[0].on.Icon(copies[0].Nodes[0])
-	if own == 0 || len(copies) < 2 {
-		return 0, nil
-	}
-	for _, c := range copies {
-		_, all := c.on.Icons(places, c.scope)
-		theirs := slices.DeleteFunc(slices.Clone(all), func(icon schema.Mark) bool { return icon == own })
-		if c.on.Icon(c.Nodes[0]) != own || len(all)-len(theirs) != 1 {
-			return 0, nil
+		v := setting.Value{Page: c.on, Scope: c.scope, Reader: c.Reader, Items: c.Reader.Read(c.on.Page, c.Nodes)}
+		values = append(values, v)
+		if b.many {
+			look.Peered = look.Peered || len(c.on.InPlaces(schema.Marks{c.on.Place(c.Typical())}, c.scope)) > len(c.Nodes)
+		} else {
+			look.Peered = look.Peered || len(setting.Peers(v, look)) > 0
 		}
-		others = others.With(theirs...)
 	}
-	if len(others) == 0 {
-		return 0, nil
+	look.Position, look.StemsBefore, look.StemsAfter = common(positions), common(before), common(after)
+	look.Column, look.Label = b.column(copies), b.label(copies, look)
+
+	const short = 4.1 // as a logarithm: 60 characters
+	form := setting.Form{Many: b.many, Number: shape.IsNumber() && shape.Length < short || shape.Patterned() && look.Peered, Short: shape.Length < short}
+	look.Setting = setting.Learn(values, look, form, b.isValue)
+	for _, text := range []*string{&look.Label, &look.Column} {
+		if copies[0].on.Private(*text) {
+			*text = ""
+		}
 	}
-	return own, others[:min(len(others), maxIcons)]
 }
 
-const maxIcons = 32
-
-// lineup returns nil unless nothing names the copies, and they have one position in lineups of one length.
-func (b *builder) lineup(copies []shown, look *schema.Look) *schema.Lineup {
-	first, level := copies[0], 0
-	for level < schema.LineupLevels && first.on.Lineup(&first.Copy, first.scope, level).Len() < 2 {
-		level++
-	}
-	if level == schema.LineupLevels || level > 0 && !b.goesByPosition(first, look) {
+// stems returns those next to a copy, unless they are another field's value on the only example.
+func (b *builder) stems(c shown, n dom.Node, side page.Side, examples int) []schema.Mark {
+	if next := c.on.NextText(n, side); examples == 1 && next != dom.None && b.isValue(c.on.Data(next)) {
 		return nil
 	}
-	learnt := &schema.Lineup{Level: level}
-	for i, c := range copies {
-		l := c.on.Lineup(&c.Copy, c.scope, level)
-		members := c.on.Features(l)
-		if i > 0 && (l.At != learnt.At || l.Len() != len(learnt.Members)) || l.Len() > schema.MaxLineup {
-			return nil
-		}
-		for k, usual := range learnt.Members {
-			members[k] = slices.DeleteFunc(members[k], func(m schema.Mark) bool { return !usual.Has(m) })
-		}
-		learnt.At, learnt.Members = l.At, members
-	}
-	return learnt
+	return c.on.Stems(n, c.Reader, side)
 }
 
-// companions returns the texts that several copies of different values all have beside them, and their peers never.
-func (b *builder) companions(copies []shown, look *schema.Look) (fixed schema.Marks) {
-	varies := slices.ContainsFunc(copies, func(c shown) bool { return c.Texts[0] != copies[0].Texts[0] })
-	if label := copies[0].on.Label(copies[0].Nodes[0], copies[0].Reader); b.many || !varies || look.Label != "" && (label.Marked || label.Paired) {
-		return nil
-	}
-	for i, c := range copies {
-		own, others := c.on.Companions(&c.Copy, c.scope)
-		fixed = slices.DeleteFunc(own, func(m schema.Mark) bool { return others.Has(m) || i > 0 && !fixed.Has(m) })
-	}
-	return fixed
-}
-
-// goesByPosition reports whether nothing names a look among its peers. Like links form a trail or a list, whose order is its meaning.
-func (b *builder) goesByPosition(c shown, look *schema.Look) bool {
-	label := c.on.Label(c.Nodes[0], c.Reader)
-	labelled := look.Label != "" && (label.Marked || label.Paired || label.Heading && b.many)
-	named := labelled || look.Column != "" || look.Icon() != 0 || look.Traits&schema.Peered == 0
-	return !named && look.Traits&schema.Link == 0 && !c.Reader.Element && (!b.many || len(c.Nodes) > 1)
-}
-
-func (b *builder) side(copies []shown, direction page.Direction) schema.Side {
-	var neighbours []page.Neighbour
-	var texts []string
-	for _, c := range copies {
-		n, last := c.Ends()
-		if direction == page.After {
-			n = last
-		}
-		neighbour := c.on.Neighbour(n, c.Reader, direction)
-		neighbours, texts = append(neighbours, neighbour), append(texts, neighbour.Text)
-	}
-	side := schema.Side{Blank: !slices.ContainsFunc(neighbours, func(n page.Neighbour) bool { return n.Close && read.HasLetter(n.Text) })}
-	if len(copies) == 1 && b.isValue(texts[0]) {
-		return side
-	}
-	side.Words = commonStems(texts)
-	side.Fixed = len(side.Words) > 0 && !slices.ContainsFunc(neighbours, func(n page.Neighbour) bool {
-		isValue := !read.Wordy(n.Text) && n.Text != texts[0] // another number with its unit
-		return !n.Own || isValue || side.Words.Overlap(page.ShortStems(n.Text)) < 1
-	})
-	if c := copies[0]; len(copies) == 1 { // one example shows it only where the words and the value are a pair
-		pair := neighbours[0].Close && !c.on.Neighbour(c.Nodes[0], c.Reader, -direction).Close
-		side.Fixed = side.Fixed && pair && !b.many && read.Wordy(texts[0]) && len(side.Words) <= 2*maxUnitWords
-	}
-	return side
-}
-
-// maxUnitWords is the most words that one example can show to be a unit or a label.
-const maxUnitWords = 2
-
-// column returns the heading that the copies share, and the one above it.
-func (b *builder) column(copies []shown) (text, group string) {
+// column returns the heading that the copies share.
+func (b *builder) column(copies []shown) string {
 	first, _ := copies[0].on.ColumnHeading(copies[0].Nodes[0])
-	if first.Text == page.Spanning || read.HasDigit(first.Text) && !read.Wordy(first.Text) || b.isValue(first.Text) {
-		return "", ""
+	isNumber := read.HasDigit(first.Text) && !read.Wordy(first.Text)
+	if first.Text == page.Spanning || isNumber || b.isValue(first.Text) {
+		return ""
 	}
 	for _, c := range copies {
-		heading, _ := c.on.ColumnHeading(c.Nodes[0])
-		if !page.SameLabel(heading.Text, first.Text) || slices.ContainsFunc(c.Nodes[1:], func(n dom.Node) bool {
-			other, _ := c.on.ColumnHeading(n)
-			return other.Text != "" && !page.SameLabel(other.Text, first.Text)
-		}) {
-			return "", ""
-		}
-		if !page.SameLabel(heading.Group, first.Group) || !read.Wordy(first.Group) || first.Group == first.Text {
-			first.Group = ""
+		for i, n := range c.Nodes {
+			heading, _ := c.on.ColumnHeading(n)
+			if !page.SameLabel(heading.Text, first.Text) && (i == 0 || heading.Text != "") {
+				return ""
+			}
 		}
 	}
-	return first.Text, first.Group
+	return first.Text
 }
 
 // label returns the label that the copies share, if it can be trusted to name the value.
 func (b *builder) label(copies []shown, look *schema.Look) string {
-	c, several := copies[0], len(copies) > 1
-	first, isLink := c.on.Label(c.Nodes[0], c.Reader), c.on.IsLink(c.Nodes[0], c.Reader)
-	if slices.ContainsFunc(copies, func(c shown) bool { return !page.SameLabel(first.Text, c.on.Label(c.Nodes[0], c.Reader).Text) }) {
+	c := copies[0]
+	l := c.on.Label(c.Nodes[0], c.Reader)
+	differs := func(other shown) bool {
+		return !page.SameLabel(l.Text, other.on.Label(other.Nodes[0], other.Reader).Text)
+	}
+	if l.Text == "" || slices.ContainsFunc(copies, differs) {
 		return ""
 	}
-	amongPeers := first.Paired && look.Traits&schema.Peered != 0
-	evident := several || isLink && first.Marked || read.Wordy(first.Text) && (first.Marked || amongPeers)
-	if heading, _ := c.on.ColumnHeading(c.Nodes[0]); b.many { // what stands before a list is seldom its label
-		evident = heading.Text == "" && (first.Marked || first.Heading) && (several || !read.HasDigit(first.Text))
+	several := len(copies) > 1
+	if l.Node == c.Nodes[0] && c.on.IsLink(l.Node, c.Reader) {
+		return when(several || l.Bond == page.Marked || turnsPage(c), l.Text)
 	}
-	unfit := first.Node != dom.Root && (c.on.Hides(first.Node) || read.HoldsValue(c.on.Tree, first.Node, first.Text))
-	if !evident || unfit || !isLink && !several && b.isValue(first.Text) {
+	isOwn := l.Node == c.Nodes[0]
+	if !read.HasLetter(l.Text) || !isOwn && (c.on.Hides(l.Node) || read.HoldsValue(c.on.Tree, l.Node, l.Text)) || !several && b.isValue(l.Text) {
 		return ""
 	}
-	return first.Text
+	switch {
+	case b.many: // what stands before a list is seldom its label
+		heading, _ := c.on.ColumnHeading(c.Nodes[0])
+		isHeading := read.IsHeading(c.on.Tag(l.Node)) && l.Bond != page.Apart
+		return when(heading.Text == "" && (l.Bond == page.Marked || isHeading) && (several || !read.HasDigit(l.Text)), l.Text)
+	case several:
+		return when(l.Bond != page.Apart || look.Peered && standsAmongPeers(c, l.Node), l.Text)
+	}
+	return when(read.Wordy(l.Text) && (l.Bond == page.Marked || l.Bond == page.Paired && look.Peered), l.Text)
+}
+
+// standsAmongPeers reports whether a label lies in the smallest block that holds a copy and one of its peers.
+// A text before that block comes before whichever of them is first.
+func standsAmongPeers(c shown, label dom.Node) bool {
+	own := c.Nodes[0]
+	peers := c.on.InPlaces(schema.Marks{c.on.Place(own)}, c.scope)
+	block := c.on.Parent(own)
+	holdsPeer := func(n dom.Node) bool { return n != own && c.on.Contains(block, n) }
+	for block > c.scope.Node && !slices.ContainsFunc(peers, holdsPeer) {
+		block = c.on.Parent(block)
+	}
+	return block < c.scope.Node || c.on.Contains(block, label)
+}
+
+func when(holds bool, text string) string {
+	if holds {
+		return text
+	}
+	return ""
+}
+
+// turnsPage reports whether a link leads to its own page's address with another number. Its words then say
+// which way it leads, and are the same on every page, as those of a link to an author or a product are not.
+func turnsPage(c shown) bool {
+	withoutNumbers := strings.NewReplacer("0", "", "1", "", "2", "", "3", "", "4", "", "5", "", "6", "", "7", "", "8", "", "9", "").Replace
+	href, _ := c.on.Attr(c.Nodes[0], "href")
+	from, to := strings.TrimSuffix(withoutNumbers(c.on.URL), ".html"), withoutNumbers(c.on.Resolve(href))
+	const longestAddition = len("/page-.html") + len("?offset=")
+	return c.scope.Node == dom.Root && read.HasDigit(href) && strings.HasPrefix(to, from) && len(to)-len(from) <= longestAddition
 }

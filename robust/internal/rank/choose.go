@@ -53,7 +53,8 @@ func rescuer(ranked, chosen []*Candidate) (best *Candidate) {
 			}
 		}
 		if gain > bestGain {
-			best, bestGain = c, gain
+			best = c
+			bestGain = gain
 		}
 	}
 	return best

@@ -11,37 +11,38 @@ import (
 
 // A future is a changed page that knows where its nodes came from.
 type future struct {
-	*read.Page
-	change.Outcome
-	past   *read.Page
-	now    []dom.Node // for each node of the past, or None
-	clones []int32    // how many nodes descend from each node of the past, itself included
+	page, past *read.Page
+	origin     []dom.Node // for each node, that of the past which it is or is a clone of, or None
+	cloned     []bool
+	now        []dom.Node // for each node of the past, or None
+	clones     []int32    // how many nodes descend from each node of the past, itself included
 }
 
 func newFuture(past *read.Page, out change.Outcome) *future {
-	f := &future{Page: read.NewPage(out.Tree, past.URL), Outcome: out, past: past,
+	f := &future{page: read.NewPage(out.Tree, past.URL), past: past, origin: out.Origin, cloned: out.Cloned,
 		now: slices.Repeat([]dom.Node{dom.None}, past.Len()), clones: make([]int32, past.Len())}
 	for n, origin := range out.Origin {
 		if origin == dom.None {
 			continue
 		}
-		if f.clones[origin]++; !out.Cloned[n] {
+		f.clones[origin]++
+		if !out.Cloned[n] {
 			f.now[origin] = dom.Node(n)
 		}
 	}
 	return f
 }
 
-// judge notes each candidate's outcome in one case. Over several cases, the worst counts.
+// judge notes each candidate's outcome in the case with the index, as that of the numbered future. Over several cases, the worst counts.
 func (f *future) judge(contest *Contest, index, number int) {
 	was := contest.Cases[index].Scope
 	if f.now[was.Node] == dom.None {
 		return
 	}
-	scope := f.Scope(f.now[was.Node])
+	scope := f.page.Scope(f.now[was.Node])
 	for n := f.past.NextSibling(was.Node); was.Holds(n); n = f.past.NextSibling(n) {
 		if f.now[n] != dom.None {
-			scope.End = max(scope.End, f.End(f.now[n]))
+			scope.End = max(scope.End, f.page.End(f.now[n]))
 		}
 	}
 	removed := !slices.ContainsFunc(contest.Candidates, func(c *Candidate) bool {
@@ -65,29 +66,29 @@ func (f *future) survives(n dom.Node) bool {
 }
 
 func (f *future) outcome(c *Candidate, before []read.Item, scope expr.Scope, list bool) outcome {
-	nodes := f.Select(c.Path, scope)
+	nodes := f.page.Select(c.Path, scope)
 	if c.Reader.JSON != (read.Route{}) {
 		return f.jsonOutcome(c.Reader, nodes, before, list)
 	}
-	hits, strays, firstIsHit := 0, 0, false
-	plain := c.Reader == read.Reader{} || c.Reader.Element
+	hits := 0
+	readsWhole := c.Reader == read.Reader{} || c.Reader.Element
 	for _, n := range nodes {
-		_, hit := slices.BinarySearchFunc(before, f.Origin[n], func(item read.Item, origin dom.Node) int { return int(item.Node - origin) })
-		switch hit = hit && (list || !f.Cloned[n]); {
-		case (!plain || !hit) && c.Reader.Text(f.Page, n) == "":
-		case hit:
-			hits, firstIsHit = hits+1, firstIsHit || strays == 0
+		_, wasTarget := slices.BinarySearchFunc(before, f.origin[n], func(item read.Item, origin dom.Node) int { return int(item.Node - origin) })
+		isHit := wasTarget && (list || !f.cloned[n])
+		switch {
+		case (!readsWhole || !isHit) && c.Reader.Text(f.page, n) == "": // the reader passes it over
+		case isHit:
+			hits++
+		case hits > 0 && !list:
+			return empty // a value that is no longer alone is caught by the checks at crawl time
 		default:
-			strays++
-		}
-		if strays > 0 {
-			break
+			return wrong
 		}
 	}
 	switch {
-	case strays > 0 && !list && firstIsHit, hits+strays == 0:
-		return empty // a value that is no longer alone is caught by the checks at crawl time
-	case strays > 0, list && hits < f.expected(before, scope):
+	case hits == 0:
+		return empty
+	case list && hits < f.expected(before, scope):
 		return wrong
 	}
 	return right
@@ -110,13 +111,17 @@ func (f *future) jsonOutcome(r read.Reader, nodes []dom.Node, before []read.Item
 		return empty
 	}
 	unchanged := func(n dom.Node) bool {
-		origin := f.Origin[n]
-		return origin != dom.None && !f.Cloned[n] && f.End(n) > n+1 && f.past.End(origin) > origin+1 && f.Data(n+1) == f.past.Data(origin+1)
+		origin := f.origin[n]
+		if origin == dom.None || f.cloned[n] {
+			return false
+		}
+		return f.page.End(n) > n+1 && f.past.End(origin) > origin+1 && f.page.Data(n+1) == f.past.Data(origin+1)
 	}
+	// Scripts that are as they were need not be read again.
 	if slices.Contains(nodes, f.now[before[0].Node]) && !slices.ContainsFunc(nodes, func(n dom.Node) bool { return !unchanged(n) }) {
 		return right
 	}
-	after := r.Read(f.Page, nodes)
+	after := r.Read(f.page, nodes)
 	switch {
 	case len(after) == 0:
 		return empty

@@ -12,7 +12,7 @@ type Scope struct {
 	expr.Scope
 }
 
-// A label says most about what a value is, and a position least.
+// votes weighs the families. A label says most about what a value is, and a position least.
 var votes = [...]float64{byStructure: 0.6, byName: 1, byLabel: 1.2}
 
 // Poll doubts each candidate by the share of some scopes in which it reads something else than most of those for its copy.
@@ -27,7 +27,8 @@ func (contest *Contest) Poll(scopes []Scope) (agreed [][]read.Item) {
 		members[c.family()]++
 	}
 	for _, in := range scopes {
-		readings, tally := make([]reading, len(contest.Candidates)), map[reading]float64{}
+		tally := map[reading]float64{}
+		readings := make([]reading, len(contest.Candidates))
 		items := make([][]read.Item, len(readings))
 		for i, c := range contest.Candidates {
 			items[i] = c.Read(in.Page, in.Scope)
@@ -43,7 +44,7 @@ func (contest *Contest) Poll(scopes []Scope) (agreed [][]read.Item) {
 				tally[readings[i]] += votes[c.family().grip] / members[c.family()]
 			}
 		}
-		winners := map[int]int{}
+		winners := map[int]int{} // for each copy, a candidate whose reading has most votes
 		for i, r := range readings {
 			if best, known := winners[r.copy]; !known || tally[r] > tally[readings[best]] {
 				winners[r.copy] = i

@@ -54,6 +54,7 @@ func (c *Candidate) Read(p *read.Page, scope expr.Scope) []read.Item {
 	return c.Reader.Read(p, p.Select(c.Path, scope))
 }
 
+// An outcome is how a candidate fared in one future, from best to worst.
 type outcome uint8
 
 const (
@@ -74,14 +75,23 @@ func Run(ctx context.Context, pages []*read.Page, futures [][]change.Future, con
 			}
 		}
 	}
-	for _, early := range []bool{true, false} {
+	// Every future reads all of its page, which is quicker in a built copy than among the parser's scattered nodes.
+	packed := make([]*read.Page, len(pages))
+	for i, p := range pages {
+		out, err := change.Apply(p.Tree, nil)
+		if err != nil {
+			return fmt.Errorf("change model, page %d: %w", i, err)
+		}
+		packed[i] = read.NewPage(out.Tree, p.URL)
+	}
+	for _, early := range []bool{true, false} { // every fourth future is tried early
 		group, ctx := errgroup.WithContext(ctx)
 		group.SetLimit(runtime.GOMAXPROCS(0))
 		for i := range len(pages) * count {
 			if page := i / count; early == (i%4 == 0) {
 				group.Go(func() error {
 					defer tried()
-					return try(ctx, pages[page], page, i, futures[page][i%count], contests)
+					return try(ctx, packed[page], page, i, futures[page][i%count], contests)
 				})
 			}
 		}
@@ -120,6 +130,7 @@ type family struct {
 	grip grip
 }
 
+// A grip is the kind of thing that a wrapper holds on to.
 type grip uint8
 
 const (

@@ -3,7 +3,6 @@ package read
 import (
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // One returns the single value among the items: the first, if all are the same or they are a script's.
@@ -23,12 +22,13 @@ func SameTexts(a, b []Item) bool {
 
 // IsAddress reports whether a text is a URL, or a path from a site's root.
 func IsAddress(text string) bool {
-	return IsURL(text) || strings.HasPrefix(text, "/") && len(text) > 1 && !strings.Contains(text, " ")
+	isPath := strings.HasPrefix(text, "/") && len(text) > 1 && !strings.Contains(text, " ")
+	return isPath || IsURL(text)
 }
 
 // Terms splits a text in any script into its words and numbers, in lower case.
 func Terms(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return strings.FieldsFunc(strings.ToLower(text), isSign)
 }
 
 // A TermSet holds the [Terms] of some texts.

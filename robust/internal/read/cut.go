@@ -32,7 +32,8 @@ func (c Cut) Apply(text string) string {
 	if start < 0 {
 		return ""
 	}
-	if text = text[start+len(c.Prefix):]; c.Suffix != "" {
+	text = text[start+len(c.Prefix):]
+	if c.Suffix != "" {
 		end := strings.Index(text, c.Suffix)
 		if c.Greedy {
 			end = strings.LastIndex(text, c.Suffix)
@@ -49,9 +50,12 @@ var numeral = regexp.MustCompile(`\d+(?:[.,']\d+| \d{3}\b)*`)
 
 // onlyMatch returns the part of a text that has the pattern, or "" if there is none, or more than one, or it is one end of a range.
 func onlyMatch(text, pattern string) (match string) {
-	signs, numbers := strings.Split(pattern, "9"), numeral.FindAllStringIndex(text, -1)
-	for i := 0; len(signs) > 1 && i+len(signs)-1 <= len(numbers); i++ {
-		from, to := numbers[i][0]-len(signs[0]), numbers[i+len(signs)-2][1]+len(signs[len(signs)-1])
+	signs := strings.Split(pattern, "9")
+	count := len(signs) - 1 // of the numbers in the pattern
+	numbers := numeral.FindAllStringIndex(text, -1)
+	for i := 0; count > 0 && i+count <= len(numbers); i++ {
+		from := numbers[i][0] - len(signs[0])
+		to := numbers[i+count-1][1] + len(signs[count])
 		if from < 0 || to > len(text) || numeral.ReplaceAllString(text[from:to], "9") != pattern {
 			continue
 		}
@@ -88,13 +92,17 @@ func LearnCut(parts []Part) (Cut, bool) {
 		}
 	}
 	var cuts []Cut
-	if separator := before[len(strings.TrimRightFunc(before, func(r rune) bool { return IsSymbol(string(r)) })):]; after == "" && isRepeated(before, separator) {
+	separator := before[len(strings.TrimRightFunc(before, isSign)):]
+	endsTrail := after == "" && strings.TrimSpace(separator) != "" && strings.Count(before, separator) > 1 // as C does in "A > B > C"
+	if endsTrail {
 		cuts = append(cuts, Cut{Prefix: separator, Last: true})
 	}
 	for _, last := range []bool{false, true} {
 		for _, prefix := range prefixes(before) {
 			for _, suffix := range suffixes(after, parts[0].Value) {
-				cuts = append(cuts, Cut{Prefix: prefix, Suffix: suffix, Greedy: strings.TrimSpace(suffix) != "", Last: last}, Cut{Prefix: prefix, Suffix: suffix, Last: last})
+				cuts = append(cuts,
+					Cut{Prefix: prefix, Suffix: suffix, Last: last, Greedy: strings.TrimSpace(suffix) != ""},
+					Cut{Prefix: prefix, Suffix: suffix, Last: last})
 			}
 		}
 	}
@@ -113,11 +121,6 @@ func LearnCut(parts []Part) (Cut, bool) {
 }
 
 const maxPatternBytes = 16
-
-// isRepeated reports whether a sign such as " > " divides a text more than once.
-func isRepeated(text, separator string) bool {
-	return strings.TrimSpace(separator) != "" && strings.Count(text, separator) > 1
-}
 
 func (c Cut) gives(parts []Part) bool {
 	for _, p := range parts {
@@ -157,8 +160,10 @@ func suffixes(s, value string) []string {
 		found = append(found, s[:word])
 	}
 	const ending, shortestStem = 3, 3
-	if noun := []rune(strings.TrimPrefix(s, " ")); word == 1 && s[0] == ' ' && numeral.FindString(value) == value {
-		if length := slices.IndexFunc(append(noun, ' '), func(r rune) bool { return !unicode.IsLetter(r) }); length > shortestStem {
+	if isCount := word == 1 && s[0] == ' ' && numeral.FindString(value) == value; isCount {
+		noun := []rune(s[1:] + " ")
+		length := slices.IndexFunc(noun, func(r rune) bool { return !unicode.IsLetter(r) })
+		if length > shortestStem {
 			found = append(found, " "+string(noun[:max(shortestStem, length-ending)]))
 		}
 	}

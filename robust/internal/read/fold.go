@@ -12,7 +12,11 @@ import (
 func Collapse(s string) string {
 	for i := range len(s) {
 		c := s[i]
-		if c < ' ' || c >= utf8.RuneSelf || c == ' ' && (i == 0 || i == len(s)-1 || s[i+1] == ' ') {
+		mayStay := c > ' ' && c < utf8.RuneSelf
+		if c == ' ' {
+			mayStay = i > 0 && i < len(s)-1 && s[i+1] != ' '
+		}
+		if !mayStay {
 			return strings.Join(strings.Fields(s), " ")
 		}
 	}
@@ -46,7 +50,8 @@ func appendFoldedRunes(dst []byte, s string) []byte {
 		case '‐', '‒', '–', '—', '−':
 			r = '-'
 		}
-		if r > ' ' && (r < utf8.RuneSelf || !unicode.IsSpace(r) && !unicode.Is(unicode.Cf, r)) {
+		isInvisible := r >= utf8.RuneSelf && (unicode.IsSpace(r) || unicode.Is(unicode.Cf, r))
+		if r > ' ' && !isInvisible {
 			dst = utf8.AppendRune(dst, r)
 		}
 	}
@@ -59,9 +64,10 @@ func Same(a, b string) bool { return a == b || Fold(a) == Fold(b) }
 // Clip returns s cut to at most n runes, with an ellipsis if it was longer.
 func Clip(s string, n int) string {
 	for i := range s {
-		if n--; n < 0 {
+		if n <= 0 {
 			return s[:i] + "…"
 		}
+		n--
 	}
 	return s
 }
@@ -79,9 +85,10 @@ func Wordy(s string) bool {
 		if unicode.IsLetter(r) {
 			letters++
 		} else if unicode.IsDigit(r) {
-			if digits++; letters == 0 {
+			if letters == 0 {
 				return false
 			}
+			digits++
 		}
 	}
 	return letters > 0 && letters >= 2*digits
@@ -89,3 +96,5 @@ func Wordy(s string) bool {
 
 // IsSymbol reports whether a text has no word or number, as an arrow or a dash has none.
 func IsSymbol(s string) bool { return !HasLetter(s) && !HasDigit(s) }
+
+func isSign(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }

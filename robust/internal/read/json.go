@@ -42,7 +42,11 @@ var LinkedData = expr.Path{Steps: []expr.Step{
 const maxJSONDepth = 24
 
 func (s *script) follow(r Route, wantURL bool) []string {
-	w, keys := walker{script: s, wantURL: wantURL, headed: r.Headed, linked: s.declared || r.Type != ""}, strings.Split(r.Keys, "/")
+	w := walker{script: s, standIns: textKeys, headed: r.Headed, linked: s.declared || r.Type != ""}
+	if wantURL {
+		w.standIns = urlKeys
+	}
+	keys := strings.Split(r.Keys, "/")
 	for i := 0; i < len(s.documents) && r.Type == "" && w.texts == nil; i++ {
 		w.walk(s.documents[i], keys, 0)
 	}
@@ -54,10 +58,13 @@ func (s *script) follow(r Route, wantURL bool) []string {
 	return w.texts
 }
 
+// A walker follows one route through a script, and gathers the texts at its ends.
 type walker struct {
-	*script
-	wantURL, headed, linked bool
-	texts                   []string
+	script   *script
+	linked   bool     // the data is JSON-LD
+	standIns []string // the keys whose value stands for a whole object of JSON-LD
+	headed   bool
+	texts    []string
 }
 
 var (
@@ -75,23 +82,16 @@ func (w *walker) walk(v gjson.Result, keys []string, depth int) {
 		})
 	case v.IsObject():
 		w.enter(v, keys, depth+1)
-	case len(keys) == 0 || w.linked && len(keys) == 1 && slices.Contains(w.standIns(), keys[0]):
+	case len(keys) == 0, w.linked && len(keys) == 1 && slices.Contains(w.standIns, keys[0]):
 		if text := leafText(v); text != "" {
 			w.texts = append(w.texts, text)
 		}
 	}
 }
 
-func (w *walker) standIns() []string {
-	if w.wantURL {
-		return urlKeys
-	}
-	return textKeys
-}
-
 func (w *walker) enter(v gjson.Result, keys []string, depth int) {
 	if w.linked {
-		v = w.deref(v)
+		v = w.script.deref(v)
 		if list := member(v, "itemListElement"); list.Exists() && (len(keys) == 0 || keys[0] == "text") {
 			if w.headed {
 				w.walk(member(v, "name"), nil, depth)
@@ -104,10 +104,10 @@ func (w *walker) enter(v gjson.Result, keys []string, depth int) {
 		w.walk(member(v, "name"), nil, depth)
 	}
 	if len(keys) > 0 {
-		w.walk(w.at(v, keys[0]), keys[1:], depth)
+		w.walk(w.script.at(v, keys[0]), keys[1:], depth)
 		return
 	}
-	for _, key := range w.standIns() {
+	for _, key := range w.standIns {
 		if value := member(v, key); w.linked && value.Exists() {
 			w.walk(value, nil, depth)
 			return
@@ -133,7 +133,8 @@ func (s *script) at(v gjson.Result, key string) (found gjson.Result) {
 	var all, named []gjson.Result
 	v.ForEach(func(name, value gjson.Result) bool {
 		if general, id := generalKey(name.Str); general == key && value.Type == gjson.JSON {
-			if all = append(all, value); s.addressNames(id) {
+			all = append(all, value)
+			if s.addressNames(id) {
 				named = append(named, value)
 			}
 		}
@@ -157,18 +158,13 @@ func generalKey(key string) (general, id string) {
 	start := 1 + strings.LastIndexAny(key[:digit], ":_-/(\"=")
 	if separator := strings.IndexAny(key[:digit], ":("); separator >= 0 {
 		start = separator + 1
-	} else if id := key[start:]; len(id)-len(strings.Map(dropDigit, id)) < 3 && digit > 0 { // a name such as "address2"
+	} else if digit > 0 && !threeDigits.MatchString(key[start:]) { // a name such as "address2"
 		return escapeKey.Replace(key), ""
 	}
 	return escapeKey.Replace(key[:start]) + anyID, key[start:]
 }
 
-func dropDigit(r rune) rune {
-	if unicode.IsDigit(r) {
-		return -1
-	}
-	return r
-}
+var threeDigits = regexp.MustCompile(`(?:\d\D*){3}`)
 
 // addressNames reports whether the page's address has every number of an id.
 func (s *script) addressNames(id string) bool {

@@ -18,17 +18,21 @@ type Leaf struct {
 
 // Leaves returns every route in the script n, or in its attribute, in the order in which they first occur.
 func (p *Page) Leaves(n dom.Node, attr string) []Leaf {
-	l := lister{script: p.script(n, attr), index: map[Route]int{}}
-	for i := 0; i < len(l.documents) && (!l.declared || len(l.subjects) == 0); i++ {
-		l.closed = len(l.leaves)
-		l.list(l.documents[i], Route{}, 0)
+	s := p.script(n, attr)
+	l := lister{script: s, index: map[Route]int{}}
+	if !s.declared || len(s.subjects) == 0 {
+		for _, document := range s.documents {
+			l.closed = len(l.leaves)
+			l.list(document, Route{}, 0)
+		}
 	}
-	for _, o := range l.subjects {
+	for _, o := range s.subjects {
 		l.list(o.Result, Route{Type: o.kinds[0]}, 0)
 	}
 	for _, r := range l.sectioned {
-		r.Keys, r.Headed = r.Keys+"/text", true
-		if texts := l.follow(r, false); len(texts) > 0 {
+		r.Keys += "/text"
+		r.Headed = true
+		if texts := s.follow(r, false); len(texts) > 0 {
 			l.leaves = append(l.leaves, Leaf{r, texts})
 		}
 	}
@@ -36,7 +40,7 @@ func (p *Page) Leaves(n dom.Node, attr string) []Leaf {
 }
 
 type lister struct {
-	*script
+	script    *script
 	index     map[Route]int
 	leaves    []Leaf
 	closed    int     // the leaves of earlier documents, which later ones do not add to
@@ -47,7 +51,7 @@ type lister struct {
 const maxLinkedKeys = 3
 
 func (l *lister) list(v gjson.Result, r Route, depth int) {
-	linked := l.declared || r.Type != ""
+	linked := l.script.declared || r.Type != ""
 	if depth > maxJSONDepth || linked && strings.Count(r.Keys, "/") >= maxLinkedKeys {
 		return
 	}
@@ -57,7 +61,7 @@ func (l *lister) list(v gjson.Result, r Route, depth int) {
 	}
 	if linked && v.IsObject() && r.Keys != "" {
 		if !strings.Contains(r.Keys, "/") {
-			v = l.deref(v)
+			v = l.script.deref(v)
 		}
 		list := member(v, "itemListElement")
 		if (list.Exists() || hasHeading(v)) && !slices.Contains(l.sectioned, r) {
@@ -67,18 +71,19 @@ func (l *lister) list(v gjson.Result, r Route, depth int) {
 			v = list
 		}
 	}
-	isObject, own := v.IsObject(), map[string]int{}
+	own := map[string]int{} // for each key with an id, where the value for the page's own item starts
 	v.ForEach(func(key, value gjson.Result) bool {
-		next, name := r, escapeKey.Replace(key.Str)
+		name := escapeKey.Replace(key.Str)
 		if general, id := generalKey(key.Str); id != "" && !linked && value.Type == gjson.JSON {
 			if _, known := own[general]; !known {
-				own[general] = l.at(v, general).Index
+				own[general] = l.script.at(v, general).Index
 			}
 			if own[general] == value.Index {
 				name = general
 			}
 		}
-		if isObject {
+		next := r
+		if v.IsObject() {
 			next.Keys = strings.TrimPrefix(r.Keys+"/"+name, "/")
 		}
 		if key.Str != "@type" && key.Str != "@id" && key.Str != "@context" {
@@ -94,7 +99,8 @@ func (l *lister) add(r Route, text string) {
 	}
 	i, ok := l.index[r]
 	if !ok {
-		i, l.index[r] = len(l.leaves), len(l.leaves)
+		i = len(l.leaves)
+		l.index[r] = i
 		l.leaves = append(l.leaves, Leaf{Route: r})
 	}
 	if i >= l.closed || r.Type != "" {
@@ -120,31 +126,37 @@ func (p *Page) Holders(from, to dom.Node, word string) iter.Seq2[dom.Node, strin
 }
 
 // Elsewhere finds the value of a JSON reader in any of the page's data, for a site that has moved it. The route must end
-// as it did, in two keys at least, and lead to one value. Where the object that had the value stands, no other speaks for it.
+// as it did, in two keys at least, and lead to one value. If the object that had the value is still there, no other will do.
 func (p *Page) Elsewhere(r Reader) (items []Item) {
 	steps := func(r Route) []string { return strings.Split(strings.ToLower(r.String()), "/") }
 	was := steps(r.JSON)
-	best, agreed, stands, same := min(2, len(was)), true, false, false
 	lastKey := unescapeKey.Replace(r.JSON.Keys[strings.LastIndexByte(r.JSON.Keys, '/')+1:])
 	parent := strings.Join(was[:len(was)-1], "/") + "/"
+	mostShared := min(2, len(was))
+	var parentStands, hasMoved, disagree bool
 	for n, attr := range p.Holders(dom.Root, dom.Node(p.Len()), lastKey) {
 		for _, leaf := range p.Leaves(n, attr) {
-			is, shared := steps(leaf.Route), 0
+			is := steps(leaf.Route)
+			parentStands = parentStands || strings.HasPrefix(strings.Join(is, "/"), parent)
+			shared := 0
 			for shared < min(len(was), len(is)) && was[len(was)-1-shared] == is[len(is)-1-shared] {
 				shared++
 			}
-			if stands = stands || strings.HasPrefix(strings.Join(is, "/"), parent); shared < best {
+			if shared < mostShared {
 				continue
 			}
-			moved := Reader{Attr: attr, JSON: leaf.Route, Cut: r.Cut, URL: r.URL}
-			if theirs := moved.Read(p, []dom.Node{n}); items == nil || shared > best {
-				items, best, agreed, same = theirs, shared, true, slices.Equal(is, was)
-			} else {
-				agreed = agreed && SameTexts(items, theirs)
+			found := Reader{Attr: attr, JSON: leaf.Route, Cut: r.Cut, URL: r.URL}.Read(p, []dom.Node{n})
+			if items != nil && shared == mostShared {
+				disagree = disagree || !SameTexts(items, found)
+				continue
 			}
+			items = found
+			mostShared = shared
+			hasMoved = !slices.Equal(is, was)
+			disagree = false
 		}
 	}
-	if !agreed || stands && !same {
+	if disagree || parentStands && hasMoved {
 		return nil
 	}
 	return items

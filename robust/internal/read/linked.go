@@ -18,7 +18,7 @@ type subject struct {
 // Only so many typed objects deep does a route start: a page's subject is near the top.
 const maxSubjectDepth = 1
 
-// collect notes the subjects in v, outer before inner, and what has an id.
+// collect notes the subjects in v, outer before inner, and what has an id. typed counts the subjects around v.
 func (s *script) collect(v gjson.Result, depth, typed int) {
 	if v.Type != gjson.JSON || depth > maxJSONDepth {
 		return
@@ -34,7 +34,8 @@ func (s *script) collect(v gjson.Result, depth, typed int) {
 		case key.Str == "@id", key.Str == "id" && s.declared && o.id == "":
 			o.id = value.Str
 		case key.Str == "mainEntity":
-			s.main, main = append(s.main, value.Array()...), append(main, value)
+			s.main = append(s.main, value.Array()...)
+			main = append(main, value)
 		case key.Str == "@graph":
 			main = append(main, value)
 		case value.Type == gjson.JSON:
@@ -46,7 +47,9 @@ func (s *script) collect(v gjson.Result, depth, typed int) {
 		s.byID[o.id] = v
 	}
 	if o.kinds != nil {
-		s.subjects, inner, typed = append(s.subjects, o), nil, typed+1
+		s.subjects = append(s.subjects, o)
+		inner = nil // what a subject refers to is no subject, but for its main entity
+		typed++
 	}
 	for _, value := range append(main, inner...) {
 		if typed <= maxSubjectDepth {
@@ -68,22 +71,31 @@ func kindOf(schemaType string) string {
 	return schemaType
 }
 
-// How a subject stands to the page.
+// How surely a subject is the page's own item, from least to most.
 const (
-	other = iota
+	other = iota // another of its kind refers to it
 	unknown
-	named
-	own
+	named // its name is the page's headline
+	own   // it is the main entity, or has the page's address
 )
 
 // keepOwn drops other items where the page's own is known: the main entity, the one with the
 // page's address or headline or, of several of a kind, those that the others do not refer to.
 func (s *script) keepOwn(address, headline string) {
-	main, mentioned := map[string]bool{}, map[[2]string]bool{}
+	main := map[string]bool{} // by source and by id
 	for _, v := range s.main {
-		main[v.Raw], main[member(v, "@id").Str] = true, true
+		main[v.Raw] = true
+		main[member(v, "@id").Str] = true
 	}
+	kinds := map[string]int{}
 	for _, o := range s.subjects {
+		kinds[o.kinds[0]]++
+	}
+	mentioned := map[[2]string]bool{} // by kind and id
+	for _, o := range s.subjects {
+		if kinds[o.kinds[0]] == 1 { // it has no other of its kind to mention
+			continue
+		}
 		o.ForEach(func(_, value gjson.Result) bool {
 			for _, v := range value.Array() {
 				if id := member(v, "@id").Str; v.IsObject() && id != "" && id != o.id {
@@ -95,7 +107,7 @@ func (s *script) keepOwn(address, headline string) {
 	}
 	standing := func(o subject) int {
 		switch {
-		case main[o.Raw] || o.id != "" && main[o.id] || address != "" && member(o.Result, "url").Str == address:
+		case main[o.Raw], o.id != "" && main[o.id], address != "" && member(o.Result, "url").Str == address:
 			return own
 		case headline != "" && Same(member(o.Result, "name").Str, headline):
 			return named
@@ -104,12 +116,11 @@ func (s *script) keepOwn(address, headline string) {
 		}
 		return unknown
 	}
-	best := map[string]int{}
-	s.standings = best
+	s.standings = map[string]int{}
 	for _, o := range s.subjects {
-		best[o.kinds[0]] = max(best[o.kinds[0]], standing(o))
+		s.standings[o.kinds[0]] = max(s.standings[o.kinds[0]], standing(o))
 	}
-	s.subjects = slices.DeleteFunc(s.subjects, func(o subject) bool { return standing(o) < best[o.kinds[0]] })
+	s.subjects = slices.DeleteFunc(s.subjects, func(o subject) bool { return standing(o) < s.standings[o.kinds[0]] })
 }
 
 // maxReference is the size above which an object is no mere reference to another.

@@ -21,15 +21,18 @@ type base struct {
 
 // findBase returns nil for a page whose address is not known.
 func (p *Page) findBase() *base {
-	address, href := secret.WithoutLogin(p.URL), ""
+	address := secret.WithoutLogin(p.URL)
+	var href string
 	stated := expr.Path{Steps: []expr.Step{{Name: "base", Tests: []expr.Test{{Op: expr.Has, Name: "href"}}}}}
 	if nodes := p.Select(stated, p.Scope(dom.Root)); len(nodes) > 0 {
 		href, _ = p.Attr(nodes[0], "href")
 	}
 	for _, try := range [][2]string{{address, href}, {address, ""}, {href, ""}} {
-		if u, err := links.ParseRef(try[0], try[1]); err == nil && IsURL(u.Href(false)) && u.Username()+u.Password() == "" {
+		switch u, err := links.ParseRef(try[0], try[1]); {
+		case err != nil:
+		case IsURL(u.Href(false)) && u.Username()+u.Password() == "":
 			return &base{u, u.Protocol() + "//" + u.Host()}
-		} else if err == nil {
+		default:
 			return &base{Url: u}
 		}
 	}
@@ -61,7 +64,7 @@ func (p *Page) Resolve(ref string) string {
 
 // isPlainPath reports whether a reference starts from the root, and has nothing that a parser would change.
 func isPlainPath(ref string) bool {
-	return ref[0] == '/' && !strings.HasPrefix(ref, "//") && !strings.Contains(ref, "/.") && !strings.ContainsFunc(ref, func(r rune) bool {
-		return (r < 'a' || r > 'z') && (r < '-' || r > '9') && (r < 'A' || r > 'Z') && !strings.ContainsRune("_~?=&,+", r)
-	})
+	const unchanged = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-./_~?=&,+"
+	isFromRoot := ref[0] == '/' && !strings.HasPrefix(ref, "//")
+	return isFromRoot && !strings.Contains(ref, "/.") && strings.TrimLeft(ref, unchanged) == ""
 }

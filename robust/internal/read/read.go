@@ -2,8 +2,6 @@
 package read
 
 import (
-	"fmt"
-	"regexp"
 	"strings"
 	"sync"
 
@@ -20,7 +18,7 @@ type Page struct {
 	flight   func() (first dom.Node, whole string)
 	visitor  func() TermSet
 	scripts  expr.Memo[holder, *script]
-	// These are set if it was made from another.
+	// If the page was unfolded from another, origins has the node of that one for each of its own.
 	folded  *Page
 	origins []dom.Node
 }
@@ -28,7 +26,9 @@ type Page struct {
 // NewPage indexes a tree that came from address, which may be empty.
 func NewPage(t *dom.Tree, address string) *Page {
 	p := &Page{Index: expr.NewIndex(t), URL: address}
-	p.base, p.headline, p.flight = sync.OnceValue(p.findBase), sync.OnceValue(p.findHeadline), sync.OnceValues(p.joinFlight)
+	p.base = sync.OnceValue(p.findBase)
+	p.headline = sync.OnceValue(p.findHeadline)
+	p.flight = sync.OnceValues(p.joinFlight)
 	p.visitor = sync.OnceValue(p.findVisitor)
 	return p
 }
@@ -36,149 +36,19 @@ func NewPage(t *dom.Tree, address string) *Page {
 // IsURL reports whether s is an absolute web address.
 func IsURL(s string) bool { return strings.HasPrefix(s, "https://") || strings.HasPrefix(s, "http://") }
 
-// A Reader says which text of a node is the value. The zero Reader takes the node's text.
-type Reader struct {
-	// At most one of these is set, but JSON may be in an attribute.
-	Own     bool   `json:"own,omitempty"`     // only the text between the node's child elements
-	Seen    bool   `json:"seen,omitempty"`    // the node's text without its hidden parts, readings and icons
-	Element bool   `json:"element,omitempty"` // the node is the value; the text only describes it
-	Attr    string `json:"attr,omitempty"`
-	JSON    Route  `json:"json,omitzero"`
-
-	Cut
-	URL bool `json:"url,omitempty"`
-}
-
-// Background reads the address of the picture in an element's style.
-var Background = Reader{Attr: "style", URL: true}
-
-var background = regexp.MustCompile(`(?i)url\(\s*(?:"([^"]*)"|'([^']*)'|([^)\s]*))\s*\)`)
-
-// Visible reports whether the reader reads text of the page, as against its markup or data.
-func (r Reader) Visible() bool { return r.Attr == "" && r.JSON == Route{} }
-
-// String describes the reader in words.
-func (r Reader) String() string {
-	s := "text"
-	switch {
-	case r.Own:
-		s = "own text"
-	case r.Element:
-		s = "element"
-	case r.Seen:
-		s = "visible text"
-	case r.JSON != Route{} && r.Attr != "":
-		s = "JSON " + r.JSON.String() + " in attribute " + r.Attr
-	case r.Attr != "":
-		s = "attribute " + r.Attr
-	case r.JSON != Route{}:
-		s = "JSON " + r.JSON.String()
-	}
-	if r.Pattern != "" {
-		s += fmt.Sprintf(" like %q", r.Pattern)
-	}
-	if r.Last {
-		s += fmt.Sprintf(" after the last %q", r.Prefix)
-	} else if r.Prefix != "" {
-		s += fmt.Sprintf(" after %q", r.Prefix)
-	}
-	if r.Suffix != "" {
-		s += fmt.Sprintf(" before %q", r.Suffix)
-	}
-	if r.URL {
-		s += " as URL"
-	}
-	return s
-}
-
-// An Item is one value and the node that it was read from.
-type Item struct {
-	Node dom.Node
-	Text string
-}
-
-// Read returns the values of the nodes. A node that has none is passed over.
-func (r Reader) Read(p *Page, nodes []dom.Node) []Item {
-	if r.JSON != (Route{}) {
-		return r.readJSON(p, nodes)
-	}
-	items := make([]Item, 0, len(nodes))
-	for _, n := range nodes {
-		if text := r.Text(p, n); text != "" {
-			items = append(items, Item{n, text})
-		}
-	}
-	return items
-}
-
-// readJSON returns the values of one script, since pages repeat theirs: the first that has any, unless a later one is about the page's own item.
-func (r Reader) readJSON(p *Page, nodes []dom.Node) (items []Item) {
-	best := -1
-	for _, n := range nodes {
-		s := p.script(n, r.Attr)
-		if s.standings[r.JSON.Type] <= best {
-			continue
-		}
-		var found []Item
-		for _, text := range s.follow(r.JSON, r.URL) {
-			if text = r.Finish(p, text); text != "" {
-				found = append(found, Item{n, text})
-			}
-		}
-		if found != nil {
-			if items, best = found, s.standings[r.JSON.Type]; best >= named || r.JSON.Type == "" {
-				break
-			}
-		}
-	}
-	return items
-}
-
-// Text returns the value of n for a reader that does not read JSON, or "".
-func (r Reader) Text(p *Page, n dom.Node) string {
-	switch {
-	case r == Background:
-		style, _ := p.Attr(n, r.Attr)
-		if found := background.FindStringSubmatch(style); found != nil {
-			return p.Resolve(found[1] + found[2] + found[3])
-		}
-		return ""
-	case r.Seen:
-		return r.Finish(p, p.SeenText(n))
-	case r.Attr != "":
-		value, _ := p.Attr(n, r.Attr)
-		if r.URL && r.Cut == (Cut{}) {
-			return p.Resolve(strings.TrimSpace(value))
-		}
-		return r.Finish(p, Collapse(value))
-	case r.Own:
-		return r.Finish(p, p.OwnText(n))
-	case r.Element:
-		return p.Describe(n, p.Text(n))
-	}
-	return r.Finish(p, p.Text(n))
-}
-
-// Finish cuts and resolves a text that has been read.
-func (r Reader) Finish(p *Page, text string) string {
-	if text = r.Apply(text); r.URL {
-		return p.Resolve(text)
-	}
-	return text
-}
-
 // OwnText returns the text that stands directly in n.
 func (p *Page) OwnText(n dom.Node) string {
 	var b strings.Builder
 	for c := range p.Children(n) {
-		if b.WriteString(p.Data(c)); p.Block(c) {
+		b.WriteString(p.Data(c))
+		if p.Block(c) {
 			b.WriteByte(' ')
 		}
 	}
 	return Collapse(b.String())
 }
 
-// Describe returns text, the text of n, or for an element without any what else tells it from others.
+// Describe returns the given text of n. If that is empty, it returns what else tells the element from others, such as its link.
 func (p *Page) Describe(n dom.Node, text string) string {
 	if text != "" {
 		return text
@@ -226,7 +96,9 @@ func (p *Page) Above(headings []Item, rows []expr.Scope) []Item {
 	group := dom.Root
 	for i, row := range rows {
 		for ; len(headings) > 0 && headings[0].Node < row.Node; headings = headings[1:] {
-			for last, group = headings[0], headings[0].Node; !p.Contains(group, row.Node); {
+			last = headings[0]
+			group = last.Node
+			for !p.Contains(group, row.Node) {
 				group = p.Parent(group)
 			}
 		}

@@ -43,5 +43,5 @@ func (p *Page) Region(n dom.Node) (aside, settled bool) {
 
 // IsHeading reports whether a tag is one of h1 to h6.
 func IsHeading(tag string) bool {
-	return len(tag) == 2 && tag[0] == 'h' && '1' <= tag[1] && tag[1] <= '6'
+	return len(tag) == 2 && "h1" <= tag && tag <= "h6"
 }

@@ -1,6 +1,7 @@
 package read
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -15,13 +16,14 @@ import (
 // within strings. It takes one pass for each level of strings. All is read leniently, since
 // the JSON of real pages often has raw line breaks and needless escapes.
 
+// A script is the JSON in one holder.
 type script struct {
 	documents []gjson.Result
 	address   TermSet // the page's
 	// declared says that it is JSON-LD by its type. Another script may hold some too.
 	declared  bool
 	subjects  []subject
-	standings map[string]int // of the subjects, by kind
+	standings map[string]int // the best of the subjects of each kind
 	main      []gjson.Result
 	byID      map[string]gjson.Result
 }
@@ -35,7 +37,8 @@ type holder struct {
 func (p *Page) script(n dom.Node, attr string) *script {
 	return p.scripts.Get(holder{n, attr}, func() *script {
 		kind, _ := p.Attr(n, "type")
-		s := &script{declared: attr == "" && strings.HasPrefix(kind, "application/ld+json"), address: NewTermSet(p.URL), byID: map[string]gjson.Result{}}
+		s := &script{address: NewTermSet(p.URL), byID: map[string]gjson.Result{}}
+		s.declared = attr == "" && strings.HasPrefix(kind, "application/ld+json")
 		s.scan(p.source(n, attr), 0)
 		for _, document := range s.documents {
 			if s.declared || strings.Contains(document.Raw[:min(len(document.Raw), 64)], `"@context"`) {
@@ -83,9 +86,8 @@ func (p *Page) joinFlight() (first dom.Node, whole string) {
 	var joined strings.Builder
 	for _, n := range p.Select(expr.Path{Steps: []expr.Step{{Name: "script"}}}, p.Scope(dom.Root)) {
 		if chunk, ok := strings.CutPrefix(p.Data(min(n+1, p.End(n)-1)), flightChunk); ok && strings.HasPrefix(chunk, `"`) {
-			if joined.WriteString(unquote(chunk[:stringEnd(chunk, 0)])); first == dom.Root {
-				first = n
-			}
+			joined.WriteString(unquote(chunk[:stringEnd(chunk, 0)]))
+			first = cmp.Or(first, n)
 		}
 	}
 	return first, joined.String()
@@ -94,17 +96,23 @@ func (p *Page) joinFlight() (first dom.Node, whole string) {
 // maxQuoting is how often JSON may have been put into a string.
 const maxQuoting = 3
 
+const whiteSpace = " \t\r\n"
+
+// scan notes the JSON documents in a source, and then those within its strings.
 func (s *script) scan(source string, quoting int) {
-	start, depth := len(source)-len(strings.TrimLeft(source, " \t\r\n")), 0
+	source = strings.TrimLeft(source, whiteSpace)
+	var start, depth int // of the document that is open
 	var quoted []string
-	for i := start; i < len(source); i++ {
+	for i := 0; i < len(source); i++ {
 		switch c := source[i]; {
-		case depth == 0 && (i == start && (c == '{' || c == '[') || c == '{' && strings.HasPrefix(strings.TrimLeft(source[i+1:], " \t\r\n"), `"`)):
-			start, depth = i, 1
+		case depth == 0 && opensDocument(source, i):
+			start = i
+			depth = 1
 		case depth > 0 && (c == '{' || c == '['):
 			depth++
 		case depth > 0 && (c == '}' || c == ']'):
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				s.documents = append(s.documents, gjson.Parse(source[start:i+1]))
 			}
 		case c == '"' && depth > 0, opensJSONString(source, i):
@@ -123,24 +131,34 @@ func (s *script) scan(source string, quoting int) {
 	}
 }
 
+// opensDocument reports whether JSON starts at i. Within a program, only a quoted key tells it from code.
+func opensDocument(source string, i int) bool {
+	if i == 0 {
+		return source[i] == '{' || source[i] == '['
+	}
+	return source[i] == '{' && strings.HasPrefix(strings.TrimLeft(source[i+1:], whiteSpace), `"`)
+}
+
 // opensJSONString reports whether a string with JSON starts at i. Other strings of a program are
 // not followed, since a quote in a comment or a pattern would turn them inside out.
 func opensJSONString(source string, i int) bool {
 	c := source[i]
-	return (c == '"' || c == '\'' || c == '`') && strings.HasSuffix(source[:i], "JSON.parse(") ||
-		c == '"' && (strings.HasPrefix(source[i+1:], `{\"`) || strings.HasPrefix(source[i+1:], `[{\"`))
+	if c != '"' && c != '\'' && c != '`' {
+		return false
+	}
+	holdsJSON := strings.HasPrefix(source[i:], `"{\"`) || strings.HasPrefix(source[i:], `"[{\"`)
+	return holdsJSON || strings.HasSuffix(source[:i], "JSON.parse(")
 }
 
 // stringEnd returns the position after the string that starts at i.
 func stringEnd(source string, i int) int {
-	for quote := source[i]; ; {
-		if i++; i >= len(source) || source[i] == quote {
-			return min(i+1, len(source))
-		}
+	quote := source[i]
+	for i++; i < len(source) && source[i] != quote; i++ {
 		if source[i] == '\\' {
 			i++
 		}
 	}
+	return min(i+1, len(source))
 }
 
 var hexDigits = map[string]int{`\u`: 4, `\x`: 2}
@@ -149,17 +167,18 @@ var hexDigits = map[string]int{`\u`: 4, `\x`: 2}
 func unquote(literal string) string {
 	rest := strings.TrimSuffix(literal[1:], literal[:1])
 	var text strings.Builder
-	var units []uint16
+	var units []uint16 // of successive escapes, since one character may take two
 	for rest != "" {
 		if digits := hexDigits[rest[:min(2, len(rest))]]; digits > 0 && len(rest) >= 2+digits {
 			if unit, err := strconv.ParseUint(rest[2:2+digits], 16, 16); err == nil {
-				units, rest = append(units, uint16(unit)), rest[2+digits:]
+				units = append(units, uint16(unit))
+				rest = rest[2+digits:]
 				continue
 			}
 		}
 		text.WriteString(string(utf16.Decode(units)))
-		plain := strings.IndexByte(rest, '\\')
-		switch units = units[:0]; {
+		units = units[:0]
+		switch plain := strings.IndexByte(rest, '\\'); {
 		case plain < 0 || len(rest) == 1:
 			return text.String() + rest
 		case plain > 0:
@@ -179,13 +198,17 @@ func unquote(literal string) string {
 // hydrate turns Nuxt's payload into plain JSON. The payload is one array, in which objects
 // and arrays hold the numbers of their values. An array that starts with a name wraps one value.
 func hydrate(payload string) string {
-	values, budget := gjson.Parse(payload).Array(), 8*len(payload)
+	values := gjson.Parse(payload).Array()
+	budget := 8 * len(payload) // for steps and bytes, since shared values may multiply
 	var out strings.Builder
 	open := make([]bool, len(values)) // references may run in circles
 	var write func(reference gjson.Result, depth int)
 	write = func(reference gjson.Result, depth int) {
 		i := reference.Int()
-		if budget--; reference.Type != gjson.Number || i < 0 || i >= int64(len(values)) || open[i] || depth > maxJSONDepth || out.Len() > budget {
+		budget--
+		isValid := reference.Type == gjson.Number && 0 <= i && i < int64(len(values))
+		isSpent := depth > maxJSONDepth || out.Len() > budget
+		if !isValid || isSpent || open[i] {
 			out.WriteString("null")
 			return
 		}
@@ -201,14 +224,15 @@ func hydrate(payload string) string {
 			separator := ""
 			out.WriteByte(v.Raw[0])
 			v.ForEach(func(key, value gjson.Result) bool {
-				if out.WriteString(separator); v.IsObject() {
+				out.WriteString(separator)
+				if v.IsObject() {
 					out.WriteString(key.Raw + ":")
 				}
 				write(value, depth+1)
 				separator = ","
 				return true
 			})
-			out.WriteByte(v.Raw[0] + '}' - '{')
+			out.WriteByte(v.Raw[0] + '}' - '{') // ']' is as far from '['
 		}
 		open[i] = false
 	}

@@ -11,13 +11,9 @@ func (p *Page) Hides(n dom.Node) bool { return Hides(p.Tree, n) }
 
 // Hides is [Page.Hides] for a bare tree.
 func Hides(t *dom.Tree, n dom.Node) bool {
-	attrs := t.Attrs(n)
-	for i := range attrs {
-		if a := &attrs[i]; a.Key == "hidden" || a.Key == "style" && (strings.Contains(a.Val, "display:none") || strings.Contains(a.Val, "display: none")) {
-			return true
-		}
-	}
-	return false
+	_, hidden := t.Attr(n, "hidden")
+	style, _ := t.Attr(n, "style")
+	return hidden || strings.Contains(style, "display:none") || strings.Contains(style, "display: none")
 }
 
 // Unread reports whether an element within a text is no part of it to a reader: it is hidden or decorative, a reading aid, or an icon.
@@ -41,7 +37,8 @@ func (p *Page) SeenText(n dom.Node) string {
 	var parts []dom.Node
 	for d := n + 1; d < p.End(n); d++ {
 		if p.Unread(d) {
-			parts, d = append(parts, d), p.End(d)-1
+			parts = append(parts, d)
+			d = p.End(d) - 1
 		}
 	}
 	if parts == nil {
@@ -57,10 +54,13 @@ func (p *Page) TextWithout(n dom.Node, parts []dom.Node) string {
 		for len(parts) > 0 && parts[0] < d { // it lay in a script or a template
 			parts = parts[1:]
 		}
-		if before := p.PrevSibling(d); p.Block(d) || d > n && before != dom.None && p.Block(before) {
+		before := p.PrevSibling(d)
+		followsBlock := d > n && before != dom.None && p.Block(before)
+		if followsBlock || p.Block(d) {
 			text.WriteByte(' ')
 		}
-		if text.WriteString(p.Data(d)); len(parts) > 0 && d == parts[0] || p.Unseen(d) {
+		text.WriteString(p.Data(d))
+		if len(parts) > 0 && d == parts[0] || p.Unseen(d) {
 			d = p.End(d) - 1
 		}
 	}
@@ -69,5 +69,6 @@ func (p *Page) TextWithout(n dom.Node, parts []dom.Node) string {
 
 // Strikes reports whether a tag, or a class or style, strikes a text out.
 func Strikes(tag, styling string) bool {
-	return tag == "s" || tag == "del" || tag == "strike" || strings.Contains(styling, "line-through")
+	byTag := tag == "s" || tag == "del" || tag == "strike"
+	return byTag || strings.Contains(styling, "line-through")
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/collyheal/collyheal/robust/internal/expr"
 )
 
-// A Crease is a way in which a page sends markup that its tree does not show in its place.
+// A Crease is a way in which a page sends markup out of its place, for a script to put there. To unfold it is to do that ourselves.
 type Crease string
 
 // The creases.
@@ -29,38 +29,29 @@ func (p *Page) Unfold(creases []Crease, test func(markup string) bool) *Page {
 	if p.Source(dom.Root) == nil {
 		return p
 	}
-	u := unfolder{creases: creases, test: test, origins: map[*html.Node]dom.Node{}, parts: map[string]*html.Node{}}
+	u := unfolder{creases: creases, test: test, originals: map[*html.Node]*html.Node{}, parts: map[string]*html.Node{}}
 	if slices.Contains(creases, Streamed) && len(p.Select(placeholders, p.Scope(dom.Root))) > 0 {
 		u.findParts(p)
 	}
 	if len(u.parts) == 0 && !u.hasMarkup(p) {
 		return p
 	}
-	u.numbers = make(map[*html.Node]dom.Node, p.Len())
-	for n := range dom.Node(p.Len()) {
-		u.numbers[p.Source(n)] = n
-	}
 	root := &html.Node{Type: html.DocumentNode}
 	u.copyChildren(root, p.Source(dom.Root))
-	tree := dom.FromHTML(root)
-	unfolded := p.Derive(tree, make([]dom.Node, tree.Len()))
+	unfolded := NewPage(dom.FromHTML(root), p.URL)
+	unfolded.folded = p
+	unfolded.origins = make([]dom.Node, unfolded.Len())
 	for n := dom.Node(1); int(n) < unfolded.Len(); n++ {
-		origin, known := u.origins[unfolded.Source(n)]
-		if unfolded.origins[n] = origin; !known {
+		if original, isCopy := u.originals[unfolded.Source(n)]; isCopy {
+			unfolded.origins[n] = p.NodeOf(original)
+		} else {
 			unfolded.origins[n] = unfolded.origins[unfolded.Parent(n)]
 		}
 	}
 	return unfolded
 }
 
-// Derive returns a page that was made from p. origins has, for each node of the tree, the one of p that it stands for.
-func (p *Page) Derive(t *dom.Tree, origins []dom.Node) *Page {
-	derived := NewPage(t, p.URL)
-	derived.folded, derived.origins = p, origins
-	return derived
-}
-
-// Sent returns the node of the page as it was sent that n was, or was folded in.
+// Sent returns what n was on the page as it was sent. For unfolded markup, that is the element which held it.
 func (p *Page) Sent(n dom.Node) dom.Node {
 	if p.folded == nil || n == dom.None {
 		return n
@@ -69,21 +60,18 @@ func (p *Page) Sent(n dom.Node) dom.Node {
 }
 
 // Closed reports whether the page as it was sent closed its body.
-func (p *Page) Closed() bool { return p.AsSent().Closed() }
-
-// AsSent returns the tree of the page as it was sent.
-func (p *Page) AsSent() *dom.Tree {
+func (p *Page) Closed() bool {
 	if p.folded != nil {
-		return p.folded.AsSent()
+		return p.folded.Closed()
 	}
-	return p.Tree
+	return p.Tree.Closed()
 }
 
 type unfolder struct {
 	creases []Crease
 	test    func(string) bool
-	// numbers has the page's own nodes, and origins their copies.
-	numbers, origins map[*html.Node]dom.Node
+	// originals has, for each copy of a node, the page's own.
+	originals map[*html.Node]*html.Node
 	// parts has what was streamed, by the id of its placeholder, and moved all that was sent to hold it.
 	parts map[string]*html.Node
 	moved map[*html.Node]bool
@@ -101,12 +89,16 @@ func (u *unfolder) findParts(p *Page) {
 	for _, n := range p.Select(placeholders, p.Scope(dom.Root)) {
 		id, _ := p.Attr(n, "id")
 		segment, sent := segments[toSegment.Replace(id)]
+		if !sent {
+			continue
+		}
 		outer := segment
-		for sent && outer > dom.Root && !p.Hides(outer) && segment-outer < 3 { // a part of a table comes in a hidden table
+		for outer > dom.Root && !p.Hides(outer) && segment-outer < 3 { // a part of a table comes in a hidden table
 			outer = p.Parent(outer)
 		}
-		if sent && p.Hides(outer) && !p.Contains(outer, n) {
-			u.parts[id], u.moved[p.Source(outer)] = p.Source(segment), true
+		if p.Hides(outer) && !p.Contains(outer, n) {
+			u.parts[id] = p.Source(segment)
+			u.moved[p.Source(outer)] = true
 		}
 	}
 }
@@ -124,10 +116,11 @@ func (u *unfolder) hasMarkup(p *Page) bool {
 }
 
 func (u *unfolder) markupIn(n *html.Node) (markup string) {
+	isNoscript := n.Type == html.ElementNode && n.Data == "noscript"
 	switch {
 	case n.Type == html.CommentNode && n.Parent.Type == html.ElementNode && slices.Contains(u.creases, Commented):
 		markup = n.Data
-	case n.Type == html.ElementNode && n.Data == "noscript" && n.FirstChild != nil && slices.Contains(u.creases, Noscript):
+	case isNoscript && n.FirstChild != nil && slices.Contains(u.creases, Noscript):
 		markup = n.FirstChild.Data
 	}
 	if !strings.HasPrefix(strings.TrimSpace(markup), "<") || u.test != nil && !u.test(markup) {
@@ -139,7 +132,8 @@ func (u *unfolder) markupIn(n *html.Node) (markup string) {
 func (u *unfolder) copyChildren(to, from *html.Node) {
 	for n := from.FirstChild; n != nil; n = n.NextSibling {
 		id := idOf(n)
-		part, markup := u.parts[id], u.markupIn(n)
+		part := u.parts[id]
+		markup := u.markupIn(n)
 		switch {
 		case part != nil && n.Data == "template":
 			delete(u.parts, id)
@@ -155,7 +149,7 @@ func (u *unfolder) copyChildren(to, from *html.Node) {
 			}
 		case !u.moved[n]:
 			twin := &html.Node{Type: n.Type, Data: n.Data, DataAtom: n.DataAtom, Namespace: n.Namespace, Attr: n.Attr}
-			u.origins[twin] = u.numbers[n]
+			u.originals[twin] = n
 			to.AppendChild(twin)
 			u.copyChildren(twin, n)
 		}
@@ -176,9 +170,10 @@ func skeletonEnd(placeholder *html.Node) *html.Node {
 		if n.Type == html.CommentNode && strings.HasPrefix(n.Data, "$") {
 			open++
 		} else if n.Type == html.CommentNode && n.Data == "/$" {
-			if open--; open == 0 {
-				return n
-			}
+			open--
+		}
+		if open == 0 {
+			return n
 		}
 	}
 	return placeholder

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/collyheal/collyheal/robust/dom"
+	"golang.org/x/net/html"
+
 	"github.com/collyheal/collyheal/robust/internal/read"
 )
 
@@ -23,11 +24,27 @@ func (m Marks) Has(mark Mark) bool {
 	return found
 }
 
-// With returns the set with more marks.
+// With returns a new set with more marks. Without any, it makes a set of marks in any order.
 func (m Marks) With(more ...Mark) Marks {
-	all := append(slices.Clip(m), more...)
+	all := slices.Concat(m, more)
 	slices.Sort(all)
 	return slices.Compact(all)
+}
+
+// Union returns the marks of both sets, in one pass.
+func (m Marks) Union(other Marks) Marks {
+	all := make(Marks, 0, max(len(m), len(other)))
+	for len(m) > 0 && len(other) > 0 {
+		least := min(m[0], other[0])
+		all = append(all, least)
+		if m[0] == least {
+			m = m[1:]
+		}
+		if other[0] == least {
+			other = other[1:]
+		}
+	}
+	return append(append(all, m...), other...)
 }
 
 // MarshalText returns three bytes a mark, in base64.
@@ -59,16 +76,18 @@ type Hash uint32
 // Fresh is the hash of nothing.
 const Fresh Hash = 2166136261
 
+const fnvPrime = 16777619
+
 // Add returns the hash after a text.
 func (h Hash) Add(s string) Hash {
 	for i := range len(s) {
-		h = (h ^ Hash(s[i])) * 16777619
+		h = (h ^ Hash(s[i])) * fnvPrime
 	}
 	return h
 }
 
 // Mix returns the hash after another hash.
-func (h Hash) Mix(other Hash) Hash { return (h<<5 | h>>27 ^ other) * 16777619 }
+func (h Hash) Mix(other Hash) Hash { return ((h<<5 | h>>27) ^ other) * fnvPrime }
 
 // Mark shortens the hash.
 func (h Hash) Mark() Mark { return Mark(h^h>>24) & 0xffffff }
@@ -79,39 +98,42 @@ const markedBytes = 96
 // TextMark marks a text by its start.
 func TextMark(text string) Mark { return Fresh.Add(text[:min(len(text), markedBytes)]).Mark() }
 
-// signedTokens keeps out the tail of a long class list, where sites put an item's categories.
-const signedTokens = 3
+// signedClasses keeps out the tail of a long class list, where sites put an item's categories.
+const signedClasses = 3
 
-// Signature hashes what a template says of a node: its tag and its naming attributes.
-func Signature(p *dom.Tree, n dom.Node) Hash {
-	if n == dom.None {
-		return Fresh
-	}
-	tag := p.Tag(n)
+// Signature hashes what a template says of an element: its tag and its naming attributes.
+func Signature(tag string, attrs []html.Attribute) Hash {
 	sum := Fresh.Add(tag)
 	if tag == "body" || tag == "html" {
 		return sum
 	}
-	attrs := p.Attrs(n)
 	for i := range attrs {
 		switch a := &attrs[i]; a.Key {
 		case "class":
-			for tokens, rest := 0, a.Val; rest != "" && tokens < signedTokens; {
-				var token string
-				token, rest, _ = strings.Cut(rest, " ")
-				if token = strings.TrimSpace(token); token == "" || read.Numbered(token) {
-					continue
-				}
-				if stem := read.Stem(token); strings.HasSuffix(stem, "_") { // as CSS modules name things
-					token = stem
-				}
-				sum, tokens = sum+Fresh.Add(token), tokens+1
-			}
+			sum += classesHash(a.Val)
 		case "itemprop", "name", "property", "data-testid":
 			if !read.Numbered(a.Val) {
 				sum += Fresh.Add(a.Key).Add(a.Val)
 			}
 		}
+	}
+	return sum
+}
+
+// classesHash hashes the first few classes that are the template's, in any order.
+func classesHash(classes string) (sum Hash) {
+	for signed := 0; classes != "" && signed < signedClasses; {
+		class, rest, _ := strings.Cut(classes, " ")
+		classes = rest
+		class = strings.TrimSpace(class)
+		if class == "" || read.Numbered(class) {
+			continue
+		}
+		if stem := read.Stem(class); strings.HasSuffix(stem, "_") { // as CSS modules name things
+			class = stem
+		}
+		sum += Fresh.Add(class)
+		signed++
 	}
 	return sum
 }

@@ -1,21 +1,13 @@
 // Package schema is what a wrapper file stores, and the hashes that it is written in.
 //
 // Files outlive releases, so nothing here may change its meaning: a new fact gets a new key and
-// raises the format. A layout of format 1 has no [Setting], and is compared by what it has.
+// raises the format. What earlier formats stored is brought up to date when it is read (upgrade.go).
 package schema
 
 import (
-	"slices"
-
 	"github.com/collyheal/collyheal/robust/internal/expr"
 	"github.com/collyheal/collyheal/robust/internal/read"
 )
-
-// A Set is all that was learnt of a site's pages.
-type Set struct {
-	Fields    []*Field  `json:"fields"`
-	Templates Templates `json:"templates"`
-}
 
 // A Kind is the form of a field's value.
 type Kind string
@@ -33,19 +25,17 @@ type Field struct {
 	Name   string   `json:"name"`
 	Kind   Kind     `json:"kind"`
 	Advice []string `json:"advice,omitempty"`
-	// Above says that a cell is the heading of its row's group. Its layouts are then those of
+	// Above says that a cell is the heading of its row's group. Its variants are then those of
 	// a list of all the page's headings, and each row has the last one before it.
 	Above bool `json:"above,omitempty"`
-	// Layouts has the newest first.
-	Layouts []*Layout `json:"layouts"`
-	// Templates are set where a memory has widened the set's for this field.
-	Templates Templates `json:"-"`
+	// Variants has the newest first.
+	Variants []*Variant `json:"layouts"`
 }
 
-// A Layout is a field on one form of page.
-type Layout struct {
+// A Variant is a field on one layout of the site.
+type Variant struct {
 	Revision int `json:"revision"`
-	// Corrects is the [Layout.ID] of an earlier layout that is not used while this one stands.
+	// Corrects is the [Variant.ID] of an earlier variant that is not used while this one stands.
 	Corrects Mark `json:"corrects,omitempty"`
 	// Wrappers has the primary first.
 	Wrappers []Wrapper `json:"wrappers"`
@@ -71,7 +61,10 @@ type Profile struct {
 	Single   bool `json:"single,omitempty"`
 	Optional bool `json:"optional,omitempty"`
 	// Plain says that no label had text that a reader does not see, so none joins a value.
-	Plain bool  `json:"plain,omitempty"`
+	Plain bool `json:"plain,omitempty"`
+	// Unshadowed says that the labels were read without the text of shadow roots.
+	Unshadowed bool `json:"unshadowed,omitempty"`
+
 	Shape Shape `json:"shape"`
 	// Traits are those of all its copies together.
 	Traits Traits `json:"traits,omitempty"`
@@ -85,7 +78,7 @@ type Profile struct {
 	Units Marks `json:"units,omitempty"`
 	// Placeholders marks the texts, such as "?", that stood in its place where it was labelled absent.
 	Placeholders Marks `json:"placeholders,omitempty"`
-	// Constants marks texts that are the same on different items.
+	// Constants marks texts that were the same on different items, among the pages without labels.
 	Constants Marks `json:"constants,omitempty"`
 }
 
@@ -116,58 +109,47 @@ type Look struct {
 	After   Marks `json:"after,omitempty"`
 	Heading Marks `json:"heading,omitempty"`
 
-	Setting *Setting `json:"setting,omitempty"`
-}
-
-// A Setting is what stood around a copy in the page.
-type Setting struct {
-	Before Side `json:"before,omitzero"`
-	After  Side `json:"after,omitzero"`
-	// Group is the heading above that of its column.
-	Group string `json:"group,omitempty"`
+	// These are the stems that most examples had in the texts just before and after it.
+	StemsBefore Marks `json:"stems_before,omitempty"`
+	StemsAfter  Marks `json:"stems_after,omitempty"`
 	// Position marks where it and its ancestors stood among their siblings.
 	Position Marks `json:"position,omitempty"`
-	// Alone says that no other element of its row stood in its place.
-	Alone bool `json:"alone,omitempty"`
-	// Joined says that a comma joined it to a like element.
-	Joined bool `json:"joined,omitempty"`
-	// Reduced says that a struck-out value of its pattern always stood beside it.
-	Reduced bool `json:"reduced,omitempty"`
-	// Divided says that headings stood between the items of a list.
-	Divided bool `json:"divided,omitempty"`
-	// Caption marks that of its table, if several examples had the same.
-	Caption Mark `json:"caption,omitempty"`
-	// Icon marks the picture before it, where only that told it from its peers, and OtherIcons mark theirs.
-	Icon       Mark  `json:"icon,omitempty"`
-	OtherIcons Marks `json:"other_icons,omitempty"`
-	// Rivals is the most other values of its pattern that stood close by.
-	Rivals int `json:"rivals,omitempty"`
-	// Section marks the tag and names of the heading before it, if all examples had the same.
-	Section Mark `json:"section,omitempty"`
-	// Companions marks the fixed texts that stood with it in its block, and in none of the like blocks beside that.
-	Companions Marks `json:"companions,omitempty"`
-	// Lineup is nil unless only its position told it from like things, of which every example had as many.
-	Lineup *Lineup `json:"lineup,omitempty"`
+
+	// Peered says that other values stood in its place: on the page or, for a cell, in its row.
+	Peered  bool    `json:"peered,omitempty"`
+	Setting Setting `json:"aspects,omitempty"`
+
+	earlierLook
 }
 
-// A Lineup is the like things among which a copy stood.
-type Lineup struct {
-	// Level is 0 for the parts of its text, 1 for its siblings, 2 for those of its parent, and so on.
-	Level int `json:"level,omitempty"`
-	At    int `json:"at,omitempty"`
-	// Members has, for each, the features that it had on all examples.
-	Members []Marks `json:"members"`
-}
+// A Setting counts what a reader would tell a value by. It leaves out the aspects that say nothing of this one.
+type Setting map[Aspect]Counts
 
-// A Side is what stood just before a copy, or just after it.
-type Side struct {
-	// Words marks those that most examples had there.
-	Words Marks `json:"words,omitempty"`
-	// Fixed says that they belong to the value and are the site's, not the item's.
-	Fixed bool `json:"fixed,omitempty"`
-	// Blank says that no words ever shared an element with the value on this side.
-	Blank bool `json:"blank,omitempty"`
-}
+// An Aspect is one part of a setting. Package setting reads and weighs them.
+type Aspect string
+
+// The aspects.
+const (
+	OwnNames  Aspect = "names"    // the tags and classes of the value and the elements around it
+	Parts     Aspect = "parts"    // those of the elements within it
+	Label     Aspect = "label"    // the words before it, or a link's own
+	Suffix    Aspect = "suffix"   // the words after it
+	Column    Aspect = "column"   // the heading of its column
+	Section   Aspect = "section"  // the heading or caption of its block
+	Icon      Aspect = "icon"     // the picture before it
+	Prefix    Aspect = "prefix"   // the words in it, before its number
+	Unit      Aspect = "unit"     // the words in it, after its number
+	Currency  Aspect = "currency" // its currency or percent sign
+	Number    Aspect = "number"   // whether it has a number
+	Stroke    Aspect = "stroke"   // whether it is struck out
+	Region    Aspect = "region"   // whether it is hidden, or in a sidebar or the like
+	Amounts   Aspect = "amounts"  // the other amounts close by
+	Cheaper   Aspect = "cheaper"  // whether a slightly lower amount stands close by
+	Dearer    Aspect = "dearer"   // whether a higher one does
+	Target    Aspect = "target"   // the folder that a link leads to
+	PeerTexts Aspect = "peers"    // the texts of its peers, where only its position tells it from them
+	Order     Aspect = "order"    // its position among its peers
+)
 
 // A Channel is the way in which a page states a value.
 type Channel string
@@ -182,58 +164,3 @@ const (
 
 // InPage reports whether the channel is the page's body, as against what describes the page.
 func (c Channel) InPage() bool { return c == Shown || c == Attribute }
-
-// A Template is the outline of the pages that one revision was learnt from.
-type Template struct {
-	Revision int      `json:"revision"`
-	URLs     []string `json:"urls,omitempty"`
-	// Nodes, Kinds and Prose are the least that a page had of nodes, of places and of running text.
-	Nodes int `json:"nodes"`
-	Kinds int `json:"kinds"`
-	Prose int `json:"prose"`
-	// Closed says that every page closed its body.
-	Closed bool  `json:"closed,omitempty"`
-	Places Marks `json:"places,omitempty"`
-	Texts  Marks `json:"texts,omitempty"`
-	// Data marks the pages' scripts and the names of their data attributes.
-	Data Marks `json:"data,omitempty"`
-	// Unfolded has the creases that were unfolded on the pages, and so must be on later ones.
-	Unfolded []read.Crease `json:"unfolded,omitempty"`
-	// Visits has a bit for each remembered page that has widened the template.
-	Visits uint64 `json:"-"`
-}
-
-// Templates are those of several revisions.
-type Templates []*Template
-
-// TemplatesOf returns the templates of the revisions that learnt a field. The others show
-// pages on which it was not found, so what they know as another part may well be the field.
-func (s *Set) TemplatesOf(f *Field) Templates {
-	if f.Templates != nil {
-		return f.Templates
-	}
-	if len(s.Templates) == 1 {
-		return s.Templates
-	}
-	return slices.DeleteFunc(slices.Clone(s.Templates), func(t *Template) bool {
-		return !slices.ContainsFunc(f.Layouts, func(l *Layout) bool { return l.Revision == t.Revision })
-	})
-}
-
-// Unfolded returns the creases that any of the templates needs unfolded.
-func (ts Templates) Unfolded() (creases []read.Crease) {
-	for _, t := range ts {
-		creases = append(creases, t.Unfolded...)
-	}
-	return creases
-}
-
-// HavePlace reports whether an example page had the place.
-func (ts Templates) HavePlace(m Mark) bool {
-	return slices.ContainsFunc(ts, func(t *Template) bool { return t.Places.Has(m) })
-}
-
-// HaveText reports whether an example page had the text.
-func (ts Templates) HaveText(m Mark) bool {
-	return slices.ContainsFunc(ts, func(t *Template) bool { return t.Texts.Has(m) })
-}

@@ -18,11 +18,17 @@ type Seen struct {
 	Words Marks  `json:"words,omitempty"`
 }
 
-// Keeping returns it with marks in the place of the texts that are not to be kept.
+// Bounds on what is kept of a value.
+const (
+	SeenItems = 8
+	SeenRunes = 240
+)
+
+// Keeping returns the value with marks in the place of the texts that are not to be kept.
 func (s Seen) Keeping(keep func(text string) bool) Seen {
 	kept := slices.DeleteFunc(slices.Clone(s.Texts), func(text string) bool { return !keep(text) })
 	if len(kept) < len(s.Texts) {
-		s.Items, s.Words, s.Texts = s.AllItems(), s.AllWords(), kept
+		return Seen{URL: s.URL, Texts: kept, Clipped: s.Clipped, Items: s.AllItems(), Words: s.AllWords()}
 	}
 	return s
 }
@@ -66,7 +72,7 @@ func TermMarks(texts ...string) (marks Marks) {
 // Lost stands for a hidden text that its page no longer has. No page has this one.
 const Lost = "\x00lost"
 
-// Revealed returns it with the hidden texts that its page has, given those by their marks.
+// Revealed returns the value with its texts back in the place of their marks, given the texts of its page by their marks.
 func (s Seen) Revealed(onPage map[Mark]string) Seen {
 	open := Seen{URL: s.URL, Clipped: s.Clipped}
 	for _, mark := range s.AllItems() {

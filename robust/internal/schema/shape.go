@@ -54,14 +54,16 @@ func ShapeOf(texts []string) Shape {
 func (s *Shape) add(text string, weight float64) {
 	length := math.Log(float64(1 + utf8.RuneCountInString(text)))
 	s.Length += weight * length
-	s.Spread += weight * length * length
+	s.Spread += weight * length * length // the mean square, until ShapeOf has all the texts
 	var runes, digits, symbols, words, capitals float64
 	before := ' '
 	for _, r := range text[:min(len(text), shapedBytes)] {
-		switch runes++; {
+		runes++
+		switch {
 		case unicode.IsLetter(r):
 			if before == ' ' {
-				words, capitals = words+1, capitals+read.Bit(unicode.IsUpper(r))
+				words++
+				capitals += read.Bit(unicode.IsUpper(r))
 			}
 		case unicode.IsNumber(r):
 			digits++
@@ -84,10 +86,11 @@ func (s *Shape) add(text string, weight float64) {
 	}
 }
 
-// Repeats returns the share of a sample of some texts that are not the first of their kind.
+// Repeats returns the share of a sample of some texts that repeat an earlier one.
 func Repeats(texts []string) float64 {
 	texts = read.Sample(texts, shapedItems)
-	return 1 - float64(len(slices.Compact(slices.Sorted(slices.Values(texts)))))/float64(max(1, len(texts)))
+	distinct := slices.Compact(slices.Sorted(slices.Values(texts)))
+	return 1 - float64(len(distinct))/float64(max(1, len(texts)))
 }
 
 // Pattern turns each number into 9 and each run of words into a. It is "" for a text without digits.
@@ -104,7 +107,7 @@ func Pattern(text string) string {
 			r = 'a'
 		}
 		n := len(out)
-		if n > 1 && out[n-2] == r && (r == '9' && strings.ContainsRune(".,' ", out[n-1]) || r == 'a' && out[n-1] == ' ') {
+		if n > 1 && out[n-2] == r && joins(out[n-1], r) {
 			out = out[:n-1]
 		} else if n == 0 || out[n-1] != r {
 			out = append(out, r)
@@ -113,23 +116,32 @@ func Pattern(text string) string {
 	return string(out)
 }
 
+// joins reports whether a divider makes one of the two numbers, or the two words, on its sides.
+func joins(divider, kind rune) bool {
+	if kind == '9' {
+		return strings.ContainsRune(".,' ", divider)
+	}
+	return kind == 'a' && divider == ' '
+}
+
 // SharesPattern reports whether the two shapes have a pattern in common.
 func (s *Shape) SharesPattern(other *Shape) bool {
 	return slices.ContainsFunc(other.Patterns, func(p string) bool { return slices.Contains(s.Patterns, p) })
 }
 
-// KeepsPattern is the stricter test for values that nothing names: numbers must keep a pattern.
-func (s *Shape) KeepsPattern(other *Shape) bool {
-	return !s.IsNumber() || len(s.Patterns) == 0 || s.SharesPattern(other)
-}
+// allValues is the share above which all values count, whatever the rounding.
+const allValues = 0.99
 
 // Patterned reports whether all the values are short and have digits, so that their patterns say what they are.
 func (s *Shape) Patterned() bool {
-	return s.Numeric > 0.99 && len(s.Patterns) > 0 && s.Length < math.Log(patternedSize)
+	return s.Numeric > allValues && len(s.Patterns) > 0 && s.Length < math.Log(patternedSize)
 }
 
 // IsNumber reports whether the values are numbers, perhaps with a unit.
-func (s *Shape) IsNumber() bool { return s.Numeric > 0.99 && s.Digits > 0.2 && s.URLs == 0 }
+func (s *Shape) IsNumber() bool {
+	const manyDigits = 0.2
+	return s.Numeric > allValues && s.Digits > manyDigits && s.URLs == 0
+}
 
 // Admits is a loose test, since the values of one field differ a lot.
 func (s *Shape) Admits(other *Shape) bool {
@@ -139,8 +151,14 @@ func (s *Shape) Admits(other *Shape) bool {
 
 // SameKind tells numbers, addresses and words apart.
 func (s *Shape) SameKind(other *Shape) bool {
-	return math.Abs(s.URLs-other.URLs) < 0.9 && (!s.IsNumber() || other.Numeric > 0.4) && (s.Numeric > 0 || other.Digits <= 0.5)
+	onlyOneHasURLs := math.Abs(s.URLs-other.URLs) >= 0.9
+	numbersBecomeWords := s.IsNumber() && other.Numeric <= 0.4
+	wordsBecomeNumbers := s.Numeric <= 0 && other.Digits > 0.5
+	return !onlyOneHasURLs && !numbersBecomeWords && !wordsBecomeNumbers
 }
+
+// CloseShapes is the distance within which values are of one kind.
+const CloseShapes = 0.35
 
 // Distance is a plain measure for choosing among columns, about 1 for values of different kinds.
 func (s *Shape) Distance(other *Shape) float64 {
@@ -157,4 +175,5 @@ func (s *Shape) Round() {
 }
 
 // Round keeps two decimals, so that a stored figure reads well and is the same on every machine.
+// Adding 0 turns -0 into 0.
 func Round(v float64) float64 { return math.Round(v*100)/100 + 0 }

@@ -21,33 +21,52 @@ func (w Word) String() string {
 	return string(letters)
 }
 
-// AppendWords splits a name such as "recipeIngredients__item" into words. Runs of
+// AppendWords splits a name such as "recipeIngredients__item" into words. Short runs of
 // letters that touch a digit are left out, since generated names are made of them.
 func AppendWords(words []Word, name string) []Word {
-	isDigit := func(i int) bool { return 0 <= i && i < len(name) && '0' <= name[i] && name[i] <= '9' }
+	const shortest, shortestPlural, shortestByDigit = 2, 4, 5
 	for i := 0; i < len(name); {
 		start := i
-		for i < len(name) && ('a' <= name[i] && name[i] <= 'z' || 'A' <= name[i] && name[i] <= 'Z' && (i == start || name[i-1] <= 'Z')) {
-			i++
-		}
+		i = wordEnd(name, start)
 		if i == start {
 			i++
 			continue
 		}
-		end := i
-		if end-start > 3 && name[end-1]|0x20 == 's' {
-			end--
+		word := name[start:i]
+		if len(word) >= shortestPlural && name[i-1]|lowerCase == 's' {
+			word = word[:len(word)-1]
 		}
-		if end-start < 2 || end-start < 5 && (isDigit(start-1) || isDigit(i)) {
-			continue
+		byDigit := isDigitAt(name, start-1) || isDigitAt(name, i)
+		if len(word) >= shortestByDigit || len(word) >= shortest && !byDigit {
+			words = append(words, pack(word, lowerCase))
 		}
-		var w Word
-		for k := min(end, start+stemLength) - 1; k >= start; k-- {
-			w = w<<8 | Word(name[k]|0x20)
-		}
-		words = append(words, w)
 	}
 	return words
+}
+
+// wordEnd returns where the letters from start end, or a capital follows a small one.
+func wordEnd(name string, start int) int {
+	i := start
+	for i < len(name) && 'A' <= name[i] && name[i] <= 'Z' {
+		i++
+	}
+	for i < len(name) && 'a' <= name[i] && name[i] <= 'z' {
+		i++
+	}
+	return i
+}
+
+func isDigitAt(s string, i int) bool { return uint(i) < uint(len(s)) && '0' <= s[i] && s[i] <= '9' }
+
+// lowerCase is the bit that makes an ASCII letter a small one.
+const lowerCase = 0x20
+
+// pack makes a word of the first few letters, with some bits set in each.
+func pack(letters string, bits byte) (w Word) {
+	for k := min(len(letters), stemLength) - 1; k >= 0; k-- {
+		w = w<<8 | Word(letters[k]|bits)
+	}
+	return w
 }
 
 // WordsOf returns the words of a name.
@@ -56,11 +75,7 @@ func WordsOf(text string) []Word { return AppendWords(nil, text) }
 // StoredWords reads what [JoinWords] wrote.
 func StoredWords(text string) (words []Word) {
 	for stem := range strings.FieldsSeq(text) {
-		var w Word
-		for k := min(len(stem), stemLength) - 1; k >= 0; k-- {
-			w = w<<8 | Word(stem[k])
-		}
-		words = append(words, w)
+		words = append(words, pack(stem, 0))
 	}
 	return words
 }
@@ -76,22 +91,24 @@ func JoinWords(words []Word, limit int) string {
 	return strings.Join(stems, " ")
 }
 
-// maxNameBytes keeps long lists of utility classes and data attributes from drowning the rest.
-const maxNameBytes = 100
+// These keep long lists of utility classes, and data attributes, from drowning the rest.
+const maxNameBytes, maxDataBytes = 100, 40
 
 // AppendNodeWords appends the words by which the markup names n.
 func AppendNodeWords(words []Word, p *dom.Tree, n dom.Node) []Word {
 	attrs := p.Attrs(n)
 	for i := range attrs {
-		switch a := &attrs[i]; {
-		case a.Key == "class" || a.Key == "id" || a.Key == "itemprop" || a.Key == "name" || a.Key == "property" || a.Key == "rel":
+		switch a := &attrs[i]; a.Key {
+		case "class", "id", "itemprop", "name", "property", "rel":
 			words = AppendWords(words, a.Val[:min(len(a.Val), maxNameBytes)])
-		case a.Key == "itemtype":
+		case "itemtype":
 			words = AppendWords(words, a.Val[strings.LastIndexByte(a.Val, '/')+1:])
-		case a.Key == "href":
+		case "href":
 			words = AppendWords(words, folderOf(a.Val))
-		case strings.HasPrefix(a.Key, "data-") && len(a.Val) <= 40 && !strings.ContainsAny(a.Val, " /{"):
-			words = AppendWords(words, a.Val)
+		default:
+			if strings.HasPrefix(a.Key, "data-") && len(a.Val) <= maxDataBytes && !strings.ContainsAny(a.Val, " /{") {
+				words = AppendWords(words, a.Val)
+			}
 		}
 	}
 	return words
@@ -123,7 +140,9 @@ func Stems(text string) (stems []Mark) {
 			word = strings.TrimRight(word, "sS")
 		}
 		for _, r := range word {
-			if whole, runes = whole.Mix(Hash(unicode.ToLower(r))), runes+1; runes <= stemRunes {
+			whole = whole.Mix(Hash(unicode.ToLower(r)))
+			runes++
+			if runes <= stemRunes {
 				start = whole.Add("…")
 			}
 		}
@@ -141,3 +160,48 @@ func Stems(text string) (stems []Mark) {
 
 // StemsOf returns the [Stems] of a text as a set.
 func StemsOf(text string) Marks { return Marks(Stems(text)).With() }
+
+// LabelStems returns those of a label up to its first number, since a date or a count in a label moves on.
+func LabelStems(label string) Marks {
+	if digit := strings.IndexFunc(label, unicode.IsDigit); digit > 0 {
+		label = label[:digit]
+	}
+	return StemsOf(label)
+}
+
+// Currencies marks the currency and percent signs in some texts.
+func Currencies(texts ...string) (marks Marks) {
+	for _, text := range texts {
+		for _, r := range text {
+			isCurrency := r == '$' || r > unicode.MaxASCII && unicode.Is(unicode.Sc, r)
+			if isCurrency || r == '%' {
+				marks = marks.With(Mark(r))
+			}
+		}
+	}
+	return marks
+}
+
+var flag = Marks{1}
+
+// Flag marks an aspect that either holds or does not.
+func Flag(holds bool) Marks {
+	if holds {
+		return flag
+	}
+	return nil
+}
+
+// OrderMarks marks which of so many like things one is. There is a mark for each of them and one for the number,
+// so a mark is lost if it moves, if they become fewer, or if it is no longer alone.
+func OrderMarks(number, of int) Marks {
+	const firstPosition = 1000
+	if of == 1 {
+		return Marks{0}
+	}
+	var marks Marks
+	for i := range of {
+		marks = append(marks, Mark(i+1))
+	}
+	return marks.With(Mark(firstPosition + number))
+}

@@ -42,9 +42,10 @@ func (c Class) Form() Class { return c % Forms }
 
 func classOf(s *candidate.Search) Class {
 	const longText = 4.3 // as a logarithm: about 70 characters
-	form, shape, labelled := Phrase, &s.Profile.Shape, candidate.HasWords(s.MainLook())
+	look := s.Profile.MainLook()
+	form, shape, labelled := Phrase, &s.Profile.Shape, look.Label != "" || len(look.FixedSuffix()) > 0
 	switch {
-	case len(s.Cells) > 0:
+	case s.HasCells():
 		form = Rows
 	case s.Usual != nil:
 		form = Cell
@@ -70,7 +71,7 @@ func classOf(s *candidate.Search) Class {
 
 // A Contest is the candidates for one field, with the evidence for each.
 type Contest struct {
-	*candidate.Search
+	Search  *candidate.Search
 	Class   Class
 	Entries []*Entry
 	// None is the evidence that it is none of them.
@@ -87,7 +88,7 @@ type Entry struct {
 	Evidence Evidence
 	Chance   float64
 
-	facts
+	facts facts
 }
 
 // Evidence holds a value for each of the [Features], mostly from 0 to 1.
@@ -97,7 +98,7 @@ type Evidence []float32
 func (c *Contest) Weigh(taken func(read.Item) bool) {
 	c.None = evidence(&c.none, true)
 	for _, e := range c.Entries {
-		e.taken = read.Share(read.Sample(e.Items, examined), taken)
+		e.facts.taken = read.Share(read.Sample(e.Items, examined), taken)
 		e.Evidence = evidence(&e.facts, false)
 	}
 }
@@ -112,8 +113,8 @@ func evidence(f *facts, none bool) Evidence {
 	return e
 }
 
-// Rank sets each entry's chance and sorts them, best first.
-func (c *Contest) Rank(w *Weights) {
+// Rank sets the chance of each entry of a contest, and sorts them, best first.
+func (w *Weights) Rank(c *Contest) {
 	none, total := w.score(c.None, c.Class), 1.0
 	for _, e := range c.Entries {
 		e.Chance = math.Exp(min(50, w.score(e.Evidence, c.Class)-none))
@@ -123,7 +124,8 @@ func (c *Contest) Rank(w *Weights) {
 	c.Lead = 0
 	for _, e := range c.Entries {
 		// Candidates that are one thing cut differently do not compete.
-		if e.Chance /= total; e.Chance > 0.005 && c.Alike(c.Entries[0].Candidate, e.Candidate) {
+		e.Chance /= total
+		if e.Chance > 0.005 && c.Search.Alike(c.Entries[0].Candidate, e.Candidate) {
 			c.Lead += e.Chance
 		}
 	}
@@ -132,7 +134,7 @@ func (c *Contest) Rank(w *Weights) {
 
 // RunnerUp returns the chance of the best entry that is another value than the first.
 func (c *Contest) RunnerUp() float64 {
-	if i := slices.IndexFunc(c.Entries, func(e *Entry) bool { return !c.Alike(c.Entries[0].Candidate, e.Candidate) }); i >= 0 {
+	if i := slices.IndexFunc(c.Entries, func(e *Entry) bool { return !c.Search.Alike(c.Entries[0].Candidate, e.Candidate) }); i >= 0 {
 		return c.Entries[i].Chance
 	}
 	return 0

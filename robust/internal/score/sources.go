@@ -1,70 +1,96 @@
 package score
 
 import (
-	"slices"
-
 	"github.com/collyheal/collyheal/robust/internal/candidate"
-	"github.com/collyheal/collyheal/robust/internal/read"
 	"github.com/collyheal/collyheal/robust/internal/schema"
 )
 
 // Sources counts the kinds of evidence for an entry that can fail apart. A shape is none, since
 // many values have it, unless a whole column does. Nor is a score, which only adds the others up.
 func (e *Entry) Sources() (n int) {
-	inColumn := e.InRows() && len(e.Items) >= examined/2
-	for _, speaks := range []bool{
-		e.byName(),
-		e.byWords(),
-		e.like[candidate.Place] > 0 || e.inGap > 0.5 || e.samePosition > 0.5 || e.votes.share > 0 && e.votes.byName+e.votes.byLabel == 0,
-		e.votes.copies > 1 || e.copies > 1 && e.traits&(schema.Declared|schema.InData) != 0 && e.inPage > 0,
-		e.remembered > 0.5,
-		inColumn && e.Profile.Shape.Distance(&e.shape) < closeShapes || e.HasCells(),
-	} {
-		n += int(read.Bit(speaks))
+	f := &e.facts
+	for _, speaks := range []bool{f.byName(), f.byWords(), f.byPosition(), f.byCopies(), f.remembered > 0.5, e.byColumn()} {
+		if speaks {
+			n++
+		}
 	}
 	return n
 }
 
-// closeShapes is the distance within which two columns are of one kind.
-const closeShapes = 0.35
-
-func (e *Entry) byName() bool {
-	isHeadline := e.traits&e.Profile.Traits&schema.Headline != 0
-	return e.votes.byName > 0 || e.like[candidate.Words] >= 0.5 || e.like[candidate.Named] > 0 || isHeadline
+func (f *facts) byName() bool {
+	isHeadline := f.traits&f.was.Traits&schema.Headline != 0
+	isNamedAlike := f.like[candidate.Words] >= 0.5 || f.like[candidate.Named] > 0
+	return f.votes.byName > 0 || isNamedAlike || isHeadline
 }
 
-func (e *Entry) byWords() bool {
-	return max(e.votes.byLabel, e.labelled, e.fixedWords, e.namedAbove) >= 0.5 ||
-		e.like[candidate.Before]+e.like[candidate.After] > 0
+func (f *facts) byLabel() bool {
+	return max(f.votes.byLabel, f.around.labelled, f.around.fixedWords, f.around.namedAbove) >= 0.5
 }
 
-// Named reports whether a name or a label says that an entry is the field.
-func (e *Entry) Named() bool {
-	return e.byName() || max(e.votes.byLabel, e.labelled, e.fixedWords, e.namedAbove) >= 0.5
+func (f *facts) byWords() bool {
+	return f.byLabel() || f.like[candidate.Before]+f.like[candidate.After] > 0
 }
 
-// Introduced reports whether the words before an entry are a label that may be the field's:
-// they name the field, or the entry's markup still does.
-func (e *Entry) Introduced() bool {
-	return e.namedAbove > 0.5 || e.markedLabel > 0.5 && e.votes.byName > 0
+func (f *facts) byPosition() bool {
+	byBarePath := f.votes.share > 0 && f.votes.byName+f.votes.byLabel == 0
+	return byBarePath || max(float64(f.like[candidate.Place]), f.around.inGap, f.around.samePosition, f.around.outlined) > 0.5
+}
+
+func (f *facts) byCopies() bool {
+	isStatedToo := f.copies > 1 && f.traits&(schema.Declared|schema.InData) != 0 && f.inPage > 0
+	return f.votes.copies > 1 || isStatedToo
+}
+
+func (e *Entry) byColumn() bool {
+	f := &e.facts
+	isColumn := f.search.InRows() && len(e.Items) >= examined/2
+	return e.HasCells() || isColumn && f.was.Shape.Distance(&f.shape) < schema.CloseShapes
 }
 
 // HasCells reports whether the entry is rows whose columns fit the field's cells.
-func (e *Entry) HasCells() bool { return len(e.Items) > 1 && e.cells.Mean >= 1-closeShapes }
+func (e *Entry) HasCells() bool { return len(e.Items) > 1 && e.Cells.Mean >= 1-schema.CloseShapes }
+
+// Named reports whether a name or a label says that an entry is the field.
+func (e *Entry) Named() bool { return e.facts.byName() || e.facts.byLabel() }
 
 // Firm reports whether more than its tag and length speak for an entry in the page itself.
 func (e *Entry) Firm() bool {
-	named := e.votes.byName+e.votes.byLabel+e.labelled > 0 || e.like[candidate.Words]+e.like[candidate.Named] > 0
-	return e.inPage > 0 && (len(e.Items) > 1 || named || e.samePattern() || e.fixedWords >= 0.5)
+	f := &e.facts
+	byWrapper := f.votes.byName+f.votes.byLabel > 0
+	byMarkup := f.like[candidate.Words]+f.like[candidate.Named] > 0
+	byText := f.around.labelled > 0 || f.around.fixedWords >= 0.5 || f.samePattern()
+	return f.inPage > 0 && (len(e.Items) > 1 || byWrapper || byMarkup || byText)
 }
 
 // Spent reports whether an entry is known to be something else: another field's value, or one of the site's own texts.
-func (e *Entry) Spent() bool { return e.taken > 0.5 || e.otherText > 0.5 }
+func (e *Entry) Spent() bool { return e.facts.taken > 0.5 || e.facts.otherText > 0.5 }
 
-// Stated reports whether copies of different kinds agree on an entry, such as the text and the metadata.
-func (e *Entry) Stated() bool {
-	voted := func(inPage bool) bool {
-		return slices.ContainsFunc(e.Copies, func(c *candidate.Copy) bool { return c.Channel.InPage() == inPage && (inPage || c.Wrappers != nil) })
-	}
-	return voted(true) && voted(false)
+// Taken reports whether an entry is another field's value.
+func (e *Entry) Taken() bool { return e.facts.taken > 0.5 }
+
+// Labelled reports whether an entry has the field's label.
+func (e *Entry) Labelled() bool { return e.facts.around.labelled > 0.5 }
+
+// Relabelled reports whether an entry has another label than the field, with none of its words.
+func (e *Entry) Relabelled() bool {
+	return e.facts.around.otherLabel > 0.5 && e.facts.around.fixedWords == 0
+}
+
+// Rivalled reports whether another amount stands beside an entry, as none did beside the field.
+func (e *Entry) Rivalled() bool { return e.facts.around.rival > 0 }
+
+// AmongTeasers reports whether an entry is one of several like values with their own links or headings, as the field was not.
+// A field that is a link stands beside other links on any page.
+func (e *Entry) AmongTeasers() bool {
+	f := &e.facts
+	stoodAlone := f.was.Traits&(schema.Peered|schema.Link) == 0
+	return stoodAlone && f.around.inTeaser > 0.5 && f.search.Page.Survey().Peers(e.Items[0].Node).Count >= several
+}
+
+// Displaced reports whether the field's container is still there, and the entry is not in it.
+func (e *Entry) Displaced() bool { return e.facts.displaced > 0.5 }
+
+// Resembles reports whether an entry has some of the field's own names, or its pattern.
+func (e *Entry) Resembles() bool {
+	return e.facts.like[candidate.Words]+e.facts.like[candidate.Named] > 0 || e.facts.samePattern()
 }

@@ -24,14 +24,14 @@ func (v *votes) join(other votes) {
 
 // A ballot weighs each wrapper by how rarely it goes wrong. Wrappers that differ only slightly share one vote.
 type ballot struct {
-	*candidate.Search
+	search  *candidate.Search
 	weights []float64
 	choices [][]*candidate.Candidate // of each wrapper
 	total   float64
 }
 
 func newBallot(s *candidate.Search, candidates []*candidate.Candidate) *ballot {
-	b := &ballot{Search: s, weights: make([]float64, len(s.All)), choices: make([][]*candidate.Candidate, len(s.All))}
+	b := &ballot{search: s, weights: make([]float64, len(s.Wrappers)), choices: make([][]*candidate.Candidate, len(s.Wrappers))}
 	for _, c := range candidates {
 		for _, one := range c.Copies {
 			for _, i := range one.Wrappers {
@@ -41,23 +41,24 @@ func newBallot(s *candidate.Search, candidates []*candidate.Candidate) *ballot {
 			}
 		}
 	}
-	first := slices.Index(s.All, &s.Wrappers[0])
-	for i, w := range s.All {
-		twins := float64(len(s.All)) * read.Share(s.All, func(other *schema.Wrapper) bool {
+	first := slices.Index(s.Wrappers, s.Primary())
+	for i, w := range s.Wrappers {
+		twins := float64(len(s.Wrappers)) * read.Share(s.Wrappers, func(other *schema.Wrapper) bool {
 			return other == w || other.Copy == w.Copy && w.SharesHook(other)
 		})
-		if b.weights[i] = max(0.1, 1-3*w.Wrong) / twins; w.XPath.Positional() {
+		b.weights[i] = max(0.1, 1-3*w.Wrong) / twins
+		if w.XPath.Positional() {
 			b.weights[i] /= 2
 		}
-		voted, ofThisLayout := len(b.choices[i]) > 0, first <= i && i < first+len(s.Wrappers)
-		b.total += b.weights[i] * read.Bit(voted || ofThisLayout) // those of other layouts are expected to fail
+		voted, ofThisVariant := len(b.choices[i]) > 0, first <= i && i < first+len(s.Variant.Wrappers)
+		b.total += b.weights[i] * read.Bit(voted || ofThisVariant) // those of other variants are expected to fail
 	}
 	return b
 }
 
 func (b *ballot) count(c *candidate.Candidate) (v votes) {
 	var copies uint64
-	for i, w := range b.All {
+	for i, w := range b.search.Wrappers {
 		if !slices.Contains(b.choices[i], c) {
 			continue
 		}
@@ -70,7 +71,7 @@ func (b *ballot) count(c *candidate.Candidate) (v votes) {
 		case len(w.XPath.Hooks()) > 0 || w.XPath.Foreign():
 			v.byName = max(v.byName, part)
 		}
-		if w == &b.Wrappers[0] {
+		if w == b.search.Primary() {
 			v.primary = part
 		}
 	}

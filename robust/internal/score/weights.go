@@ -41,6 +41,9 @@ const (
 	Passes  = Unusual + InRow + 1
 )
 
+// Trust returns the confidence of a value that needs no contest.
+func (w *Weights) Trust(pass Pass) float64 { return w.Passes[pass] }
+
 func (w *Weights) score(e Evidence, class Class) (score float64) {
 	for i, v := range e {
 		score += float64(v * w.Features[i][class])

@@ -54,14 +54,16 @@ func Of(address string) *strings.Replacer {
 
 func isSecretParameter(name, value string) bool {
 	// A value may be an address itself, of a page or of a mailbox.
-	if inner, err := url.QueryUnescape(value); err == nil && (mailbox.MatchString(inner) || inner != value && Clean(inner) != inner) {
+	inner, _ := url.QueryUnescape(value)
+	switch {
+	case mailbox.MatchString(inner), inner != value && Clean(inner) != inner:
+		return true
+	case strings.EqualFold(name, "code") && len(value) >= 3*minSecret: // of a login, where a product's is short
+		return true
+	case secretParameter.MatchString(name) && (len(value) >= minSecret || !strings.EqualFold(name, "key")):
 		return true
 	}
-	if strings.EqualFold(name, "code") && len(value) >= 3*minSecret { // of a login, where a product's is short
-		return true
-	}
-	return secretName.MatchString(name) || secretParameter.MatchString(name) && (len(value) >= minSecret || !strings.EqualFold(name, "key")) ||
-		IsOpaque(value) && !strings.HasSuffix(strings.ToLower(name), "id")
+	return IsName(name) || IsOpaque(value) && !strings.HasSuffix(strings.ToLower(name), "id")
 }
 
 // IsOpaque reports whether a text looks like a random key.

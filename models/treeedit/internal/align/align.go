@@ -98,11 +98,12 @@ func (m matcher) link(u, v dom.Node) { m.old.Match[u], m.new.Match[v] = v, u }
 
 // try links two free nodes of one kind, unless that would turn ancestry upside down.
 func (m matcher) try(u, v dom.Node) bool {
-	ok := m.old.free(u) && m.new.free(v) && m.old.Kind(u) == m.new.Kind(v) && !m.old.inverts(u, m.new, v) && !m.new.inverts(v, m.old, u)
-	if ok {
-		m.link(u, v)
+	available := m.old.free(u) && m.new.free(v) && m.old.Kind(u) == m.new.Kind(v)
+	if !available || m.old.inverts(u, m.new, v) || m.new.inverts(v, m.old, u) {
+		return false
 	}
-	return ok
+	m.link(u, v)
+	return true
 }
 
 // inverts reports whether an ancestor of n has its counterpart below other's node.
@@ -118,7 +119,8 @@ func (s *Side) inverts(n dom.Node, other *Side, node dom.Node) bool {
 func (m matcher) rescope() {
 	for _, s := range []*Side{m.old, m.new} {
 		for n := dom.Root + 1; int(n) < s.Len(); n++ {
-			if s.scope[n] = s.Parent(n); s.Match[s.scope[n]] == dom.None {
+			s.scope[n] = s.Parent(n)
+			if s.Match[s.scope[n]] == dom.None {
 				s.scope[n] = s.scope[s.scope[n]]
 			}
 		}
@@ -128,8 +130,8 @@ func (m matcher) rescope() {
 func (s *Side) findBlocks() {
 	holds := make([]bool, s.Len())
 	for n := dom.Node(s.Len() - 1); n > dom.Root; n-- {
-		if holds[n] = holds[n] || s.Match[n] != dom.None; holds[n] {
-			holds[s.Parent(n)] = true
+		if holds[n] || s.Match[n] != dom.None {
+			holds[n], holds[s.Parent(n)] = true, true
 		}
 	}
 	holds[dom.Root] = true

@@ -3,6 +3,7 @@ package align
 import (
 	"hash/fnv"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,7 +27,8 @@ func (m matcher) unique(keys keyer) iter.Seq[pin] {
 		pin
 		old, new int
 	}
-	tallies, order := map[scoped]*tally{}, []*tally{}
+	tallies := map[scoped]*tally{}
+	order := []*tally{}
 	for u := range dom.Node(m.old.Len()) {
 		if !m.old.free(u) {
 			continue
@@ -48,7 +50,8 @@ func (m matcher) unique(keys keyer) iter.Seq[pin] {
 		keys(m.new, v, func(key string) {
 			for _, at := range []scoped{{m.new.Match[m.new.scope[v]], key}, {dom.None, key}} {
 				if t := tallies[at]; t != nil {
-					t.v, t.new = v, t.new+1
+					t.v = v
+					t.new = t.new + 1
 				}
 			}
 		})
@@ -142,7 +145,7 @@ const maxPinText = 1000
 // pins returns, for each old node, a new one that stands in the same place, or None. Beside the
 // matches, those are nodes that read the same or have a class of their own in common.
 func (m matcher) pins() []dom.Node {
-	pins := append([]dom.Node(nil), m.old.Match...)
+	pins := slices.Clone(m.old.Match)
 	for p := range m.unique(func(s *Side, n dom.Node, yield func(string)) {
 		if text := s.texts.Of(n); text != "" && len(text) <= maxPinText && s.innermost(n) {
 			yield("text " + strings.ReplaceAll(text, " ", ""))
@@ -194,8 +197,9 @@ func classKey(s *Side, n dom.Node) string {
 // akin reports whether two elements of one tag and place are one that changed, not two.
 // For any tag but the two that mean nothing, the place is enough.
 func (m matcher) akin(u, v dom.Node) bool {
-	tag := m.old.Tag(u)
-	return tag != "div" && tag != "span" || m.likeness(u, v) > sameTag || m.old.texts.Of(u) == m.new.texts.Of(v) && m.old.End(u)-u == m.new.End(v)-v
+	meaningless := m.old.Tag(u) == "div" || m.old.Tag(u) == "span"
+	sameContent := m.old.texts.Of(u) == m.new.texts.Of(v) && m.old.End(u)-u == m.new.End(v)-v
+	return !meaningless || sameContent || m.likeness(u, v) > sameTag
 }
 
 func (m matcher) matchInOrder(u, v dom.Node, key func(*Side, dom.Node) string, accept func(u, v dom.Node) bool) {
@@ -211,7 +215,9 @@ func (m matcher) matchInOrder(u, v dom.Node, key func(*Side, dom.Node) string, a
 			continue
 		}
 		k := key(m.old, c)
-		if queue := waiting[k]; len(queue) > 0 && (accept == nil || accept(c, queue[0])) && m.try(c, queue[0]) {
+		queue := waiting[k]
+		acceptable := len(queue) > 0 && (accept == nil || accept(c, queue[0]))
+		if acceptable && m.try(c, queue[0]) {
 			waiting[k] = queue[1:]
 		}
 	}

@@ -16,7 +16,8 @@ func Members[T cmp.Ordered](values []T) []bool {
 		if k == len(tails) {
 			tails = append(tails, i)
 		}
-		if tails[k] = i; k > 0 {
+		tails[k] = i
+		if k > 0 {
 			before[i] = tails[k-1]
 		}
 	}

@@ -14,9 +14,11 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"log"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/collyheal/collyheal/models/treeedit"
@@ -32,26 +34,23 @@ var platform = regexp.MustCompile(`(?i)://|facebook|=fb|twitter$|tweet|instagram
 	`whatsapp|flipboard|yummly|google|bingbot|apple|amazon|outbrain|taboola|slickstream|mediavine|adthrive|akismet|jetpack|yoast`)
 
 func main() {
+	log.SetFlags(0)
+	log.SetPrefix("traindefault: ")
 	fold := flag.Int("fold", -1, "train on the sites of this fold only")
-	suite := flag.String("suite", "", "train on the cases of this suite only")
 	untrained := flag.Bool("untrained", false, "print the hand-chosen model that training starts from")
 	flag.Parse()
-	model, err := treeedit.Untrained(), error(nil)
-	switch {
-	case *untrained:
-	case flag.NArg() != 1:
-		err = errors.New("usage: traindefault [-fold N] [-suite NAME] CORPUS")
-	default:
-		model, err = train(flag.Arg(0), func(c corpusCase) bool {
-			return (*fold < 0 || c.Fold == *fold) && (*suite == "" || c.Suite == *suite)
-		})
+	model := treeedit.Untrained()
+	if !*untrained {
+		if flag.NArg() != 1 {
+			log.Fatal("usage: traindefault [-fold N] CORPUS")
+		}
+		var err error
+		if model, err = train(flag.Arg(0), *fold); err != nil {
+			log.Fatal(err)
+		}
 	}
-	if err == nil {
-		_, err = os.Stdout.Write(model.Bytes())
-	}
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "traindefault:", err)
-		os.Exit(1)
+	if _, err := os.Stdout.Write(model.Bytes()); err != nil {
+		log.Fatal(err)
 	}
 }
 
@@ -69,7 +68,8 @@ type snapshot struct {
 // A revision names the pages of one item at two dates.
 type revision struct{ site, old, new string }
 
-func train(corpus string, wanted func(corpusCase) bool) (*treeedit.Model, error) {
+// train uses the sites of one fold, or all of them if fold is negative.
+func train(corpus string, fold int) (*treeedit.Model, error) {
 	cases, err := readGzip(filepath.Join(corpus, "cases.jsonl.gz"))
 	if err != nil {
 		return nil, err
@@ -82,8 +82,9 @@ func train(corpus string, wanted func(corpusCase) bool) (*treeedit.Model, error)
 			return nil, fmt.Errorf("reading the cases: %w", err)
 		}
 		for _, r := range c.revisions() {
-			if wanted(c) && !seen[r] {
-				revisions, seen[r] = append(revisions, r), true
+			if (fold < 0 || c.Fold == fold) && !seen[r] {
+				revisions = append(revisions, r)
+				seen[r] = true
 			}
 		}
 	}
@@ -103,7 +104,7 @@ func train(corpus string, wanted func(corpusCase) bool) (*treeedit.Model, error)
 // revisions returns the case's pairs that show the same item, by address or title, at two dates.
 // The other suites and views hold the same pages again, or pages that were cut.
 func (c corpusCase) revisions() []revision {
-	if c.View != "full" || c.Suite != "drift" && c.Suite != "step" && c.Suite != "records" {
+	if c.View != "full" || !slices.Contains([]string{"drift", "step", "records"}, c.Suite) {
 		return nil
 	}
 	site, _, _ := strings.Cut(c.Site, "/")
@@ -112,7 +113,8 @@ func (c corpusCase) revisions() []revision {
 		for _, b := range c.Tests {
 			title := string(a.Fields.Title)
 			sameTitle := strings.HasPrefix(title, `"`) && title == string(b.Fields.Title)
-			if a.Date != b.Date && (c.Suite == "step" || a.URL == b.URL || sameTitle) {
+			sameItem := c.Suite == "step" || a.URL == b.URL || sameTitle
+			if sameItem && a.Date != b.Date {
 				revisions = append(revisions, revision{site, a.Page, b.Page})
 			}
 		}

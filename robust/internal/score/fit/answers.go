@@ -10,6 +10,7 @@ import (
 
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/internal/decide"
+	"github.com/collyheal/collyheal/robust/internal/page"
 	"github.com/collyheal/collyheal/robust/internal/read"
 	"github.com/collyheal/collyheal/robust/internal/schema"
 	"github.com/collyheal/collyheal/robust/internal/score"
@@ -38,7 +39,7 @@ func writeAnswers(file string, cases []*testCase, fitted [2]*score.Weights) erro
 			if err != nil {
 				return err
 			}
-			r.add(c, pageOf(root, c.Tests[k]), decide.Options{Weights: fitted[1-c.Fold], MinConfidence: robust.DefaultMinConfidence})
+			r.add(c, pageOf(root, c.Tests[k]), decide.Options{Arbiter: fitted[1-c.Fold], MinConfidence: robust.DefaultMinConfidence})
 		}
 		if c.real {
 			lines[i] = append(must(json.Marshal(r)), '\n')
@@ -50,7 +51,7 @@ func writeAnswers(file string, cases []*testCase, fitted [2]*score.Weights) erro
 
 func (r *result) add(c *testCase, p *read.Page, opts decide.Options) {
 	answers, why := map[string]value{}, map[string]evidence{}
-	outcomes, refusal := decide.Page(c.set, p, opts)
+	outcomes, refusal := decide.Page(c.set, page.New(p), opts)
 	for i, o := range outcomes {
 		if refusal != "" {
 			o = decide.Outcome{Status: decide.Failed, Reason: refusal}

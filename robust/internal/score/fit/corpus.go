@@ -19,8 +19,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/collyheal/collyheal/robust/internal/decide"
+	"github.com/collyheal/collyheal/robust/internal/layout"
+	"github.com/collyheal/collyheal/robust/internal/outline"
+	"github.com/collyheal/collyheal/robust/internal/page"
 	"github.com/collyheal/collyheal/robust/internal/read"
-	"github.com/collyheal/collyheal/robust/internal/schema"
+	"github.com/collyheal/collyheal/robust/internal/score"
 )
 
 // A testCase is some labelled examples and the pages that came later.
@@ -29,8 +32,8 @@ type testCase struct {
 	Fold                  int
 	Examples, Tests       []*entry
 
-	real bool        // it is in the corpus as it stands
-	set  *schema.Set // nil if nothing could be learnt
+	real bool         // it is in the corpus as it stands
+	set  *layout.Site // nil if nothing could be learnt
 }
 
 // An entry is a page with its values. For a list of records they are its columns.
@@ -109,9 +112,11 @@ func derived(cases []*testCase) (more []*testCase) {
 		switch c.Suite {
 		case "drift":
 			add(c, "back", c.Tests[:1], c.Examples[:1])
+		case "relaunch-items":
+			add(c, "back-items", c.Tests[len(c.Tests)-1:], c.Examples)
 		case "redesign-items":
 			add(c, "back-items", c.Tests[:1], c.Examples[:1])
-		case "site-items", "restyle-items", "steady":
+		case "site-items", "calm-items", "restyle-items", "steady":
 			add(c, "one-example", c.Examples[:1], c.Tests[max(0, len(c.Tests)-8):])
 		}
 	}
@@ -142,6 +147,22 @@ func derivedLists(cases []*testCase) (more []*testCase, err error) {
 	return more, nil
 }
 
+// remembering returns the case's set with the outline that a crawl of its examples and its unscored pages would leave.
+func (c *testCase) remembering() (*layout.Site, error) {
+	var root *outline.Part
+	for i, e := range slices.Concat(c.Examples, c.Tests) {
+		if i >= len(c.Examples) && len(e.Fields) > 0 {
+			break
+		}
+		document, err := c.parse(e)
+		if err != nil {
+			return nil, err
+		}
+		root = outline.Merge(root, outline.Of(outline.NewPage(page.New(pageOf(document, e)))))
+	}
+	return layout.NewSite(c.set.Fields, []*layout.Layout{c.set.Layouts[0].With(nil, nil, root)}), nil
+}
+
 // inFull returns an example with all the rows that its case's set reads there.
 func (c *testCase) inFull(e *entry) (*entry, error) {
 	root, err := c.parse(e)
@@ -149,7 +170,7 @@ func (c *testCase) inFull(e *entry) (*entry, error) {
 		return nil, err
 	}
 	var r result
-	r.add(c, pageOf(root, e), decide.Options{Weights: stages.Weights, PrimaryOnly: true})
+	r.add(c, pageOf(root, e), decide.Options{Arbiter: score.Fitted(), PrimaryOnly: true})
 	whole := *e
 	whole.Fields = r.Answers[0]
 	return &whole, nil
@@ -250,8 +271,12 @@ func (l learner) learn(c *testCase) error {
 	if errors.Is(err, os.ErrNotExist) {
 		return nil
 	}
-	c.set = &schema.Set{}
-	return errors.Join(err, json.Unmarshal(data, c.set))
+	var stored layout.Site
+	if err := json.Unmarshal(data, &stored); err != nil {
+		return err
+	}
+	c.set = layout.NewSite(stored.Fields, stored.Layouts)
+	return nil
 }
 
 // layOut writes the examples as a user would have them.

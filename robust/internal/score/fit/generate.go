@@ -25,23 +25,24 @@ func generate() (cases []*testCase) {
 	return cases
 }
 
-type maker struct{ *rand.Rand }
+// A maker makes things at random. The fitted weights depend on the order of its draws.
+type maker struct{ rand *rand.Rand }
 
-func pick[T any](m maker, choices ...T) T { return choices[m.IntN(len(choices))] }
+func pick[T any](m maker, choices ...T) T { return choices[m.rand.IntN(len(choices))] }
 
 func (m maker) pick(choices ...string) string { return pick(m, choices...) }
-func (m maker) chance(p float64) bool         { return m.Float64() < p }
+func (m maker) chance(p float64) bool         { return m.rand.Float64() < p }
 
 func (m maker) word() string {
 	var w strings.Builder
-	for range 1 + m.IntN(3) {
+	for range 1 + m.rand.IntN(3) {
 		w.WriteString(m.pick("b", "d", "f", "k", "l", "m", "n", "r", "s", "t") + m.pick("a", "e", "i", "o", "u", "an", "el", "or"))
 	}
 	return w.String()
 }
 
 func (m maker) phrase(least, most int) string {
-	words := make([]string, least+m.IntN(most-least+1))
+	words := make([]string, least+m.rand.IntN(most-least+1))
 	for i := range words {
 		words[i] = m.word()
 	}
@@ -62,19 +63,22 @@ func (m maker) properties() []property {
 	one := func(text func() string) func() []string { return func() []string { return []string{text()} } }
 	money := m.pick("€%d", "$%d.99", "£%d.50", "%d,00 kr", "%d zł")
 	amount := func(form string, most int) func() []string {
-		return one(func() string { return fmt.Sprintf(form, 1+m.IntN(most)) })
+		return one(func() string { return fmt.Sprintf(form, 1+m.rand.IntN(most)) })
 	}
 	several := func() (items []string) {
-		for range 2 + m.IntN(5) {
+		for range 2 + m.rand.IntN(5) {
 			items = append(items, m.phrase(1, 2))
 		}
 		return items
 	}
-	longest, grouped := 1+m.IntN(5), m.pick("%d,%03d", "$%d,%03d", "%d.%03d")
+	longest := 1 + m.rand.IntN(5)
+	sign, thousands, _ := strings.Cut(m.pick("%d,%03d", "$%d,%03d", "%d.%03d"), "%d")
 	large := one(func() string {
-		sign, thousands, _ := strings.Cut(grouped, "%d")
-		return sign + m.pick(fmt.Sprint(m.IntN(200)), fmt.Sprintf("%d.%dK", 1+m.IntN(90), m.IntN(10)),
-			fmt.Sprintf("%d"+thousands, 1+m.IntN(900), m.IntN(1000)), fmt.Sprintf("%d"+thousands+thousands, 1+m.IntN(90), m.IntN(1000), m.IntN(1000)))
+		return sign + m.pick(
+			fmt.Sprint(m.rand.IntN(200)),
+			fmt.Sprintf("%d.%dK", 1+m.rand.IntN(90), m.rand.IntN(10)),
+			fmt.Sprintf("%d"+thousands, 1+m.rand.IntN(900), m.rand.IntN(1000)),
+			fmt.Sprintf("%d"+thousands+thousands, 1+m.rand.IntN(90), m.rand.IntN(1000), m.rand.IntN(1000)))
 	})
 	words := func(least, most int) func() []string { return one(func() string { return m.phrase(least, most) }) }
 	var props []property
@@ -97,7 +101,7 @@ func (m maker) properties() []property {
 	add("designer artist owner", words(2, 3), false)
 	add("motto slogan claim", words(1, 9), false)
 	add("rooms seats doors", amount("%d", 6), true)
-	add("shelves drawers legs", one(func() string { return fmt.Sprint(1+m.IntN(4), m.pick("", "", ".5")) }), true)
+	add("shelves drawers legs", one(func() string { return fmt.Sprint(1+m.rand.IntN(4), m.pick("", "", ".5")) }), true)
 	add("sold orders total", large, true)
 	add("views visits reach", large, true)
 	add("colours options variants tags", several, false)
@@ -105,80 +109,112 @@ func (m maker) properties() []property {
 	return props
 }
 
-// firstList is the first of the properties that are lists.
-const firstList = 15
+// The numbers of some properties.
+const (
+	nameProperty  = 0
+	priceProperty = 1
+	firstOther    = 2  // from here on, a catalogue states only some
+	firstList     = 15 // from here on, they are lists
+	noProperty    = -1
+)
 
-func (m maker) fill(c *testCase) {
-	props := m.properties()
-	chosen := append([]int{0, 1}, m.Perm(len(props) - 2)[:1+m.IntN(8)]...)
-	for i := range chosen[2:] {
-		chosen[2+i] += 2
-	}
-	if c.hasRecords() {
-		chosen = slices.DeleteFunc(chosen, func(i int) bool { return i >= firstList })
-		for i, p := range props {
-			if p.unit {
-				props[i].value = func() []string { return []string{p.value()[0] + " " + strings.ToLower(p.label)} }
-			}
+// A catalogue is what a made-up site says, whatever its design.
+type catalogue struct {
+	id        string
+	records   bool // a page lists many things
+	props     []property
+	stated    []int          // the numbers of the properties that its pages have
+	fields    map[int]string // the names of those that the user asks for
+	menu      []string
+	labelling int
+}
+
+func (m maker) catalogue(id string, records bool) catalogue {
+	c := catalogue{id: id, records: records, props: m.properties(), stated: []int{nameProperty, priceProperty}, fields: map[int]string{}}
+	others := m.rand.Perm(len(c.props) - firstOther)
+	for _, i := range others[:1+m.rand.IntN(8)] {
+		if i := firstOther + i; i < firstList || !records {
+			c.stated = append(c.stated, i)
 		}
 	}
-	names := map[int]string{}
-	for n, i := range chosen {
-		if n < 2 && c.hasRecords() || m.IntN(3) > 0 || len(names) == 0 && n == len(chosen)-1 {
-			names[i] = m.pick(props[i].names[0], props[i].names[1], fmt.Sprint("field", i))
+	for i, p := range c.props {
+		if records && p.unit {
+			c.props[i].value = func() []string { return []string{p.value()[0] + " " + strings.ToLower(p.label)} }
 		}
 	}
-	menu := []string{m.phrase(1, 1), m.phrase(1, 2), m.phrase(1, 1)}
-	labels := m.IntN(6)
-	d, fields := m.design(props, chosen, menu, labels, c.hasRecords()), slices.Sorted(maps.Keys(names))
-	anyField := func() int { return fields[m.IntN(len(fields))] }
-	optional := func() int { return max(1, anyField()) }
-	page := func(d design, skip int) *entry {
-		e := &entry{URL: fmt.Sprintf("https://shop.test/%s/%d", c.ID, m.IntN(1e6)), Fields: map[string]value{}}
-		m.render(e, d, props, names, skip, c.hasRecords())
-		return e
+	for n, i := range c.stated {
+		isNeeded := records && i < firstOther
+		isLastChance := len(c.fields) == 0 && n == len(c.stated)-1
+		if isNeeded || m.rand.IntN(3) > 0 || isLastChance {
+			c.fields[i] = m.pick(c.props[i].names[0], c.props[i].names[1], fmt.Sprint("field", i))
+		}
 	}
-	for range 1 + m.IntN(3)/2 {
-		c.Examples = append(c.Examples, page(d, -1))
+	c.menu = []string{m.phrase(1, 1), m.phrase(1, 2), m.phrase(1, 1)}
+	c.labelling = m.rand.IntN(labellings)
+	return c
+}
+
+// fill gives a case the examples and the later pages of a new catalogue.
+func (m maker) fill(t *testCase) {
+	c := m.catalogue(t.ID, t.hasRecords())
+	d := m.design(c)
+	for range 1 + m.rand.IntN(3)/2 {
+		t.Examples = append(t.Examples, m.page(c, d, noProperty))
 	}
+	fields := slices.Sorted(maps.Keys(c.fields))
+	optional := func() int { return max(priceProperty, pick(m, fields...)) }
+	retouched := func() design { return m.retouch(d, c.props, pick(m, fields...)) }
 	rebuilt := func(skip int, grafted bool) *entry {
-		style := labels
-		if labels > 0 || m.chance(0.3) { // a site that has labels keeps them
-			style = 1 + m.IntN(5)
-		}
-		renamed := slices.Clone(props)
-		for i, p := range props {
-			renamed[i].label = m.pick(p.label, p.label, p.label, p.label, p.label+" "+m.word(), p.label[strings.IndexByte(p.label, ' ')+1:], m.phrase(1, 2))
-		}
-		e := page(m.design(renamed, chosen, menu, style, c.hasRecords()), skip)
+		e := m.page(c, m.redesign(c), skip)
 		e.grafted = grafted
 		return e
 	}
-	c.Tests = []*entry{page(d, -1), page(d, optional()), page(m.retouch(d, props, anyField()), -1), page(m.retouch(d, props, anyField()), -1),
-		page(m.retouch(d, props, anyField()), optional()), rebuilt(-1, false), rebuilt(optional(), false), rebuilt(-1, true), rebuilt(-1, true), rebuilt(optional(), true)}
+	t.Tests = []*entry{
+		m.page(c, d, noProperty), m.page(c, d, optional()),
+		m.page(c, retouched(), noProperty), m.page(c, retouched(), noProperty), m.page(c, retouched(), optional()),
+		rebuilt(noProperty, false), rebuilt(optional(), false),
+		rebuilt(noProperty, true), rebuilt(noProperty, true), rebuilt(optional(), true),
+	}
 }
 
-func (m maker) render(e *entry, d design, props []property, names map[int]string, skip int, records bool) {
-	things, body := 1, ""
-	if records {
-		things = 3 + m.IntN(3+m.IntN(30))
+// redesign returns a new design, in which some labels are reworded.
+func (m maker) redesign(c catalogue) design {
+	if c.labelling != noLabels || m.chance(0.3) { // a site that has labels keeps them
+		c.labelling = 1 + m.rand.IntN(labellings-1)
 	}
+	c.props = slices.Clone(c.props)
+	for i, p := range c.props {
+		longer, shorter := p.label+" "+m.word(), p.label[strings.IndexByte(p.label, ' ')+1:]
+		c.props[i].label = m.pick(p.label, p.label, p.label, p.label, longer, shorter, m.phrase(1, 2))
+	}
+	return m.design(c)
+}
+
+// page returns one of a catalogue in a design, without the property skip.
+func (m maker) page(c catalogue, d design, skip int) *entry {
+	e := &entry{URL: fmt.Sprintf("https://shop.test/%s/%d", c.id, m.rand.IntN(1e6)), Fields: map[string]value{}}
+	things, body := 1, ""
+	if c.records {
+		things = 3 + m.rand.IntN(3+m.rand.IntN(30))
+	}
+	hasAdverts := d.adverts && c.records && !d.table
 	for range things {
-		html, values := d.thing(props, skip)
+		html, values := d.thing(c.props, skip)
 		if d.titled {
-			d.frame[0] = strings.Replace(d.frame[0], "<title>", "<title>"+values[0][0]+" | ", 1)
+			d.frame.open = strings.Replace(d.frame.open, "<title>", "<title>"+values[nameProperty][0]+" | ", 1)
 		}
-		for i, name := range names {
-			e.Fields[name] = value{append(e.Fields[name].texts, values[i]...), records || i >= firstList}
+		for i, name := range c.fields {
+			e.Fields[name] = value{append(e.Fields[name].texts, values[i]...), c.records || i >= firstList}
 		}
 		switch {
 		case d.table:
 			html = "<tr>" + html + "</tr>"
-		case records:
-			html = d.row[0] + html + d.row[1]
+		case c.records:
+			html = d.row.open + html + d.row.close
 		}
-		if body += html; d.adverts && records && !d.table && m.IntN(4) == 0 {
-			body += strings.Fields(strings.TrimSuffix(d.row[0], ">"))[0] + ` class="promo">` + m.phrase(2, 6) + d.row[1]
+		body += html
+		if hasAdverts && m.rand.IntN(4) == 0 {
+			body += bare(d.row.open) + ` class="promo">` + m.phrase(2, 6) + d.row.close
 		}
 	}
 	if d.table {
@@ -188,5 +224,6 @@ func (m maker) render(e *entry, d design, props []property, names map[int]string
 		}
 		body = "<table><tr>" + head.String() + "</tr>" + body + "</table>"
 	}
-	e.html = d.frame[0] + d.box[0] + body + m.pick("", "<button>Order</button>") + d.box[1] + d.frame[1]
+	e.html = d.frame.open + d.box.open + body + m.pick("", "<button>Order</button>") + d.box.close + d.frame.close
+	return e
 }

@@ -9,13 +9,20 @@ import (
 
 // This file makes the changes that only a list can have.
 
+// container returns the element that holds the rows: for a table, the whole of it.
+func (s *scene) container() *html.Node {
+	if parent := s.rows[0].Parent; parent.Data == "tbody" {
+		return parent.Parent
+	}
+	return s.rows[0].Parent
+}
+
+// anyColumn draws a number which, modulo a row's length, is one of its columns.
+func (s *scene) anyColumn() int { return s.rand.IntN(12) }
+
 // lines returns the rows of a list with those like them, such as a table's headings.
 func (s *scene) lines() (lines []*html.Node) {
-	within := s.rows[0].Parent
-	if within.Data == "tbody" {
-		within = within.Parent
-	}
-	for _, n := range descendants(within) {
+	for _, n := range descendants(s.container()) {
 		if slices.Contains(s.rows, n) || n.Data == "tr" && len(children(n)) == len(children(s.rows[0])) {
 			lines = append(lines, n)
 		}
@@ -25,13 +32,14 @@ func (s *scene) lines() (lines []*html.Node) {
 
 // addColumn repeats a column, with other values and under another heading.
 func (s *scene) addColumn(string) {
-	from, to, heading := s.IntN(12), s.IntN(12), s.phrase(1, 1)
+	from, to := s.anyColumn(), s.anyColumn()
+	heading := s.phrase(1, 1)
 	for _, line := range s.lines() {
 		if cells := children(line); len(cells) > 1 {
 			model := cells[from%len(cells)]
 			cell := element(model.Data, strings.ToLower(heading), text(heading))
 			if slices.Contains(s.rows, line) {
-				setText(cell, s.another(textOf(model), 0.3+2*s.Float64()))
+				setText(cell, s.another(textOf(model), 0.3+2*s.rand.Float64()))
 			}
 			insertBefore(cells[to%len(cells)], cell)
 		}
@@ -39,7 +47,7 @@ func (s *scene) addColumn(string) {
 }
 
 func (s *scene) swapColumns(string) {
-	from, to := s.IntN(12), s.IntN(12)
+	from, to := s.anyColumn(), s.anyColumn()
 	for _, line := range s.lines() {
 		if cells := children(line); len(cells) > 1 && from%len(cells) != to%len(cells) {
 			insertBefore(cells[to%len(cells)], remove(cells[from%len(cells)]))
@@ -49,7 +57,7 @@ func (s *scene) swapColumns(string) {
 
 // shorten makes a list the last page of its kind.
 func (s *scene) shorten() {
-	kept := min(len(s.rows), 1+s.IntN(6))
+	kept := min(len(s.rows), 1+s.rand.IntN(6))
 	for _, row := range s.rows[kept:] {
 		remove(row)
 	}
@@ -62,8 +70,7 @@ func (s *scene) shorten() {
 func (s *scene) addOddRows(string) {
 	for _, row := range s.rows {
 		if s.chance(0.15) {
-			row.Attr = nil
-			addClass(row, "featured")
+			setClass(row, "featured")
 		}
 		if s.chance(0.15) {
 			insertAfter(row, element(row.Data, "promo", element("a", "", text(s.phrase(2, 6)))))
@@ -73,16 +80,13 @@ func (s *scene) addOddRows(string) {
 
 // addSuggestions shows a few rows again, with other texts, elsewhere on the page.
 func (s *scene) addSuggestions(string) {
-	list := s.rows[0].Parent
-	if list.Data == "tbody" {
-		list = list.Parent
-	}
+	list := s.container()
 	block := element(list.Data, s.pick(attribute(list, "class"), s.word()))
-	for _, row := range s.rows[:min(len(s.rows)/2, 2+s.IntN(3))] {
+	for _, row := range s.rows[:min(len(s.rows)/2, 2+s.rand.IntN(3))] {
 		twin := clone(row)
 		for _, n := range descendants(twin) {
 			if words := strings.TrimSpace(n.Data); n.Type == html.TextNode && len(words) > 2 {
-				n.Data = s.another(words, 0.5+s.Float64())
+				n.Data = s.another(words, 0.5+s.rand.Float64())
 			}
 		}
 		block.AppendChild(twin)
@@ -94,10 +98,10 @@ func (s *scene) addSuggestions(string) {
 func (s *scene) renameRows(string) {
 	class := s.word()
 	if s.chance(0.5) {
-		s.rows[0].Parent.Attr = []html.Attribute{{Key: "class", Val: s.word()}}
+		setClass(s.rows[0].Parent, s.word())
 	}
 	for _, row := range s.rows {
-		row.Attr = []html.Attribute{{Key: "class", Val: class}}
+		setClass(row, class)
 	}
 }
 
@@ -105,7 +109,7 @@ func (s *scene) renameRows(string) {
 func (s *scene) shadeRows(string) {
 	class := s.word()
 	for i := 1; i < len(s.rows); i += 2 {
-		s.rows[i].Attr = []html.Attribute{{Key: "class", Val: class}}
+		setClass(s.rows[i], class)
 	}
 }
 
@@ -123,14 +127,15 @@ func (s *scene) groupRows(string) {
 
 // splitRows makes two of each row.
 func (s *scene) splitRows(string) {
-	upper, lower, at := s.word(), s.word(), s.IntN(12)
+	upper, lower := s.word(), s.word()
+	at := s.anyColumn()
 	for _, row := range s.rows {
 		if cells := children(row); len(cells) > 1 {
 			rest := element(row.Data, lower)
 			for _, cell := range cells[1+at%(len(cells)-1):] {
 				rest.AppendChild(remove(cell))
 			}
-			row.Attr = []html.Attribute{{Key: "class", Val: upper}}
+			setClass(row, upper)
 			insertAfter(row, rest)
 		}
 	}

@@ -61,6 +61,9 @@ func addClass(n *html.Node, more string) {
 	}
 }
 
+// setClass makes a class the only attribute of n.
+func setClass(n *html.Node, class string) { n.Attr = []html.Attribute{{Key: "class", Val: class}} }
+
 func setText(n *html.Node, data string) {
 	for n.FirstChild != nil {
 		remove(n.FirstChild)

@@ -23,18 +23,62 @@ import (
 var fixedTags = map[string]bool{"html": true, "head": true, "body": true, "table": true, "thead": true, "tbody": true, "tfoot": true,
 	"tr": true, "td": true, "th": true, "li": true, "dt": true, "dd": true, "title": true, "meta": true, "link": true, "script": true, "style": true}
 
-// restyle renames, wraps and swaps. Each choice is made once for a name or a kind of element, as a template's would be.
+// A theme makes each choice once for a name or a kind of element, as a template would.
+type theme struct {
+	salt   string
+	prefix string // if it only puts the old names under a new prefix
+	// These are the shares of the names that it keeps, and of the kinds of element that it wraps and gives other tags.
+	kept, wrapped, swapped float64
+	flat                   bool // tables and lists become divs
+	bare                   bool // microdata and data attributes go
+}
+
+// roll returns a number from 0 to 1 that is always the same for the same keys.
+func (t theme) roll(keys ...string) float64 {
+	h := fnv.New32a()
+	h.Write([]byte(strings.Join(append(keys, t.salt, t.salt), " ")))
+	return float64(h.Sum32()>>8%1000) / 1000
+}
+
+func (t theme) newName(name string) string {
+	if t.prefix != "" {
+		return t.prefix + name[strings.IndexAny(name, "-_")+1:]
+	}
+	return fmt.Sprintf("c%x", 0x1000+int(t.roll(name)*1000)+1000*int(t.roll(name, name)*1000))
+}
+
+func (t theme) apply(n *html.Node) {
+	kind := n.Data + attribute(n, "class")
+	n.Attr = slices.DeleteFunc(slices.Clone(n.Attr), func(a html.Attribute) bool {
+		isData := strings.HasPrefix(a.Key, "data-") && !strings.HasSuffix(a.Key, "src")
+		return t.bare && (isData || a.Key == "itemprop")
+	})
+	for i, a := range n.Attr {
+		if names := strings.Fields(a.Val); a.Key == "class" || a.Key == "id" {
+			for k, name := range names {
+				if t.roll("kept", name) >= t.kept {
+					names[k] = t.newName(name)
+				}
+			}
+			n.Attr[i].Val = strings.Join(names, " ")
+		}
+	}
+	switch others := swaps[n.Data]; {
+	case t.flat && flattened[n.Data]:
+		addClass(n, " "+t.newName(n.Data))
+		n.Data = "div"
+	case len(others) > 0 && t.roll("swapped", kind) < t.swapped:
+		n.Data = others[int(t.roll("tag", kind)*float64(len(others)))]
+	}
+	if !fixedTags[n.Data] && n.Parent.Data != "html" && t.roll("wrapped", kind) < t.wrapped {
+		wrap(n, element("div", t.newName(kind)))
+	}
+}
+
+// restyle renames, wraps and swaps by a new theme.
 func (s *scene) restyle() {
-	salt, keptNames, wrapped, swapped := s.word()+s.word(), pick(s.maker, 0, 0, 0.5), 0.25*s.Float64(), 0.5*s.Float64()
-	flat, bare := s.chance(0.4), s.chance(0.5)
-	roll := func(keys ...string) float64 {
-		h := fnv.New32a()
-		h.Write([]byte(strings.Join(append(keys, salt, salt), " ")))
-		return float64(h.Sum32()>>8%1000) / 1000
-	}
-	hashed := func(name string) string {
-		return fmt.Sprintf("c%x", 4096+int(roll(name)*1e3)+1000*int(roll(name, name)*1e3))
-	}
+	t := theme{salt: s.word() + s.word(), kept: pick(s.maker, 0, 0, 0.5), wrapped: 0.25 * s.rand.Float64(), swapped: 0.5 * s.rand.Float64(),
+		flat: s.chance(0.4), bare: s.chance(0.5), prefix: s.pick("", "", "", s.word()+"-")}
 	if s.chance(0.3) {
 		s.dropMetadata()
 	}
@@ -42,32 +86,8 @@ func (s *scene) restyle() {
 		s.reword(s.chance(0.15))
 	}
 	for _, n := range descendants(s.root) {
-		if n.Type != html.ElementNode || n.Parent.Data == "head" || n.Data == "meta" {
-			continue
-		}
-		kind := n.Data + attribute(n, "class")
-		n.Attr = slices.DeleteFunc(slices.Clone(n.Attr), func(a html.Attribute) bool {
-			return bare && (a.Key == "itemprop" || strings.HasPrefix(a.Key, "data-") && !strings.HasSuffix(a.Key, "src"))
-		})
-		for i, a := range n.Attr {
-			if names := strings.Fields(a.Val); a.Key == "class" || a.Key == "id" {
-				for k, name := range names {
-					if roll("kept", name) >= keptNames {
-						names[k] = hashed(name)
-					}
-				}
-				n.Attr[i].Val = strings.Join(names, " ")
-			}
-		}
-		switch others := swaps[n.Data]; {
-		case flat && flattened[n.Data]:
-			addClass(n, " "+hashed(n.Data))
-			n.Data = "div"
-		case len(others) > 0 && roll("swapped", kind) < swapped:
-			n.Data = others[int(roll("tag", kind)*float64(len(others)))]
-		}
-		if !fixedTags[n.Data] && n.Parent.Data != "html" && roll("wrapped", kind) < wrapped {
-			wrap(n, element("div", hashed(kind)))
+		if n.Type == html.ElementNode && n.Parent.Data != "head" && n.Data != "meta" {
+			t.apply(n)
 		}
 	}
 }
@@ -81,38 +101,25 @@ var flattened = map[string]bool{"table": true, "thead": true, "tbody": true, "tr
 // rebuild leaves little but the values and the words beside them: blocks trade
 // places, icons and notes come between them, and the page's other texts are new.
 func (s *scene) rebuild() {
-	salt, kept := s.Uint64(), map[*html.Node]bool{}
+	salt := s.rand.Uint64()
 	all := descendants(s.root)
-	pieces := slices.DeleteFunc(slices.Clone(all), func(n *html.Node) bool { return n.Type != html.TextNode || read.IsSymbol(n.Data) })
-	for _, nodes := range s.shown {
-		for i, piece := range pieces {
-			if slices.ContainsFunc(nodes, func(n *html.Node) bool { return holds(n, piece) }) {
-				kept[pieces[max(0, i-1)]], kept[piece], kept[pieces[min(i+1, len(pieces)-1)]] = true, true, true
-			}
-		}
-	}
-	for _, field := range slices.Sorted(maps.Keys(s.shown)) {
-		noted, note := s.chance(0.2), s.pick("(%d)", "+%d%%", "%d%%")
-		for _, n := range s.shown[field] {
-			if shape := schema.ShapeOf([]string{textOf(n)}); noted && shape.IsNumber() && n.Type == html.ElementNode {
-				n.AppendChild(element("small", "", text(" "+fmt.Sprintf(note, s.IntN(60)))))
-			}
-		}
-	}
+	kept := s.textsAtValues(all)
+	s.addNotes()
 	for _, n := range all {
 		// Elements of one kind change alike, as a template's do.
 		h := fnv.New64a()
 		h.Write([]byte(n.Data + attribute(n, "class")))
 		m := maker{rand.New(rand.NewPCG(salt, h.Sum64()))}
-		if n.Type == html.TextNode && !kept[n] && n.Parent.Data != "script" && !s.isValue(n.Data) && m.chance(0.8) && read.HasLetter(n.Data) {
+		isOtherText := isShownText(n) && !kept[n] && !s.isValue(n.Data)
+		if isOtherText && m.chance(0.8) {
 			n.Data += " " + m.word()
 		}
 		parts := children(n)
-		if len(parts) == 0 || fixedTags[n.Data] && n.Data != "tbody" && n.Data != "td" && n.Data != "li" && n.Data != "body" {
+		if len(parts) == 0 || fixedTags[n.Data] && !slices.Contains([]string{"tbody", "td", "li", "body"}, n.Data) {
 			continue
 		}
-		if !slices.ContainsFunc(parts, func(part *html.Node) bool { return !s.mayMove(part) }) && m.chance(0.7) {
-			for _, i := range m.Perm(len(parts)) {
+		if s.mayAllMove(parts) && m.chance(0.7) {
+			for _, i := range m.rand.Perm(len(parts)) {
 				n.AppendChild(remove(parts[i]))
 			}
 		}
@@ -122,15 +129,52 @@ func (s *scene) rebuild() {
 	}
 }
 
+// isShownText reports whether n is a text with words that a reader sees.
+func isShownText(n *html.Node) bool {
+	return n.Type == html.TextNode && n.Parent.Data != "script" && read.HasLetter(n.Data)
+}
+
+// textsAtValues returns those of some nodes that are the texts of values, or the texts just before and after them.
+func (s *scene) textsAtValues(all []*html.Node) map[*html.Node]bool {
+	found := map[*html.Node]bool{}
+	pieces := slices.DeleteFunc(slices.Clone(all), func(n *html.Node) bool { return n.Type != html.TextNode || read.IsSymbol(n.Data) })
+	for _, nodes := range s.shown {
+		for i, piece := range pieces {
+			if slices.ContainsFunc(nodes, func(n *html.Node) bool { return holds(n, piece) }) {
+				found[pieces[max(0, i-1)]], found[piece], found[pieces[min(i+1, len(pieces)-1)]] = true, true, true
+			}
+		}
+	}
+	return found
+}
+
+// addNotes puts a small number, such as a count of votes, into the elements of some numeric fields.
+func (s *scene) addNotes() {
+	for _, field := range slices.Sorted(maps.Keys(s.shown)) {
+		noted, note := s.chance(0.2), s.pick("(%d)", "+%d%%", "%d%%")
+		for _, n := range s.shown[field] {
+			if shape := schema.ShapeOf([]string{textOf(n)}); noted && shape.IsNumber() && n.Type == html.ElementNode {
+				n.AppendChild(element("small", "", text(" "+fmt.Sprintf(note, s.rand.IntN(60)))))
+			}
+		}
+	}
+}
+
+func (s *scene) mayAllMove(nodes []*html.Node) bool {
+	return !slices.ContainsFunc(nodes, func(n *html.Node) bool { return !s.mayMove(n) })
+}
+
 // mayMove reports whether n can stand elsewhere and mean the same: it is no label or value alone, and no part of a list.
 func (s *scene) mayMove(n *html.Node) bool {
 	for field, nodes := range s.shown {
 		within := read.Share(nodes, func(m *html.Node) bool { return holds(n, m) })
-		if s.truth[field].list && within > 0 && within < 1 || slices.Contains(nodes, n) && n.Data != "h1" {
+		splitsList := s.truth[field].list && within > 0 && within < 1
+		if splitsList || slices.Contains(nodes, n) && n.Data != "h1" {
 			return false
 		}
 	}
-	return n.FirstChild != n.LastChild || n.FirstChild == nil || n.FirstChild.Type == html.ElementNode || n.Data == "h1" || n.Data == "script"
+	isOneText := n.FirstChild != nil && n.FirstChild == n.LastChild && n.FirstChild.Type != html.ElementNode
+	return !isOneText || n.Data == "h1" || n.Data == "script"
 }
 
 // isValue reports whether a text is part of a value, or has one as a part.
@@ -170,13 +214,17 @@ func (s *scene) reword(translate bool) {
 	reworded := map[string]string{}
 	for _, n := range descendants(s.root) {
 		was := strings.TrimSpace(n.Data)
-		if n.Type != html.TextNode || !read.HasLetter(was) || n.Parent.Data == "script" || !translate && len(was) > page.MaxLabelBytes || s.isValue(was) {
+		mayChange := translate || len(was) <= page.MaxLabelBytes
+		if !isShownText(n) || !mayChange || s.isValue(was) {
 			continue
 		}
 		if reworded[was] == "" {
-			stem, colon := strings.TrimSuffix(was, ":"), strings.Repeat(":", strings.Count(was[len(was)-1:], ":"))
-			words, other := strings.Fields(stem), s.another(number.ReplaceAllString(stem, ""), 1)+colon
-			reworded[was] = s.pick(was, was, was, stem, strings.ToUpper(was), stem+":", stem+" "+s.word()+colon, words[len(words)-1]+colon, other)
+			stem := strings.TrimSuffix(was, ":")
+			colon := was[len(stem):]
+			other := s.another(number.ReplaceAllString(stem, ""), 1) + colon
+			words := strings.Fields(stem)
+			longer, shorter := stem+" "+s.word()+colon, words[len(words)-1]+colon
+			reworded[was] = s.pick(was, was, was, stem, strings.ToUpper(was), stem+":", longer, shorter, other)
 			if translate {
 				reworded[was] = other
 			}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"maps"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -11,12 +10,8 @@ import (
 
 	"github.com/collyheal/collyheal/robust/change"
 	"github.com/collyheal/collyheal/robust/dom"
-	"github.com/collyheal/collyheal/robust/internal/candidate"
-	"github.com/collyheal/collyheal/robust/internal/decide"
-	"github.com/collyheal/collyheal/robust/internal/expr"
 	"github.com/collyheal/collyheal/robust/internal/page"
 	"github.com/collyheal/collyheal/robust/internal/read"
-	"github.com/collyheal/collyheal/robust/internal/schema"
 	"github.com/collyheal/collyheal/robust/internal/score"
 )
 
@@ -54,8 +49,8 @@ type share struct {
 // shares keep the suites with many pages of few sites from outweighing the rest.
 var shares = map[string]share{
 	"drift": {2, 0}, "back": {1.4, 0}, "gone": {1, 0}, "absent": {0.7, 0}, "step": {0.3, 1}, "life": {0.4, 0}, "steady": {0.4, 16}, "records": {1.5, 30},
-	"site-items": {0.5, 30}, "restyle-items": {0.5, 0}, "redesign-items": {2, 10}, "back-items": {2, 10}, "one-example": {0.3, 20},
-	"site-lists": {0.7, 40}, "restyle-lists": {1, 0}, "redesign-lists": {3, 8}, "back-lists": {3, 4}, "other-lists": {1, 0},
+	"site-items": {0.5, 30}, "calm-items": {0.5, 20}, "relaunch-items": {1.5, 0}, "restyle-items": {1, 0}, "redesign-items": {2, 10}, "back-items": {2, 10}, "one-example": {0.3, 20},
+	"site-lists": {0.7, 40}, "restyle-lists": {2, 0}, "redesign-lists": {3, 8}, "back-lists": {3, 4}, "other-lists": {1, 0},
 	"made": {0.2, 16}, "made records": {0.3, 40},
 }
 
@@ -91,47 +86,66 @@ func sampleAll(cases []*testCase) ([]sample, error) {
 		}
 	}
 	samples := make([][]sample, len(cases))
-	err := each(cases, func(i int, c *testCase) error {
-		share, m := shares[c.Suite], maker{rand.New(rand.NewPCG(uint64(i), 2))}
-		for k := 0; c.set != nil && k < len(c.Tests)+share.changes; k++ {
-			e := pick(m, c.Tests...)
-			if k < len(c.Tests) {
-				e = c.Tests[k]
-			}
-			root, err := c.parse(e)
-			if err != nil {
-				return err
-			}
-			s := sampler{testCase: c, weight: share.weight, unchanged: k < len(c.Tests), contestAll: k == 0}
-			if !s.unchanged {
-				e, s.weight = m.change(c, e, root), changedWeight
-			} else if e.grafted {
-				if root, err = m.graft(root, hosts[c.Fold]); err != nil {
-					return err
-				}
-			}
-			s.sample(page.New(pageOf(root, e)), e)
-			samples[i] = append(samples[i], s.samples...)
+	err := each(cases, func(i int, c *testCase) (err error) {
+		if c.set != nil {
+			samples[i], err = c.sample(maker{rand.New(rand.NewPCG(uint64(i), 2))}, hosts[c.Fold])
+			limit(samples[i])
 		}
-		if c.set != nil && c.View == "markup" && (c.Suite == "drift" || c.Suite == "back") {
-			cut, err := c.sampleWithoutEachField(c.Tests[0])
-			if samples[i] = append(samples[i], cut...); err != nil {
-				return err
-			}
-		}
-		limit(samples[i])
-		return nil
+		return err
 	})
 	return slices.Concat(samples...), err
 }
 
+// sample decides a case's later pages, and then treacherous changes to some of them.
+func (c *testCase) sample(m maker, hosts []*testCase) (samples []sample, err error) {
+	remembering, err := c.remembering()
+	if err != nil {
+		return nil, err
+	}
+	share := shares[c.Suite]
+	scored := slices.DeleteFunc(slices.Clone(c.Tests), func(e *entry) bool { return len(e.Fields) == 0 })
+	for k := range len(scored) + share.changes {
+		unchanged, e := k < len(scored), pick(m, scored...)
+		if unchanged {
+			e = scored[k]
+		}
+		root, err := c.parse(e)
+		if err != nil {
+			return nil, err
+		}
+		o := oracle{from: c, weight: share.weight, real: c.real && unchanged}
+		if !unchanged {
+			e, o.weight = m.change(c, e, root), changedWeight
+		} else if e.grafted {
+			if root, err = m.graft(root, hosts); err != nil {
+				return nil, err
+			}
+		}
+		site := c.set
+		if c.isCrawl() && unchanged || !o.real && m.chance(0.5) {
+			site = remembering
+		}
+		samples = append(samples, o.sample(site, page.New(pageOf(root, e)), e, k == 0)...)
+	}
+	if c.View == "markup" && (c.Suite == "drift" || c.Suite == "back") {
+		cut, err := c.sampleWithoutEachField(c.Tests[0])
+		return append(samples, cut...), err
+	}
+	return samples, nil
+}
+
+// isCrawl reports whether the corpus's runner reads the case's pages with a memory.
+func (c *testCase) isCrawl() bool {
+	return slices.ContainsFunc([]string{"life", "site-", "calm-", "restyle-", "relaunch-"}, func(start string) bool { return strings.HasPrefix(c.Suite, start) })
+}
+
 // sampleWithoutEachField asks a redesigned page for each field in turn, with that field's text taken out.
-func (c *testCase) sampleWithoutEachField(e *entry) ([]sample, error) {
+func (c *testCase) sampleWithoutEachField(e *entry) (samples []sample, err error) {
 	root, err := c.parse(e)
 	if err != nil {
 		return nil, err
 	}
-	p, s := pageOf(root, e), sampler{testCase: c, weight: cutWeight * shares[c.Suite].weight}
+	p, o := pageOf(root, e), oracle{from: c, weight: cutWeight * shares[c.Suite].weight}
 	texts := p.Texts()
 	for _, name := range slices.Sorted(maps.Keys(e.Fields)) {
 		script, want := change.NewScript(p.Tree), e.Fields[name].texts
@@ -144,10 +158,10 @@ func (c *testCase) sampleWithoutEachField(e *entry) ([]sample, error) {
 			}
 		}
 		if cut, err := change.Apply(p.Tree, script.Future()); err == nil && len(script.Future()) >= max(1, len(want)) {
-			s.sample(page.New(read.NewPage(cut.Tree, e.URL)), &entry{Fields: map[string]value{name: e.Fields[name]}})
+			samples = append(samples, o.sample(c.set, page.New(read.NewPage(cut.Tree, e.URL)), &entry{Fields: map[string]value{name: e.Fields[name]}}, false)...)
 		}
 	}
-	return s.samples, nil
+	return samples, nil
 }
 
 // maxFieldWeight is the most that one field of a case weighs in a class. Its pages say much the same.
@@ -171,150 +185,4 @@ func limit(samples []sample) {
 
 func those(samples []sample, keep func(*testCase) bool) []sample {
 	return slices.DeleteFunc(slices.Clone(samples), func(s sample) bool { return !keep(s.from) })
-}
-
-// A sampler runs the stages of the decision on one page. The right answers take the place
-// of the weights, so that what one field takes from another does not depend on an earlier fit.
-type sampler struct {
-	*testCase
-	weight                float64
-	unchanged, contestAll bool
-	samples               []sample
-}
-
-// stages accept whatever passes the check.
-var stages = decide.Options{Weights: &score.Weights{}}
-
-// A judge gives credit, from 0 to 1, to a field's items in some scopes.
-type judge func(q *candidate.Query, items []read.Item, run bool) float64
-
-func (s *sampler) sample(p *page.Page, e *entry) {
-	document := []expr.Scope{p.Scope(dom.Root)}
-	if !s.hasRecords() {
-		known := slices.DeleteFunc(slices.Clone(s.set.Fields), func(f *schema.Field) bool { _, ok := e.Fields[f.Name]; return !ok })
-		s.decide(p, known, nil, document, func(q *candidate.Query, items []read.Item, _ bool) float64 {
-			return s.credit(e.Fields[q.Field.Name], items)
-		})
-		return
-	}
-	records := e.records()
-	found := s.decide(p, s.set.Fields, nil, document, func(_ *candidate.Query, items []read.Item, run bool) float64 {
-		return rowsCredit(matchRows(p.Page, p.Records(read.Nodes(items), run), records), len(records))
-	})[0][0]
-	if !found.Found() {
-		return
-	}
-	rows, truth := p.Records(read.Nodes(found.Items), found.Run), map[dom.Node]map[string]string{}
-	for i, record := range matchRows(p.Page, rows, records) {
-		truth[rows[i].Node] = record
-	}
-	own := slices.DeleteFunc(slices.Clone(found.Layout.Cells), func(cell *schema.Field) bool { return cell.Above })
-	s.decide(p, own, []string{recordsField}, rows, func(q *candidate.Query, items []read.Item, _ bool) float64 {
-		return columnCredit(q, items, truth)
-	})
-}
-
-func (s *sampler) credit(want value, items []read.Item) float64 {
-	switch gradeOf(want, read.Texts(items)) {
-	case right:
-		return 1
-	case near:
-		return nearCredit * read.Bit(!strings.HasPrefix(s.Suite, "made"))
-	}
-	return 0
-}
-
-// decide returns each field's outcomes: those that passed the check and were good, and the best of each contest.
-func (s *sampler) decide(p *page.Page, fields []*schema.Field, path []string, scopes []expr.Scope, credit judge) [][]decide.Outcome {
-	queries, outcomes := make([]*candidate.Query, len(fields)), make([][]decide.Outcome, len(fields))
-	for i, f := range fields {
-		queries[i] = &candidate.Query{Page: p, Field: f, Path: append(slices.Clip(path), f.Name), Scopes: scopes, Siblings: fields, Templates: s.set.Templates}
-		outcomes[i] = stages.Check(queries[i], nil)
-		s.notePasses(queries[i], outcomes[i], credit)
-		if path == nil {
-			s.notePasses(queries[i], decide.Options{Weights: stages.Weights, PrimaryOnly: true}.Check(queries[i], nil), credit)
-		}
-	}
-	for i, q := range queries {
-		taken := func(item read.Item) bool {
-			for k, other := range fields {
-				if k != i && decide.Claims(q, item, other, outcomes[k][q.ScopeOf(item.Node)].Items) {
-					return true
-				}
-			}
-			return false
-		}
-		if s.contestAll && !slices.ContainsFunc(outcomes[i], func(o decide.Outcome) bool { return !o.Found() }) {
-			s.contest(q, taken, credit, passedWeight)
-		}
-		for round := 0; round < decide.MaxRounds && s.contestOpen(q, outcomes[i], taken, credit); {
-			round++
-		}
-	}
-	return outcomes
-}
-
-func (s *sampler) notePasses(q *candidate.Query, outcomes []decide.Outcome, credit judge) {
-	for i := 0; i < len(outcomes) && s.real && s.unchanged; i++ {
-		if o, one := outcomes[i], *q; o.Found() {
-			one.Scopes = q.Scopes[i : i+1]
-			if c := credit(&one, o.Items, o.Run); c != unknown {
-				s.samples = append(s.samples, sample{from: s.testCase, weight: 1 / math.Sqrt(float64(len(outcomes))), pass: o.Pass, good: c > 0})
-			}
-		}
-	}
-}
-
-// contestOpen samples a contest for the open scopes, and reports whether it closed any.
-func (s *sampler) contestOpen(all *candidate.Query, outcomes []decide.Outcome, taken func(read.Item) bool, credit judge) bool {
-	q := *all
-	q.Scopes, q.Usual = nil, decide.UsualPlaces(all, outcomes)
-	for i, o := range outcomes {
-		if !o.Found() && (q.Usual == nil || !decide.PlainlyAbsent(&q, all.Scopes[i])) {
-			q.Scopes = append(q.Scopes, all.Scopes[i])
-		}
-	}
-	if len(q.Scopes) == 0 {
-		return false
-	}
-	best, layout := s.contest(&q, taken, credit, 1)
-	if best == nil {
-		return false
-	}
-	for _, item := range best.Items {
-		o := &outcomes[all.ScopeOf(item.Node)]
-		*o = decide.Outcome{Status: decide.Relocated, Items: append(o.Items, item), Layout: layout, Run: best.Run()}
-	}
-	return true
-}
-
-func (s *sampler) contest(q *candidate.Query, taken func(read.Item) bool, credit judge, weight float64) (best *score.Entry, _ *schema.Layout) {
-	round := stages.NewRound(q)
-	round.Weigh(taken)
-	next := sample{from: s.testCase, field: q.Field.Name, weight: weight * s.weight, real: s.real && s.unchanged && weight == 1, class: round.Class}
-	bestCredit, known := 0.0, false
-	for _, e := range round.Entries {
-		earned := credit(q, e.Items, e.Run())
-		o := option{terms: terms(e.Evidence), credit: max(0, earned)}
-		known = known || earned != unknown
-		for k := 0; k < min(len(round.Entries), 64) && next.real; k++ {
-			o.alike |= uint64(read.Bit(round.Alike(e.Candidate, round.Entries[k].Candidate))) << k
-		}
-		if next.options = append(next.options, o); o.credit > bestCredit {
-			best, bestCredit = e, o.credit
-		}
-	}
-	if next.options = append(next.options, option{terms: terms(round.None), credit: read.Bit(best == nil)}); known {
-		s.samples = append(s.samples, next)
-	}
-	return best, round.Layout
-}
-
-func terms(e score.Evidence) (sparse []term) {
-	for f, v := range e {
-		if v != 0 {
-			sparse = append(sparse, term{int32(f), v})
-		}
-	}
-	return sparse
 }

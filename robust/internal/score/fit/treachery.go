@@ -64,36 +64,47 @@ func (m maker) change(c *testCase, e *entry, root *html.Node) *entry {
 // locate finds the values by the wrappers that read them rightly.
 func (s *scene) locate(c *testCase, e *entry) {
 	p := page.New(pageOf(s.root, e))
-	find := func(f *schema.Field, scope expr.Scope, want value) {
-		for _, w := range f.Layouts[0].Wrappers {
-			items, look := w.Run(p.Page, scope), f.Layouts[0].Look(&w)
-			if look.Channel != schema.Shown || len(items) == 0 || gradeOf(want, read.Texts(items)) != right {
-				continue
-			}
-			for side, fixed := range map[page.Direction]bool{page.Before: look.Label != "", page.After: look.Label == "" && look.Setting.After.Fixed} {
-				if label := p.Neighbour(items[0].Node, w.Reader, side); fixed && label.Node != dom.None {
-					s.labels[f.Name] = append(s.labels[f.Name], p.Source(label.Node))
-				}
-			}
-			for _, item := range items {
-				if n := p.Source(item.Node); !slices.ContainsFunc(s.shown[f.Name], func(m *html.Node) bool { return holds(m, n) || holds(n, m) }) {
-					s.shown[f.Name] = append(s.shown[f.Name], n)
-				}
-			}
-		}
-	}
 	for _, f := range c.set.Fields {
-		if l := f.Layouts[0]; f.Kind != schema.Records {
-			find(f, p.Scope(dom.Root), e.Fields[f.Name])
-		} else if !l.Run {
-			rows := p.Records(read.Nodes(l.Wrappers[0].Run(p.Page, p.Scope(dom.Root))), false)
+		if v := f.Variants[0]; f.Kind != schema.Records {
+			s.locateField(p, f, p.Scope(dom.Root), e.Fields[f.Name])
+		} else if !v.Run {
+			rows := p.Records(read.Nodes(v.Wrappers[0].Run(p.Page, p.Scope(dom.Root))), false)
 			for i, record := range matchRows(p.Page, rows, e.records()) {
-				for _, cell := range l.Cells {
-					find(cell, rows[i], valueOf(record[cell.Name]))
+				for _, cell := range v.Cells {
+					s.locateField(p, cell, rows[i], valueOf(record[cell.Name]))
 				}
 				s.rows = append(s.rows, p.Source(rows[i].Node))
 			}
 		}
+	}
+}
+
+func (s *scene) locateField(p *page.Page, f *schema.Field, scope expr.Scope, want value) {
+	for _, w := range f.Variants[0].Wrappers {
+		items, look := w.Run(p.Page, scope), f.Variants[0].Look(&w)
+		if look.Channel != schema.Shown || len(items) == 0 || gradeOf(want, read.Texts(items)) != right {
+			continue
+		}
+		switch {
+		case w.Reader.Cut != read.Cut{}: // its label is in its own text
+		case look.Label != "":
+			s.addLabel(f.Name, p, p.NextText(items[0].Node, page.Before))
+		case len(look.FixedSuffix()) > 0:
+			s.addLabel(f.Name, p, p.NextText(items[0].Node, page.After))
+		}
+		for _, item := range items {
+			n := p.Source(item.Node)
+			overlaps := func(other *html.Node) bool { return holds(other, n) || holds(n, other) }
+			if !slices.ContainsFunc(s.shown[f.Name], overlaps) {
+				s.shown[f.Name] = append(s.shown[f.Name], n)
+			}
+		}
+	}
+}
+
+func (s *scene) addLabel(field string, p *page.Page, n dom.Node) {
+	if n != dom.None {
+		s.labels[field] = append(s.labels[field], p.Source(n))
 	}
 }
 
@@ -102,7 +113,7 @@ func (s *scene) cut(field string) {
 	withLabel := s.chance(0.9)
 	for _, n := range s.shown[field] {
 		n = outermost(n)
-		for withLabel && n.Parent != nil && len(textOf(n.Parent)) < len(textOf(n))+page.MaxLabelBytes && !s.showsOther(n.Parent, field) && n.Parent.Data != "body" {
+		for withLabel && parentAddsLabel(n) && !s.showsOther(n.Parent, field) {
 			n = n.Parent
 		}
 		if s.showsOther(n, field) {
@@ -123,6 +134,11 @@ func (s *scene) cut(field string) {
 	}
 }
 
+// parentAddsLabel reports whether the parent of n has no more text beyond that of n than a label has.
+func parentAddsLabel(n *html.Node) bool {
+	return n.Parent != nil && n.Parent.Data != "body" && len(textOf(n.Parent)) < len(textOf(n))+page.MaxLabelBytes
+}
+
 // cutSome takes a cell out of some rows.
 func (s *scene) cutSome(field string) { s.dropSome(field, vacate) }
 
@@ -139,9 +155,12 @@ func (s *scene) replaceSome(field string) {
 
 func (s *scene) dropSome(field string, drop func(*html.Node)) {
 	column := slices.Clone(s.truth[field].texts)
+	oneInEachRow := len(s.rows) == len(column) && len(s.shown[field]) <= len(column)
 	for _, n := range s.shown[field] {
 		r := slices.IndexFunc(s.rows, func(row *html.Node) bool { return holds(row, n) })
-		if n = outermost(n); r >= 0 && len(s.rows) == len(column) && len(s.shown[field]) <= len(column) && !s.showsOther(n, field) && s.chance(0.3) {
+		n = outermost(n)
+		mayDrop := oneInEachRow && r >= 0 && !s.showsOther(n, field)
+		if mayDrop && s.chance(0.3) {
 			column[r] = ""
 			drop(n)
 		}
@@ -151,21 +170,25 @@ func (s *scene) dropSome(field string, drop func(*html.Node)) {
 
 func (s *scene) showsOther(n *html.Node, field string) bool {
 	for other, nodes := range s.shown {
-		if other != field && slices.ContainsFunc(nodes, func(m *html.Node) bool { return holds(n, m) }) {
+		if other != field && slices.ContainsFunc(nodes, func(shown *html.Node) bool { return holds(n, shown) }) {
 			return true
 		}
 	}
 	return false
 }
 
-// dropCopies removes the metadata and the texts that state a value, unless it is short enough to recur by chance.
+// dropCopies removes the scripts' contents, and the metadata and the texts that state a value.
 func (s *scene) dropCopies(texts []string) {
+	const byChance = 5 // the most bytes of a value that other texts may have by chance
 	for _, n := range descendants(s.root) {
+		isMeta := n.Data == "meta"
+		inScript := !isMeta && n.Parent != nil && n.Parent.Data == "script"
 		stated := n.Data + attribute(n, "content") + attribute(n, "alt")
-		if slices.ContainsFunc(texts, func(text string) bool {
-			inData := n.Data == "meta" || n.Parent != nil && n.Parent.Data == "script"
-			return (len(text) > 5 || inData) && (inData || len(stated) < 3*len(text)) && strings.Contains(read.Fold(stated), read.Fold(text)) || inData && n.Data != "meta"
-		}) {
+		states := func(text string) bool {
+			isMostOfIt := len(text) > byChance && len(stated) < 3*len(text)
+			return (isMeta || isMostOfIt) && strings.Contains(read.Fold(stated), read.Fold(text))
+		}
+		if inScript && len(texts) > 0 || slices.ContainsFunc(texts, states) {
 			remove(n)
 		}
 	}
@@ -178,19 +201,22 @@ func (s *scene) rename(field string) { s.renameShare(field, 1) }
 func (s *scene) renameSome(field string) { s.renameShare(field, 0.25) }
 
 func (s *scene) renameShare(field string, share float64) {
-	class, tag, words, wraps := s.word(), s.pick("", "span", "div", "b"), s.chance(0.25), s.chance(0.3)
+	class, tag := s.word(), s.pick("", "span", "div", "b")
+	addsWords, wraps := s.chance(0.25), s.chance(0.3)
 	lead := s.phrase(1, 2) + " "
 	for _, n := range s.shown[field] {
 		if n.Type != html.ElementNode || !s.chance(share) {
 			continue
 		}
-		if n.Attr = []html.Attribute{{Key: "class", Val: class}}; !fixedTags[n.Data] {
-			n.Data = cmp.Or(tag, n.Data)
+		setClass(n, class)
+		if fixedTags[n.Data] {
+			continue
 		}
-		if words && !fixedTags[n.Data] {
+		n.Data = cmp.Or(tag, n.Data)
+		if addsWords {
 			insertBefore(n, text(lead))
 		}
-		if wraps && !fixedTags[n.Data] {
+		if wraps {
 			wrap(n, element("div", class+"-box"))
 		}
 	}
@@ -202,7 +228,7 @@ func (s *scene) move(field string) {
 	for n.Parent.Data != "body" && !s.mayMove(n) && n.Parent.Parent != nil {
 		n = n.Parent
 	}
-	if siblings := children(n.Parent); len(siblings) > 1 && !slices.ContainsFunc(siblings, func(m *html.Node) bool { return !s.mayMove(m) }) {
+	if siblings := children(n.Parent); len(siblings) > 1 && s.mayAllMove(siblings) {
 		if other := pick(s.maker, siblings...); other != n {
 			insertBefore(other, remove(n))
 		}
@@ -228,79 +254,98 @@ func (s *scene) another(text string, factor float64) string {
 	return text[:at[0]] + strconv.FormatFloat(other, 'f', 0, 64) + text[at[1]:]
 }
 
-// addRival puts another number beside a field's. Either may have the old names, and new words.
-// Sometimes the field then goes, and leaves the rival in its gap.
+// A rivalry says how another number comes to stand beside a field's.
+type rivalry struct {
+	usurps bool    // the rival has the old element, and the field a new one
+	first  bool    // the new element stands before the old
+	gone   bool    // the field goes, and leaves the rival in its gap
+	factor float64 // of the rival to the field
+	// These say that the rival has words around it, that the field has some before it, and that the rival's have a box.
+	rivalWords, ownWords, boxed bool
+	// The new element has the tag and the class, unless the rival is the old markup with a modifier class.
+	modifier, class, tag string
+	lead, trail, own     string // the words
+}
+
+// addRival puts another number beside a field's.
 func (s *scene) addRival(field string) {
 	if !read.HasDigit(strings.Join(s.truth[field].texts, "")) || s.truth[field].list && s.rows == nil {
 		s.rename(field)
 		return
 	}
-	usurps, first, gone := s.chance(0.45), s.chance(0.5), s.rows == nil && s.chance(0.2)
-	factor := pick(s.maker, 0.05, 0.1, 0.25, 1.2, 1.3, 1.5, 2+s.Float64())
-	rivalWords, ownWords, boxed := s.chance(0.7) || gone, s.chance(0.2), s.chance(0.5)
-	modifier, class, tag := s.pick("", "", " "+s.word()), s.word(), s.pick("span", "strong", "div", "p")
-	lead, trail, own := s.phrase(1, 3)+" ", s.pick("", " "+s.word()), s.phrase(1, 2)+" "
+	r := rivalry{usurps: s.chance(0.45), first: s.chance(0.5), gone: s.rows == nil && s.chance(0.2),
+		factor:     pick(s.maker, 0.05, 0.1, 0.25, 1.2, 1.3, 1.5, 2+s.rand.Float64()),
+		rivalWords: s.chance(0.7), ownWords: s.chance(0.2), boxed: s.chance(0.5),
+		modifier: s.pick("", "", " "+s.word()), class: s.word(), tag: s.pick("span", "strong", "div", "p"),
+		lead: s.phrase(1, 3) + " ", trail: s.pick("", " "+s.word()), own: s.phrase(1, 2) + " "}
 	for _, old := range s.shown[field] {
-		if old.Type != html.ElementNode || fixedTags[old.Data] || old.Parent == nil || len(textOf(old)) > page.MaxLabelBytes {
+		if !isLoose(old) || old.Parent == nil || len(textOf(old)) > page.MaxLabelBytes {
 			return
 		}
-		was := textOf(old)
-		added := element(tag, class, text(s.another(was, factor)))
-		truth, rival := old, added
-		if usurps {
-			truth, rival = added, old
-			setText(added, was)
-			setText(old, s.another(was, factor))
-			addClass(old, modifier)
-		} else if modifier != "" {
-			rival.Data, rival.Attr = old.Data, slices.Clone(old.Attr)
-			addClass(rival, modifier)
-		}
-		if first {
-			insertBefore(old, added)
-		} else {
-			insertAfter(old, added)
-		}
-		if rivalWords {
-			if boxed {
-				wrap(rival, element("div", class+"-note"))
-			}
-			insertBefore(rival, text(lead))
-			insertAfter(rival, text(trail))
-		}
-		if ownWords {
-			insertBefore(truth, text(own))
-		}
-		if gone {
-			remove(truth)
-		}
+		s.placeRival(r, old)
 	}
-	if gone || s.chance(0.5) {
+	if r.gone || s.chance(0.5) {
 		s.dropMetadata()
 	}
-	if gone {
+	if r.gone {
 		s.dropCopies(s.truth[field].texts)
 		s.truth[field] = value{}
+	}
+}
+
+// isLoose reports whether n is an element that may have any other beside it.
+func isLoose(n *html.Node) bool { return n.Type == html.ElementNode && !fixedTags[n.Data] }
+
+func (s *scene) placeRival(r rivalry, old *html.Node) {
+	was := textOf(old)
+	added := element(r.tag, r.class, text(s.another(was, r.factor)))
+	truth, rival := old, added
+	if r.usurps {
+		truth, rival = added, old
+		setText(truth, was)
+		setText(rival, s.another(was, r.factor))
+	} else if r.modifier != "" {
+		rival.Data = old.Data
+		rival.Attr = slices.Clone(old.Attr)
+	}
+	addClass(rival, r.modifier)
+	if r.first {
+		insertBefore(old, added)
+	} else {
+		insertAfter(old, added)
+	}
+	if r.rivalWords || r.gone {
+		if r.boxed {
+			wrap(rival, element("div", r.class+"-note"))
+		}
+		insertBefore(rival, text(r.lead))
+		insertAfter(rival, text(r.trail))
+	}
+	if r.ownWords {
+		insertBefore(truth, text(r.own))
+	}
+	if r.gone {
+		remove(truth)
 	}
 }
 
 // addTeaser shows the field of a few other items nearby, and sometimes takes the page's own away.
 func (s *scene) addTeaser(field string) {
 	n := s.shown[field][0]
-	if n.Type != html.ElementNode || fixedTags[n.Data] || s.truth[field].list {
+	if !isLoose(n) || s.truth[field].list {
 		s.cut(field)
 		return
 	}
 	beside, class := outermost(n), s.word()
-	for range 1 + s.IntN(3) {
+	for range 1 + s.rand.IntN(3) {
 		if beside.Parent.Data != "body" && beside.Data != "body" {
 			beside = beside.Parent
 		}
 	}
 	block := element(s.pick("div", "section"), s.word())
-	for range 1 + s.IntN(4) {
+	for range 1 + s.rand.IntN(4) {
 		twin := &html.Node{Type: n.Type, Data: n.Data, Attr: n.Attr}
-		twin.AppendChild(text(s.another(textOf(n), 0.5+s.Float64())))
+		twin.AppendChild(text(s.another(textOf(n), 0.5+s.rand.Float64())))
 		block.AppendChild(element("div", class, element(s.pick("a", "h3", "span"), "", text(s.phrase(2, 4))), twin))
 	}
 	if s.chance(0.3) {

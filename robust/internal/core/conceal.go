@@ -1,0 +1,85 @@
+package core
+
+import (
+	"slices"
+
+	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/read"
+	"github.com/collyheal/collyheal/robust/internal/schema"
+	"github.com/collyheal/collyheal/robust/internal/secret"
+)
+
+// A set quotes no value that its user did not label. It keeps a hash instead, by which the
+// value is known again on a page that still has it.
+
+// editSeen replaces what some fields and their cells keep of their examples. Clones share that slice, so it is copied.
+func editSeen(fields []*schema.Field, edit func(f *schema.Field, seen schema.Seen) schema.Seen) {
+	for _, f := range fields {
+		for _, v := range f.Variants {
+			v.Profile.Seen = slices.Clone(v.Profile.Seen)
+			for i, seen := range v.Profile.Seen {
+				v.Profile.Seen[i] = edit(f, seen)
+			}
+			editSeen(v.Cells, edit)
+		}
+	}
+}
+
+// Conceal hides what the user did not label: a crawler's elements, whole rows and the rest of a list.
+// It also hides any address with a key.
+func Conceal(fields []*schema.Field, isLabelled func(text string) bool) {
+	editSeen(fields, func(f *schema.Field, seen schema.Seen) schema.Seen {
+		isQuoted := f.Kind == schema.Text || f.Kind == schema.List
+		return seen.Keeping(func(text string) bool { return isQuoted && isLabelled(text) && secret.Clean(text) == text })
+	})
+}
+
+// concealRepair hides the values of a repair, which come from the crawl, unless the set already quotes them.
+func (s *Set) concealRepair(fields []*schema.Field) {
+	quoted := map[string]bool{}
+	editSeen(cloneFields(s.file.Fields), func(_ *schema.Field, seen schema.Seen) schema.Seen {
+		for _, text := range seen.Texts {
+			quoted[text] = true
+		}
+		return seen
+	})
+	editSeen(fields, func(_ *schema.Field, seen schema.Seen) schema.Seen {
+		return seen.Keeping(func(text string) bool { return quoted[text] })
+	})
+}
+
+// Revealed returns the set with the hidden values of a page's address, as far as the page still has them.
+func (s *Set) Revealed(p *read.Page) *Set {
+	var onPage map[schema.Mark]string
+	address := secret.Clean(p.URL)
+	revealed := *s
+	revealed.file = s.file.clone()
+	editSeen(revealed.file.Fields, func(_ *schema.Field, seen schema.Seen) schema.Seen {
+		if seen.URL != address || seen.Items == nil {
+			return seen
+		}
+		if onPage == nil {
+			onPage = textsByMark(p)
+		}
+		return seen.Revealed(onPage)
+	})
+	return &revealed
+}
+
+func textsByMark(p *read.Page) map[schema.Mark]string {
+	byMark := map[schema.Mark]string{}
+	texts := p.Texts()
+	for n := range dom.Node(p.Len()) { // a mark is of a text's start, so the innermost element has the last word
+		if p.Kind(n) != dom.Element {
+			continue
+		}
+		text := read.Clip(p.Describe(n, texts.Of(n)), schema.SeenRunes)
+		byMark[schema.TextMark(text)] = text
+		for _, key := range []string{"href", "src"} {
+			if link := (read.Reader{Attr: key, URL: true}).Text(p, n); link != "" {
+				byMark[schema.TextMark(link)] = link
+			}
+		}
+	}
+	return byMark
+}

@@ -1,0 +1,60 @@
+package layout
+
+import (
+	"slices"
+
+	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/outline"
+	"github.com/collyheal/collyheal/robust/internal/page"
+	"github.com/collyheal/collyheal/robust/internal/read"
+)
+
+// A Restyling is a changed page as it would be in a layout's markup, which the outline matcher has given back to it.
+type Restyling struct {
+	Page *page.Page
+	View *View
+	// Trust is how well the outline explains the page, from 0 to 1.
+	Trust float64
+
+	origins []dom.Node // for each node of Page, that of the page itself
+}
+
+// leastTrust is that from which a restyling is worth building.
+const leastTrust = 0.2
+
+// Restyling returns the best for the layouts that have an outline and that the page is not of, or nil.
+func (v *View) Restyling(layouts []*Layout) (best *Restyling) {
+	for _, l := range layouts {
+		r, tried := v.restylings[l]
+		if !tried && l.Outline != nil && !v.fit(l).Known && v.page.Len() <= outline.MaxNodes {
+			r = restyle(v.page, l.Outline())
+		}
+		v.restylings[l] = r
+		if r != nil && (best == nil || r.Trust > best.Trust) {
+			best = r
+		}
+	}
+	return best
+}
+
+func restyle(p *page.Page, index *outline.Index) *Restyling {
+	match := index.Match(outline.NewPage(p))
+	// Any outline covers a small page, so its own texts must be paired surely too.
+	shares := match.Shares()
+	trust := float64(shares.Covered * shares.Covered * min(1, 2*max(shares.Own, shares.Named*shares.Named/2)))
+	if trust < leastTrust {
+		return nil
+	}
+	tree, origins := match.Rebuild()
+	restored := page.New(read.NewPage(tree, p.URL))
+	return &Restyling{Page: restored, View: NewView(restored), Trust: trust, origins: origins}
+}
+
+// Origin returns the node of the page itself that n was made from.
+func (r *Restyling) Origin(n dom.Node) dom.Node { return r.origins[n] }
+
+// Node returns the one that was made from n or, if n was only a wrapper, from what follows it.
+func (r *Restyling) Node(n dom.Node) dom.Node {
+	i, _ := slices.BinarySearch(r.origins, n)
+	return dom.Node(i)
+}
