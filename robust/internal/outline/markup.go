@@ -10,6 +10,7 @@ import (
 
 	"github.com/collyheal/collyheal/robust/internal/read"
 	"github.com/collyheal/collyheal/robust/internal/schema"
+	"github.com/collyheal/collyheal/robust/internal/secret"
 )
 
 // A Key hashes the tag of an element and its first few names. It leaves out
@@ -91,7 +92,7 @@ const (
 	maxAttrs      = 8
 )
 
-// MarkupOf returns the markup of one element.
+// MarkupOf returns the markup of one element, without the names that hold a secret.
 func MarkupOf(tag string, attrs []html.Attribute) Markup {
 	m := Markup{Tag: tag}
 	var others []string
@@ -100,11 +101,11 @@ func MarkupOf(tag string, attrs []html.Attribute) Markup {
 		case len(a.Key) > maxKeyBytes:
 		case a.Key == "class":
 			for class := range strings.FieldsSeq(a.Val) {
-				if len(m.Class)+len(class) < maxClassBytes {
+				if len(m.Class)+len(class) < maxClassBytes && !secret.InMarkup(class) {
 					m.Class = strings.TrimPrefix(m.Class+" "+class, " ")
 				}
 			}
-		case isNaming(a.Key) && len(a.Val) <= maxNameBytes && a.Val != "":
+		case isNaming(a.Key) && len(a.Val) <= maxNameBytes && a.Val != "" && !secret.InMarkup(a.Val):
 			m.Names = append(m.Names, a.Key+"="+a.Val)
 		case !isNaming(a.Key) && len(others) < maxAttrs:
 			others = append(others, a.Key)

@@ -5,6 +5,7 @@ package secret
 import (
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -13,14 +14,20 @@ var (
 	// A parameter of an address, also as it stands in JSON and in raw markup.
 	parameter = regexp.MustCompile(`([?&;#]|\\u0026)([\w.%\[\]-]+)=([^?&;#\s"'<>\\]+)`)
 	// A key in a path, after a name that says so or as ASP.NET puts it there.
-	pathKey  = regexp.MustCompile(`(?i)(/|\()(\w*(?:token|secret|api[_-]?key)/|S\()(\w{16,})`)
-	webToken = regexp.MustCompile(`eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`)
+	pathKey = regexp.MustCompile(`(?i)(/|\()(\w*(?:token|secret|(?:api|access|private|auth)[_-]?key)/|key/|S\()(\w{16,})`)
+	// A mailbox as a step of a path. The last step may be a file with such a name, as "logo@large.png" is.
+	pathMailbox = regexp.MustCompile(`/([\w.+-]+(?:@|%40)[\w.-]+\.\pL{2,})\b`)
+	picture     = regexp.MustCompile(`(?i)\.(?:png|jpe?g|gif|webp|avif|svg|js|css)$`)
+	webToken    = regexp.MustCompile(`eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`)
 
 	secretName = regexp.MustCompile(`(?i)token|secret|passw|pwd|sess(ion|id)|csrf|xsrf|signature|credential|cookie|nonce|` +
 		`bearer|authori[sz]ation|(api|access|private|auth)[_-]?key|(^|[^a-z])(auth|sid|jwt|otp)($|[^a-z])`)
 	// In an address these are secrets too; elsewhere they are everyday words.
 	secretParameter = regexp.MustCompile(`(?i)(^|[^a-z])(key|sig|pass|hmac|ticket|appid|e?mail)$|(?-i:[a-z]Key$)`)
 	mailbox         = regexp.MustCompile(`^[^\s@/]+@[^\s@/]+\.\pL{2,}$`)
+	mailboxWithin   = regexp.MustCompile(`\w@[\w.-]+\.\pL{2,}`)
+	longWord        = regexp.MustCompile(`[A-Za-z0-9]{20,}`)
+	scatteredDigits = regexp.MustCompile(`(?:\d+[A-Za-z]+){2}`)
 	opaque          = regexp.MustCompile(`^[\w%+/=]{20,}$`)
 )
 
@@ -71,6 +78,17 @@ func IsOpaque(text string) bool {
 	return opaque.MatchString(text) && strings.ContainsAny(text, "0123456789")
 }
 
+// InMarkup reports whether a class, an id or the like holds a mailbox or a key. The hashes that build tools put there are shorter than keys.
+func InMarkup(name string) bool {
+	const shortest = 7 // "a@b.com"
+	if len(name) < shortest {
+		return false
+	}
+	hasMailbox := strings.Contains(name, "@") && mailboxWithin.MatchString(name)
+	hasKey := strings.ContainsAny(name, "0123456789") && slices.ContainsFunc(longWord.FindAllString(name, -1), scatteredDigits.MatchString)
+	return hasMailbox || hasKey || Clean(name) != name
+}
+
 // WithoutLogin returns an address that still leads to its page, without its user and password. Use [Clean] for one that is stored or logged.
 func WithoutLogin(address string) string {
 	u, err := url.Parse(address)
@@ -98,17 +116,20 @@ func Clean(text string) string {
 			return strings.ContainsAny(m[3], "0123456789") && !strings.HasPrefix(m[3], "0x") // that is a coin's public address
 		})
 	}
+	if strings.Contains(text, "://") && (strings.Contains(text, "@") || strings.Contains(text, "%40")) {
+		text = dropValues(pathMailbox, text, func(m []string) bool { return !picture.MatchString(m[1]) })
+	}
 	if strings.Contains(text, "eyJ") {
 		text = webToken.ReplaceAllString(text, "")
 	}
 	return text
 }
 
-// dropValues cuts the third and last group from the matches that are secret.
+// dropValues cuts the last group from the matches that are secret.
 func dropValues(re *regexp.Regexp, text string, secret func(groups []string) bool) string {
 	return re.ReplaceAllStringFunc(text, func(match string) string {
 		if m := re.FindStringSubmatch(match); secret(m) {
-			return strings.TrimSuffix(match, m[3])
+			return strings.TrimSuffix(match, m[len(m)-1])
 		}
 		return match
 	})
