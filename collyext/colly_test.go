@@ -40,6 +40,21 @@ func TestAnExampleThatRedirectsIsStillCrawled(t *testing.T) {
 	}
 }
 
+func TestOurFetchesShowTheRedirectHandlerTheTrueChain(t *testing.T) {
+	c := newCrawl(t, withShortLinks(newSite(t)))
+	var chains []string
+	c.c.SetRedirectHandler(func(next *http.Request, via []*http.Request) error {
+		chains = append(chains, fmt.Sprint(len(via), " ", via[0].URL.Path, " ", next.URL.Path))
+		return http.ErrUseLastResponse
+	})
+	example := bookExamples(c.site)[0]
+	example.URL = c.site.URL + "/b/1"
+	if _, err := collyext.Learn[book](t.Context(), c.h, "book", bookPages, example); err == nil {
+		t.Error("the redirect was followed")
+	}
+	same(t, []string{"1 /b/1 /book/1"}, chains)
+}
+
 func TestRedirectedPagesFromTheCacheAreInScope(t *testing.T) {
 	s, cache, store := withShortLinks(newSite(t)), t.TempDir(), inMemory()
 	for run := range 2 {

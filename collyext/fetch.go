@@ -4,8 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"net/http"
 	"reflect"
+	"strings"
 
 	"github.com/gocolly/colly/v2"
 
@@ -50,8 +52,8 @@ func (s *shared) fetch(ctx context.Context, c *colly.Collector, url string) (rob
 
 // forgetRedirects keeps a clone from marking the targets of its redirects as visited.
 //
-// A clone shares its parent's client, whose CheckRedirect marks every target except the first address
-// of the chain. So the clone gets a client that puts each target first. Colly has no call for that,
+// A clone shares its parent's client, whose CheckRedirect marks each target by its address and its body. So the
+// clone gets a client that shows it another body, and leaves all else to it. Colly has no call for that,
 // so this copies the unexported backend, limits and all. It does nothing if colly's fields have changed.
 func forgetRedirects(clone *colly.Collector) {
 	field := reflect.ValueOf(clone).Elem().FieldByName("backend")
@@ -71,7 +73,9 @@ func forgetRedirects(clone *colly.Collector) {
 	}
 	client := *parents
 	client.CheckRedirect = func(r *http.Request, via []*http.Request) error {
-		return parents.CheckRedirect(r, append([]*http.Request{r}, via...))
+		defer func(own func() (io.ReadCloser, error)) { r.GetBody = own }(r.GetBody)
+		r.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader("collyheal")), nil }
+		return parents.CheckRedirect(r, via)
 	}
 	slot.Set(reflect.ValueOf(&client))
 	shared.Set(own)

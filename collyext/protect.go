@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gocolly/colly/v2"
 	"golang.org/x/net/html"
@@ -49,7 +50,7 @@ func (h *Extension) Protect(name string, scope Scope) {
 	})
 }
 
-// selectorsOf returns those of a collector's own OnHTML callbacks. Colly does not export them,
+// selectorsOf returns those of a collector's own OnHTML callbacks that are not detached. Colly does not export them,
 // so this returns none if its fields change; restoring then only ever adds.
 func selectorsOf(c *colly.Collector) (selectors []string) {
 	fields := reflect.ValueOf(c).Elem()
@@ -65,11 +66,18 @@ func selectorsOf(c *colly.Collector) (selectors []string) {
 		if callback.Kind() != reflect.Struct {
 			return nil
 		}
-		if selector := callback.FieldByName("Selector"); selector.Kind() == reflect.String && selector.String() != oncePerPage {
+		if selector := callback.FieldByName("Selector"); selector.Kind() == reflect.String && selector.String() != oncePerPage && !isDetached(callback) {
 			selectors = append(selectors, selector.String())
 		}
 	}
 	return selectors
+}
+
+// isDetached reads the flag that OnHTMLDetach clears.
+func isDetached(callback reflect.Value) bool {
+	active := callback.FieldByName("active")
+	isFlag := active.IsValid() && active.CanAddr() && active.Type() == reflect.TypeFor[atomic.Bool]()
+	return isFlag && !(*atomic.Bool)(active.Addr().UnsafePointer()).Load()
 }
 
 func (t *tracker) protect(c *colly.Collector, r *colly.Response, document *html.Node) {

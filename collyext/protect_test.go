@@ -285,3 +285,20 @@ func TestPagesTakesNoDisabledLinkForTheNext(t *testing.T) {
 	s.change(rewrite(`class="next" href="[^"]*"`, `class="off" href="#"`))
 	same(t, nil, night(2))
 }
+
+func TestProtectRebuildsNoPageForADetachedSelector(t *testing.T) {
+	s := newSite(t)
+	store := protected(t, s, inMemory())
+	s.change(func(page string) string {
+		return regexp.MustCompile(`<span class="price">(.*?)</span>`).ReplaceAllString(page, `<div class="offer"><b class="amount">$1</b></div>`)
+	})
+	c, prices := newCrawl(t, s, store), 0
+	c.h.Protect("shelf", collyext.Paths("/shelf/*"))
+	c.c.OnHTML("div.card > span.price", func(*colly.HTMLElement) {})
+	c.c.OnHTMLDetach("div.card > span.price")
+	c.c.OnHTML("div.card", func(e *colly.HTMLElement) { prices += e.DOM.Find(".offer > b").Length() })
+	c.visit("shelf", 1, 1)
+	if want := len(cardLines(1)); prices != want {
+		t.Errorf("got %d prices in their new markup, want %d", prices, want)
+	}
+}
