@@ -14,7 +14,6 @@ import (
 	"github.com/collyheal/collyheal/collyext/internal/adopt"
 	"github.com/collyheal/collyheal/collyext/internal/tally"
 	"github.com/collyheal/collyheal/robust"
-	"github.com/collyheal/collyheal/robust/heal"
 	"github.com/collyheal/collyheal/robust/restore"
 )
 
@@ -26,13 +25,18 @@ type template struct {
 	saveAt time.Time
 }
 
-const templateSavePeriod = time.Minute
+const (
+	templateSavePeriod = time.Minute
+	// templateRetryPeriod is shorter, since nothing heals while the stored template is unread.
+	templateRetryPeriod = 5 * time.Second
+)
 
 func (t *tracker) openTemplate(ctx context.Context) {
 	opened, err := restore.Open(ctx, t.store, t.name)
 	t.template = &template{Template: opened, saveAt: time.Now().Add(templateSavePeriod)}
 	if err != nil {
-		t.trouble(string(heal.MemoryLost), err)
+		t.template.saveAt = time.Now().Add(templateRetryPeriod)
+		t.trouble("store failed", err)
 	}
 }
 
@@ -72,10 +76,15 @@ func endsItsBody(body []byte) bool {
 // saveTemplate needs the template's lock, and frees it.
 func (t *tracker) saveTemplate(ctx context.Context) {
 	defer t.template.saving.Unlock()
-	t.template.saveAt = time.Now().Add(templateSavePeriod)
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
-	if err := t.template.Save(ctx); err != nil && t.tally.News("", "template unsaved") {
+	err := t.template.Save(ctx)
+	if err == nil {
+		t.template.saveAt = time.Now().Add(templateSavePeriod)
+		return
+	}
+	t.template.saveAt = time.Now().Add(templateRetryPeriod)
+	if t.tally.News("", "template unsaved") {
 		t.trouble("store failed", err)
 	}
 }

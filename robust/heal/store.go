@@ -49,6 +49,9 @@ type Document[T any] struct {
 	Decode func(doc []byte) (value T, format int, err error)
 	Encode func(T) ([]byte, error) // no bytes delete the document
 
+	// Irreplaceable says that it cannot be learnt again, so a damaged one is not overwritten either.
+	Irreplaceable bool
+
 	onUnreadable func(error) // may be nil
 }
 
@@ -90,6 +93,8 @@ func (d Document[T]) decode(doc []byte) (none T, err error) {
 		err = fmt.Errorf("%s has format %d, from a newer version of collyheal", d.Title, format)
 	case err == nil:
 		return value, nil
+	case d.Irreplaceable:
+		err = fmt.Errorf("%s is damaged; mend it, or delete it to begin afresh: %w", d.Title, err)
 	case !errors.Is(err, robust.ErrNewerFormat):
 		err = fmt.Errorf("%s is %w: %w", d.Title, ErrDamaged, err)
 	}

@@ -20,29 +20,53 @@ const (
 	maxDesigns = 4
 )
 
-// Open returns the template that is stored under name, or an empty one. It returns a template
-// with any error too, which then learns afresh and can be saved.
+// Open returns the template that is stored under name, or an empty one. It returns a template with
+// any error too. That one learns for this process only, until [Template.Save] can read the stored one.
 func Open(ctx context.Context, store heal.Store, name string) (*Template, error) {
 	t := &Template{store: store, name: name}
-	designs, err := document.Load(ctx, store, name)
-	t.publish(designs)
+	t.publish(nil)
+	return t, t.load(ctx)
+}
+
+// load takes up the stored template. What was learnt without it is dropped, since
+// the site may have changed by then, and its new design would pass for the first.
+func (t *Template) load(ctx context.Context) error {
+	stored, err := document.Load(ctx, t.store, t.name)
 	if err != nil {
-		return t, fmt.Errorf("reading the template of %q: %w", name, err)
+		return fmt.Errorf("reading the template of %q: %w", t.name, err)
 	}
-	return t, nil
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if stored != nil {
+		t.unsaved = nil
+		t.publish(stored)
+	}
+	t.loaded.Store(true)
+	return nil
 }
 
 // Save merges what has been learnt with what is stored, and takes up what other processes have saved.
-// Call it at the end of a crawl, and now and then during a long one.
+// Call it at the end of a crawl, and now and then during a long one. It fills a store that has
+// been emptied again, and never overwrites a template that it cannot read.
 func (t *Template) Save(ctx context.Context) error {
+	if !t.loaded.Load() {
+		if err := t.load(ctx); err != nil {
+			return err
+		}
+	}
 	t.mu.Lock()
-	fresh := t.unsaved
+	fresh, known := t.unsaved, t.lessons()
 	t.unsaved = nil
 	t.mu.Unlock()
 	if fresh == nil {
 		return nil
 	}
-	all, err := document.Update(ctx, t.store, t.name, func(designs []lesson) []lesson { return join(designs, fresh) })
+	all, err := document.Update(ctx, t.store, t.name, func(stored []lesson) []lesson {
+		if stored == nil {
+			return known
+		}
+		return join(stored, fresh)
+	})
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if err != nil {
@@ -51,6 +75,14 @@ func (t *Template) Save(ctx context.Context) error {
 	}
 	t.publish(join(all, t.unsaved))
 	return nil
+}
+
+// lessons returns those of all the designs, saved or not.
+func (t *Template) lessons() (all []lesson) {
+	for _, d := range *t.designs.Load() {
+		all = append(all, d.lesson)
+	}
+	return all
 }
 
 // A lesson is the outline of some pages of one design.
@@ -68,7 +100,7 @@ type file struct {
 }
 
 var document = heal.Document[[]lesson]{
-	Part: "template", Title: "it", Format: format, Decode: decode,
+	Part: "template", Title: "it", Format: format, Decode: decode, Irreplaceable: true,
 	Encode: func(designs []lesson) ([]byte, error) { return json.Marshal(file{format, designs}) },
 }
 
@@ -134,12 +166,8 @@ func (t *Template) learn(v *visit, own *design) {
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	var designs []lesson
-	for _, d := range *t.designs.Load() {
-		designs = append(designs, d.lesson)
-	}
 	t.unsaved = join(t.unsaved, []lesson{l})
-	t.publish(join(designs, []lesson{l}))
+	t.publish(join(t.lessons(), []lesson{l}))
 }
 
 // A sampler takes the first pages of a process, and then one now and again: sooner if it shows something new.

@@ -51,7 +51,7 @@ func TestNoTextOrAddressIsStored(t *testing.T) {
 	}
 }
 
-func TestADamagedTemplateIsBegunAfresh(t *testing.T) {
+func TestADamagedTemplateIsLeftToBeMended(t *testing.T) {
 	whole := stored(t, taught(t, eightCards))
 	for _, doc := range [][]byte{whole[:len(whole)/2], []byte(`{}`), []byte(`{"format":1,"designs":[{}]}`), []byte(`{"format":1,"designs":[{"outline":{"parts":[null]}}]}`)} {
 		store := holding(t, doc)
@@ -60,11 +60,71 @@ func TestADamagedTemplateIsBegunAfresh(t *testing.T) {
 			t.Errorf("%.60s: error = %v", doc, err)
 		}
 		template.Restore(root(eightCards(1)))
-		if err := template.Save(t.Context()); err != nil {
-			t.Fatal(err)
+		if template.Save(t.Context()) == nil || !bytes.Equal(stored(t, store), doc) {
+			t.Errorf("%.60s was overwritten", doc)
 		}
-		wantRestored(t, open(t, store), eightCards(50), restyle(eightCards(50), 1, false))
+		wantRestored(t, template, eightCards(50), restyle(eightCards(50), 1, false))
 	}
+}
+
+func TestATemplateThatIsDamagedDuringACrawlIsLeftToo(t *testing.T) {
+	store := taught(t, eightCards)
+	template, conflict := open(t, store), []byte("<<<<<<< HEAD")
+	if err := store.Swap(t.Context(), heal.Key{Name: "seeds", Part: "template"}, stored(t, store), conflict); err != nil {
+		t.Fatal(err)
+	}
+	template.Restore(root(eightCards(1)))
+	if template.Save(t.Context()) == nil || !bytes.Equal(stored(t, store), conflict) {
+		t.Error("it was overwritten")
+	}
+}
+
+func TestAnEmptiedStoreGetsTheOldDesignBack(t *testing.T) {
+	store := taught(t, eightCards)
+	template := open(t, store)
+	if err := store.Swap(t.Context(), heal.Key{Name: "seeds", Part: "template"}, stored(t, store), nil); err != nil {
+		t.Fatal(err)
+	}
+	template.Restore(root(restyle(eightCards(1), 1, false)))
+	if err := template.Save(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	wantRestored(t, open(t, store), eightCards(50), restyle(eightCards(50), 1, false))
+}
+
+func TestANewDesignSeenDuringAnOutageDoesNotPassForTheFirst(t *testing.T) {
+	store := &flaky{taught(t, eightCards), true}
+	template, err := restore.Open(t.Context(), store, "seeds")
+	if err == nil {
+		t.Fatal("no error")
+	}
+	for first := 1; first < 30; first += 8 {
+		template.Restore(root(restyle(eightCards(first), 1, false)))
+	}
+	store.down = false
+	if err := template.Save(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	wantRestored(t, template, eightCards(50), restyle(eightCards(50), 1, false))
+	wantRestored(t, open(t, store), eightCards(50), restyle(eightCards(50), 1, false))
+}
+
+func TestATemplateHoldsNoSecretFromANameAndStillHeals(t *testing.T) {
+	secrets := []string{"grower@seeds.test", "h7Kq2Lm9Xw4Tb8Rc5Yp3NvDz", "quietkey123"}
+	private := func(first int) string {
+		return strings.Replace(eightCards(first), "</body>", `<p id="user-`+secrets[0]+`" class="account session-`+secrets[1]+
+			`" data-component="https://seeds.test/map?token=`+secrets[2]+`">Account</p></body>`, 1)
+	}
+	store := taught(t, private)
+	for _, secret := range secrets {
+		if bytes.Contains(stored(t, store), []byte(secret)) {
+			t.Errorf("%s is stored", secret)
+		}
+	}
+	if !bytes.Contains(stored(t, store), []byte("account")) {
+		t.Error("the element's other name is lost too")
+	}
+	wantRestored(t, open(t, store), private(50), restyle(private(50), 1, false))
 }
 
 func TestANewerTemplateIsKept(t *testing.T) {
@@ -97,6 +157,13 @@ type flaky struct {
 	down bool
 }
 
+func (f *flaky) Load(ctx context.Context, key heal.Key) ([]byte, error) {
+	if f.down {
+		return nil, errors.New("down")
+	}
+	return f.Store.Load(ctx, key)
+}
+
 func (f *flaky) Swap(ctx context.Context, key heal.Key, old, next []byte) error {
 	if f.down {
 		return errors.New("down")
@@ -105,8 +172,9 @@ func (f *flaky) Swap(ctx context.Context, key heal.Key, old, next []byte) error 
 }
 
 func TestAFailedSaveLosesNothing(t *testing.T) {
-	store := &flaky{heal.Memory(), true}
+	store := &flaky{heal.Memory(), false}
 	template := open(t, store)
+	store.down = true
 	template.Restore(root(eightCards(1)))
 	if template.Save(t.Context()) == nil {
 		t.Error("no error")

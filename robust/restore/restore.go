@@ -25,6 +25,7 @@ type Template struct {
 	name  string
 
 	designs atomic.Pointer[[]*design] // the latest first
+	loaded  atomic.Bool               // the store has been read
 	sampler sampler
 
 	mu      sync.Mutex
