@@ -17,11 +17,12 @@ func (s *Set) unfolded(on Page, opts ExtractOptions) *read.Page {
 	if opts.PrimaryOnly {
 		return p
 	}
+	unread := unselected(s.core().Learnt().Fields, p)
 	for _, crease := range []read.Crease{read.Streamed, read.Noscript, read.Commented} {
 		if slices.Contains(known, crease) {
 			continue
 		}
-		lost := slices.DeleteFunc(slices.Clone(s.core().Learnt().Fields), func(f *schema.Field) bool { return !mayBeFolded(f, crease) || isSelected(f, p) })
+		lost := slices.DeleteFunc(slices.Clone(unread), func(f *schema.Field) bool { return !mayBeFolded(f, crease) })
 		if len(lost) == 0 {
 			continue
 		}
@@ -29,17 +30,19 @@ func (s *Set) unfolded(on Page, opts ExtractOptions) *read.Page {
 			return slices.ContainsFunc(lost, func(f *schema.Field) bool { return mayHold(markup, f) })
 		})
 		if crease == read.Streamed || unfolded != p && slices.ContainsFunc(lost, func(f *schema.Field) bool { return isUncovered(f, p, unfolded) }) {
-			p = unfolded
+			p, unread = unfolded, unselected(unread, unfolded)
 		}
 	}
 	return p
 }
 
+// unselected returns the fields whose primaries read nothing. A crawler's own selectors are never sought in folded markup.
+func unselected(fields []*schema.Field, p *read.Page) []*schema.Field {
+	return slices.DeleteFunc(slices.Clone(fields), func(f *schema.Field) bool { return f.Kind == schema.Elements || isSelected(f, p) })
+}
+
 func mayBeFolded(f *schema.Field, crease read.Crease) bool {
-	switch {
-	case f.Kind == schema.Elements:
-		return false
-	case crease == read.Streamed:
+	if crease == read.Streamed {
 		return true
 	}
 	return !f.Profile().Optional && (f.Kind != schema.Text || crease == read.Noscript)
@@ -59,9 +62,12 @@ func isUncovered(f *schema.Field, folded, unfolded *read.Page) bool {
 
 // readsContent reports whether a wrapper reads more than a skeleton.
 func readsContent(w *schema.Wrapper, p *read.Page) bool {
-	return slices.ContainsFunc(w.Run(p, p.Scope(dom.Root)), func(item read.Item) bool {
-		return !p.IsStandIn(item.Node) && !p.Hides(max(dom.Root, p.Parent(item.Node)))
-	})
+	isContent := func(n dom.Node) bool { return !p.IsStandIn(n) && !p.Hides(max(dom.Root, p.Parent(n))) }
+	if w.Reader.Element { // which spares reading the text of every row
+		nodes, _ := w.XPath.Select(p.Index, p.Scope(dom.Root))
+		return slices.ContainsFunc(nodes, isContent)
+	}
+	return slices.ContainsFunc(read.Nodes(w.Run(p, p.Scope(dom.Root))), isContent)
 }
 
 // mayHold reports whether some markup has the tag and the names that one of a field's wrappers ends in.

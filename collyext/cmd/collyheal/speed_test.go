@@ -155,6 +155,29 @@ func BenchmarkLearn(b *testing.B) {
 	b.ReportMetric(median(ratios), "parses/median-case")
 }
 
+// BenchmarkSites extracts from all later pages of each case, which are to be those of an unchanged site.
+func BenchmarkSites(b *testing.B) {
+	cases, opts := speedCases(b), startModel(b)
+	var ratios []float64
+	for b.Loop() {
+		for _, c := range cases {
+			set, err := robust.Learn(b.Context(), c.examples, opts)
+			if set == nil { // a field that fails is left out
+				b.Fatal(err)
+			}
+			var extracting, parsing float64
+			for _, source := range c.laters {
+				extracting += quickest(3, func() { extractPage(b, set, source) })
+				parsing += parseTime(b, source)
+			}
+			b.Logf("%.2f parses: %s", extracting/parsing, c.name)
+			ratios = append(ratios, extracting/parsing)
+		}
+	}
+	b.ReportMetric(median(ratios), "parses/median-site")
+	b.ReportMetric(slices.Max(ratios), "parses/worst-site")
+}
+
 // An unchanged page is an example, or any page of a case whose name starts with "steady".
 // The ratios are of total times, parse included.
 func BenchmarkExtract(b *testing.B) {

@@ -139,6 +139,9 @@ func (d *decider) usual(q *candidate.Query, finds []find) []find {
 
 // likeliest drops the finds that lack the field's label if one has it, and those that lead elsewhere if one has no surprise.
 func likeliest(finds []find) []find {
+	if len(finds) < 2 {
+		return finds
+	}
 	if slices.ContainsFunc(finds, func(f find) bool { return f.setting.Labelled() }) {
 		finds = slices.DeleteFunc(finds, func(f find) bool { return !f.setting.Labelled() })
 	}
@@ -161,12 +164,7 @@ func (d *decider) byPrimary(q *candidate.Query, v *schema.Variant, scope expr.Sc
 		return Outcome{}
 	}
 
-	var second find
-	if w := v.Witness(); w != nil {
-		if finds := d.finds(q, v, w, q.Run(v, w, scope)); len(finds) == 1 {
-			second = finds[0]
-		}
-	}
+	second := d.witness(q, v, scope, all)
 	usual := likeliest(d.usual(q, all))
 	if len(usual) == 1 && fitsShape(q, v, &usual[0]) {
 		return d.crossCheck(q, v, &usual[0], &second)
@@ -188,6 +186,23 @@ func (d *decider) byPrimary(q *candidate.Query, v *schema.Variant, scope expr.Sc
 		return Outcome{Status: Failed, Reason: reason, Doubted: one}
 	}
 	return Outcome{}
+}
+
+// witness returns what the variant's most independent runner-up reads, if that is one value.
+func (d *decider) witness(q *candidate.Query, v *schema.Variant, scope expr.Scope, primarys []find) find {
+	w := v.Witness()
+	if w == nil {
+		return find{}
+	}
+	items := q.Run(v, w, scope)
+	if same := primarys[0]; w.Copy == same.wrapper.Copy && w.Reader == same.wrapper.Reader && slices.Equal(items, same.items) {
+		same.wrapper = w // its setting has been read already
+		return same
+	}
+	if finds := d.finds(q, v, w, items); len(finds) == 1 {
+		return finds[0]
+	}
+	return find{}
 }
 
 // fitsShape reports false for a text of another shape, where only its position says that it is the field.

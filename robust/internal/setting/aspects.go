@@ -44,6 +44,8 @@ const (
 	stemmed nature = 1 << iota
 	// naming is for what may tell a value from its peers. Among them, its loss is decisive.
 	naming
+	// labelling is for what says outright which value it is.
+	labelling
 	// local is for what any new markup changes. It says nothing of a value that has moved.
 	local
 	// inherent is for what no new markup hides. Other aspects may only seem lost where a value has moved.
@@ -74,9 +76,9 @@ const (
 
 // aspects is all of a setting but the value's own names, which say nothing of its meaning.
 var aspects = [...]aspect{
-	{schema.Label, label, seldom, decisive, hint, stemmed | naming, "has another label"},
-	{schema.Column, column, never, decisive, decisive, stemmed | naming, "stands in another column"},
-	{schema.Icon, icon, seldom, decisive, hint, naming | local, "has another icon"},
+	{schema.Label, label, seldom, decisive, hint, stemmed | naming | labelling, "has another label"},
+	{schema.Column, column, never, decisive, decisive, stemmed | naming | labelling, "stands in another column"},
+	{schema.Icon, icon, seldom, decisive, hint, naming | labelling | local, "has another icon"},
 	{schema.Suffix, suffix, seldom, hint, hint, stemmed | naming, "has other words after it"},
 	{schema.Unit, unit, seldom, hint, hint, stemmed | naming, "has another unit"},
 	{schema.Prefix, prefix, seldom, decisive, 0, stemmed, "has new words before its number"},

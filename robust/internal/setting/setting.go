@@ -21,7 +21,8 @@ type Comparison struct {
 	// Slid says that it has the text of a peer, which has slid into the position of the look.
 	Slid bool
 
-	aspects [len(aspects)]difference
+	aspects  [len(aspects)]difference
+	labelled bool
 }
 
 // A difference is how one aspect compares. The zero value is for one that says nothing.
@@ -44,6 +45,7 @@ func Compare(v Value, look *schema.Look) (c Comparison) {
 		if weight := constancy(counts, a.rate); weight > 0 && a.gain+a.loss > 0 {
 			c.aspects[i] = a.compare(a.read(v, look), counts, look.Peered && !c.Labelled(), c.Moved)
 			c.aspects[i].surprise *= weight
+			c.labelled = c.labelled || c.aspects[i].kept && a.is(labelling)
 		}
 	}
 	return c
@@ -156,7 +158,7 @@ func (c *Comparison) Keeps(names ...schema.Aspect) bool {
 }
 
 // Labelled reports whether the value has the look's label, column heading or icon.
-func (c *Comparison) Labelled() bool { return c.Keeps(schema.Label, schema.Column, schema.Icon) }
+func (c *Comparison) Labelled() bool { return c.labelled }
 
 // Told reports whether something that may tell peers apart says that the value is the look's.
 func (c *Comparison) Told() bool {
