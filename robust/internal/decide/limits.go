@@ -30,6 +30,8 @@ const sameWording = 0.7
 const (
 	// thinShare is of the names that it has lost, or of the examples' running text.
 	thinShare = 0.25
+	// A page that keeps less than guttedShare of its layout's constant names has lost more than a block or two.
+	guttedShare = 0.7
 	// A page with more than these of new names and of running text was built for more than a notice or a form.
 	noticeNames  = 16
 	noticeProse  = 300

@@ -113,10 +113,11 @@ func (s *support) add(f *schema.Field, o Outcome) {
 }
 
 // vouches reports whether most fields were found on a thin page, and one firmly that is more than a heading.
-// A heading will do where the page has a new design, or nothing new that might be a notice.
+// A heading will do where the page has a new design, or only lacks a block and has nothing new that might be a notice.
 func (s *support) vouches(fit *layout.Fit) bool {
 	firm := s.firm
-	if isHollowed(fit) && fit.Names.Gained > 0 || fit.Wording().Seen <= 0.1 {
+	mayBeNotice := isHollowed(fit) && (fit.Names.Gained > 0 || fit.Kept() < guttedShare)
+	if mayBeNotice || fit.Wording().Seen <= 0.1 {
 		firm -= s.headings
 	}
 	return firm > 0 && 2*s.shown >= s.expected || s.firm > 2

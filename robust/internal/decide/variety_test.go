@@ -189,3 +189,11 @@ func TestANotFoundPageInTheSitesFrameIsRefused(t *testing.T) {
 		t.Errorf("got %+v", result.Fields)
 	}
 }
+
+func TestANoticeInTheItemsOwnMarkupIsNoItem(t *testing.T) {
+	set := learn(t, []example{{trip("Oban to Mull", fare("£14.20")), text("Oban to Mull")}, {trip("Uig to Tarbert", fare("£31.00")), text("Uig to Tarbert")}})
+	notice := parse(t, site(`<article class="trip"><h1>Chan eil e ann</h1></article>`))
+	if result := set.Extract(notice, robust.ExtractOptions{}); result.Refusal == "" {
+		t.Errorf("got %s", render(result.Fields["value"]))
+	}
+}
