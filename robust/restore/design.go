@@ -14,6 +14,8 @@ type design struct {
 	lesson  lesson
 	watched []watched
 	bearers map[string]int // how many parts have each name
+	// known has what any of its pages had, and constant what they all had.
+	known, constant vocabulary
 }
 
 // A watched part is one whose presence is reported on every page.
@@ -26,8 +28,12 @@ type watched struct {
 const maxWatched = 24
 
 func newDesign(l lesson) *design {
-	d := &design{index: outline.NewIndex(l.Outline), lesson: l, bearers: map[string]int{}}
+	d := &design{index: outline.NewIndex(l.Outline), lesson: l, bearers: map[string]int{}, known: vocabulary{}, constant: vocabulary{}}
 	for _, t := range d.index.Parts() {
+		d.known.add(t.Markup)
+		if d.isConstant(t) {
+			d.constant.add(t.Markup)
+		}
 		for _, name := range t.AllNames() {
 			d.bearers[name]++
 		}

@@ -13,8 +13,13 @@ import (
 type plan struct {
 	match  *outline.Match
 	design *design
+	page   vocabulary
 	// widespread says that the page has changed in many places, and not in one or two.
 	widespread bool
+	// lost counts the constant names that the page lacks, and isMissed says that one of the program's selectors finds nothing on it.
+	lost     int
+	isMissed bool
+
 	edits      []edit
 	attributes []attribute
 	// withheld are parts that were found, but whose names would mislead.
@@ -52,18 +57,19 @@ func fits(s outline.Shares) bool {
 }
 
 // newPlan returns nil for a page of another kind.
-func newPlan(d *design, m *outline.Match) *plan {
-	shares := m.Shares()
-	if shares.Kept+shares.Renamed < mostlyFound {
+func newPlan(d *design, m *outline.Match, page vocabulary, isMissed bool) *plan {
+	change := d.compare(page)
+	shares, keepsNames := m.Shares(), d.keepsNames(change)
+	if shares.Kept+shares.Renamed < mostlyFound && !keepsNames {
 		m.FindScattered()
 		shares = m.Shares()
 	}
-	if !fits(shares) {
+	if !fits(shares) && !keepsNames {
 		return nil
 	}
 	m.FindLikes()
-	p := &plan{match: m, design: d, withheld: map[*outline.Part]bool{}}
-	p.widespread = (shares.Renamed >= manyRenamed || shares.Kept < 0.5) && countRenamed(m) > 2
+	p := &plan{match: m, design: d, page: page, lost: change.Lost, isMissed: isMissed, withheld: map[*outline.Part]bool{}}
+	p.widespread = (shares.Renamed >= manyRenamed || shares.Kept < 0.5) && countRenamed(m) > 2 && !keepsNames
 	p.withhold()
 	p.planEdits()
 	return p
@@ -116,7 +122,7 @@ func (p *plan) planEdits() {
 			p.unsure = append(p.unsure, t)
 			p.replaced = append(p.replaced, t)
 			continue
-		case p.widespread, (trusted[above] || t.Usual(above)) && m.Resembles(t):
+		case p.widespread, (trusted[above] || p.isRenamed(t, changed[0])) && m.Resembles(t):
 			trusted[t] = true
 			if e := (edit{t, changed, p.lostNames(t, changed[0])}); len(e.names) > 0 || m.Tag(changed[0]) != t.Tag {
 				p.edits = append(p.edits, e)
@@ -128,7 +134,9 @@ func (p *plan) planEdits() {
 		if p.widespread {
 			p.planUnkeyed(t, nodes)
 		}
-		p.planAttributes(t, nodes)
+		if p.widespread || p.isDependable(t) {
+			p.planAttributes(t, nodes)
+		}
 	}
 }
 
@@ -253,9 +261,9 @@ func (p *plan) parts() (parts []Part) {
 		if !lost {
 			counts[i] = int32(len(p.match.Nodes[t]))
 		}
-		isWithheld := p.withheld[t] && p.match.Renamed(t) && t.Named()
-		isMissed := changed && lost && t.Pages == index.Root.Pages
-		if isWithheld || isMissed && p.design.isValue(t) {
+		isWithheld := p.withheld[t] && p.match.Renamed(t) && t.Named() && (changed || p.isRenamed(t, p.match.Nodes[t][0]))
+		isLost := changed && lost && t.Pages == index.Root.Pages
+		if isWithheld || isLost && p.design.isValue(t) {
 			add(Part{Was: t.String(), Status: robust.Failed})
 		}
 	}

@@ -189,8 +189,9 @@ func (v *visit) match(designs []*design) {
 		v.known = true
 		return
 	}
+	words, isMissed := vocabularyOf(v.page), slices.Contains(v.matching(v.document), false)
 	for _, d := range slices.Backward(designs) {
-		p := newPlan(d, d.index.Match(v.page))
+		p := newPlan(d, d.index.Match(v.page), words, isMissed)
 		if p == nil {
 			continue
 		}

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/collyheal/collyheal/robust"
+	"github.com/collyheal/collyheal/robust/heal"
 	"github.com/collyheal/collyheal/robust/restore"
 )
 
@@ -355,5 +356,28 @@ func BenchmarkRestore(b *testing.B) {
 			}
 			b.ReportMetric(float64(restoring)/float64(parsing), "parses")
 		})
+	}
+}
+
+func TestOnlyANameThatHasStoppedComesBack(t *testing.T) {
+	// Most plants have a note on their height, and some one on their spread instead.
+	plant := func(class string, id int) string {
+		return framed(fmt.Sprintf(`<h1 class="name">%s</h1><p class="%s">%d cm</p><span class="price">%s</span>`, plantName(id), class, 10+id%70, plantPrice(id)))
+	}
+	template := open(t, heal.Memory())
+	for id := range 10 {
+		page := plant("height", id)
+		if id == 4 {
+			page = rewrite(`<p class="height">.*?</p>`, "")(page)
+		}
+		template.Restore(root(page))
+	}
+	doc := parse(plant("spread", 50))
+	if report := template.Restore(doc.Nodes[0]); report.Changed() || doc.Find(".height").Length() > 0 {
+		t.Errorf("a part that comes and goes was given back: %+v", report)
+	}
+	doc = parse(replace(`"price"`, `"cost"`)(plant("height", 51)))
+	if template.Restore(doc.Nodes[0]); doc.Find(".price").Text() != plantPrice(51) {
+		t.Error("a name that every page had was not given back")
 	}
 }

@@ -158,7 +158,12 @@ const (
 
 // allows reports whether a page with a change in its names is still of the layout.
 func (l *Layout) allows(c schema.Change) bool {
-	constant := float64(c.Kept + c.Lost - l.Spare)
-	allowed := constant * (leeway + firstLeeway/float64(max(1, l.Names.Of)))
-	return float64(c.Lost-l.Spare) <= max(allowed, fewNames)
+	c.Lost -= l.Spare
+	return Allows(c, l.Names.Of)
+}
+
+// Allows reports whether an unchanged site may show a change in the names that have been constant on so many pages.
+func Allows(c schema.Change, pages int) bool {
+	allowed := float64(c.Kept+c.Lost) * (leeway + firstLeeway/float64(max(1, pages)))
+	return float64(c.Lost) <= max(allowed, fewNames)
 }
