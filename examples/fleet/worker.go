@@ -89,12 +89,13 @@ func work(ctx context.Context, redisURL string, model change.Model) error {
 	unanswered := map[string]int{}
 	h.OnFailure(func(f *collyext.Failure) {
 		request := f.Response.Request
-		if f.Response.StatusCode != 0 {
+		switch {
+		case f.Response.StatusCode != 0:
 			send(report{Kind: failed, Path: request.URL.Path})
-		} else if unanswered[request.URL.Path] < maxRetries {
+		case unanswered[request.URL.Path] < maxRetries:
 			unanswered[request.URL.Path]++
 			_ = request.Retry() // it was never fetched, and the queue has already forgotten it
-		} else {
+		default:
 			log.Print(f)
 		}
 	})

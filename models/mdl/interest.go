@@ -120,8 +120,8 @@ func textBelow(page *dom.Tree, texts *dom.Texts, counts func(dom.Node) bool) []i
 func (t *table) share(bytes []int) float64 {
 	part, whole := 0, 1
 	for _, n := range slices.Concat(t.records...) {
-		part = part + bytes[n]
-		whole = whole + len(t.texts.Of(n))
+		part += bytes[n]
+		whole += len(t.texts.Of(n))
 	}
 	return float64(part) / float64(whole)
 }

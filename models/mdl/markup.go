@@ -227,7 +227,7 @@ func noise(word string) float64 {
 			bits += 2 * jumpBits // a hump too short to be a word
 		}
 		last = r
-		sinceCapital = sinceCapital + 1
+		sinceCapital++
 		if unicode.IsUpper(r) {
 			sinceCapital = 1
 		}

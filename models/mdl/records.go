@@ -112,7 +112,7 @@ func (f *recordFinder) bestPattern(siblings []dom.Node) record {
 				tallies = append(tallies, tally{first: i, width: width})
 			}
 			if t := &tallies[k]; i >= t.free {
-				t.count = t.count + 1
+				t.count++
 				t.free = i + width
 			}
 		}

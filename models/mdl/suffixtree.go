@@ -84,7 +84,7 @@ func (t *suffixTree) extend(c *cursor, i int32) {
 			n := &t.nodes[next]
 			if span := n.to - n.from; c.length >= span {
 				c.node = next
-				c.length = c.length - span
+				c.length -= span
 				continue
 			}
 			if t.text[n.from+c.length] == t.text[i] {

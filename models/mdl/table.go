@@ -138,7 +138,7 @@ func (t *table) isValue(cells []cell, groups [][]cell) bool {
 				size++
 			}
 		}
-		parts = parts + size
+		parts += size
 		largest = max(largest, size)
 	}
 	return own*sparsest >= filled || parts <= filled && largest < filled

@@ -154,7 +154,7 @@ func (t *template) findTerms(m *markup) []term {
 		found.nodes = append(found.nodes, u.node)
 		if in := [2]int32{int32(i), t.slotOf[u.node]}; !placed[in] {
 			placed[in] = true
-			found.slots = found.slots + 1
+			found.slots++
 		}
 		for w, bits := range m.bits[u.at.from:u.at.to] {
 			found.words[w] += (bits - found.words[w]) / float64(len(found.nodes))

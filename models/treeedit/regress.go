@@ -152,7 +152,7 @@ func (g *regression) pull(e event, trials []int32, weights []float64) float64 {
 	for _, i := range trials {
 		total += weights[i]
 		if pair := g.rows[g.trials[e][i].row].pair; pair != last {
-			pairs = pairs + g.pairs[pair].weight
+			pairs += g.pairs[pair].weight
 			last = pair
 		}
 	}

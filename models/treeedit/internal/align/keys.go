@@ -51,7 +51,7 @@ func (m matcher) unique(keys keyer) iter.Seq[pin] {
 			for _, at := range []scoped{{m.new.Match[m.new.scope[v]], key}, {dom.None, key}} {
 				if t := tallies[at]; t != nil {
 					t.v = v
-					t.new = t.new + 1
+					t.new++
 				}
 			}
 		})
