@@ -279,3 +279,14 @@ func FuzzParseMemory(f *testing.F) {
 		}
 	})
 }
+
+func TestAKnownAmountThatIsNowTheOldPriceIsNotRecalled(t *testing.T) {
+	set := learn(t, restless{}, books...)
+	known := robust.Labels{"title": text("Knots"), "fee": text("£12")}
+	for offer, want := range map[string]string{`<p class="now">£12</p>`: "£12", `<p class="then">Was £12</p><p class="now">£9</p>`: ""} {
+		page := parse(site(`<h2>Knots</h2><div class="offer">`+offer+`</div>`), "")
+		if got := set.RecallFrom(page, known)["fee"].Text; got != want {
+			t.Errorf("%s: recalled %q, want %q", offer, got, want)
+		}
+	}
+}

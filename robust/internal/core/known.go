@@ -146,7 +146,10 @@ func (s *Set) IsSuperseded(on *read.Page, within dom.Node, text string) bool {
 	survey := p.Survey()
 	for n := within + 1; n < p.End(within); n++ {
 		isInnermost := p.Kind(n) == dom.Element && survey.Bottom(n) == n
-		if !isInnermost || len(survey.Of(n)) > 2*len(text) || !read.Same(survey.Of(n), text) {
+		shown := survey.Of(n)
+		isWhole := isInnermost && len(shown) <= 2*len(text) && read.Same(shown, text)
+		isAmountInWords := isInnermost && len(shown) <= page.MaxLabelBytes && schema.Pattern(text) != "" && strings.Contains(shown, text)
+		if !isWhole && !isAmountInWords {
 			continue
 		}
 		isOvertaken := within == dom.Root && survey.Peers(n).First < n && schema.Pattern(text) == ""

@@ -29,6 +29,7 @@ func TestAValueAmongRivals(t *testing.T) {
 		"a hidden sort key within it":        {fare(`<i hidden>001600</i>£16.00`), "£16.00"},
 		"it gains a word":                    {`Only ` + fare("£16.00"), "<failed>"},
 		"words stand in its place":           {fare("Free on Sundays"), "<failed>"},
+		"a sidebar has a lower amount":       {fare("£16.00") + `<aside><b>£12.00</b></aside>`, "£16.00"},
 		"a note comes after it":              {fare("£16.00") + `<i class="note">only three left</i>`, "£16.00"},
 		"it is gone":                         {``, "<absent>"},
 	} {

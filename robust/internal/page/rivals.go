@@ -38,7 +38,8 @@ type Rival struct {
 	Ratio float64
 }
 
-// Rivals returns those of an item. An amount has the item's sign or unit, such as "$9" or "9 kg". What is struck out or hidden is no rival.
+// Rivals returns those of an item. An amount has the item's sign or unit, such as "$9" or "9 kg". What is struck out or hidden is no rival,
+// nor is what lies in a sidebar that the item does not.
 func (p *Page) Rivals(item read.Item, scope expr.Scope) (rivals []Rival) {
 	own, isAmount := amountOf(item.Text)
 	if !isAmount || own.sign+own.unit == "" && own.number == math.Trunc(own.number) { // mere counts stand side by side
@@ -54,7 +55,7 @@ func (p *Page) Rivals(item read.Item, scope expr.Scope) (rivals []Rival) {
 			continue
 		}
 		ratio, isRival := own.ratioIn(p.Short(n))
-		if isRival && p.NearTraits(n)&(schema.Struck|schema.Hidden) == 0 {
+		if isRival && p.NearTraits(n)&(schema.Struck|schema.Hidden) == 0 && (!p.Aside(n) || p.Aside(item.Node)) {
 			rivals = append(rivals, Rival{p.Short(n), ratio})
 			n = p.End(n) - 1
 		}
