@@ -41,7 +41,7 @@ func (s Step) css() (string, bool) {
 		among = "child"
 	}
 	for _, t := range s.Tests {
-		simple := t.css()
+		simple := t.CSS()
 		if simple == "" {
 			return "", false
 		}
@@ -68,12 +68,13 @@ var cssPositions = [...]string{-Last: ":last-%s", -NotFirst: ":not(:first-%s)", 
 
 var cssEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\a `, "\r", `\d `, "\f", `\c `)
 
-func (t Test) css() string {
+// CSS returns the test in CSS, or "" if that cannot say it.
+func (t Test) CSS() string {
 	switch {
 	case t.Name != strings.ToLower(t.Name):
 		return ""
 	case t.Op == NoToken:
-		return ":not(" + Test{Token, t.Name, t.Value}.css() + ")"
+		return ":not(" + Test{Token, t.Name, t.Value}.CSS() + ")"
 	case t.Op == Equals && t.Name == "id" && PlainName(t.Value):
 		return "#" + t.Value
 	case t.Op == Token && t.Name == "class" && PlainName(t.Value):
