@@ -110,7 +110,7 @@ func ExampleExtension_Protect() {
 	site := filmSite(&class)
 	defer site.Close()
 
-	c := colly.NewCollector()
+	c := colly.NewCollector(colly.AllowURLRevisit())
 	h := collyext.New(c, collyext.WithStore(heal.Memory()))
 	h.OnFallback(func(f *collyext.Fallback) { fmt.Println(f.Field, "is now", f.Replacement.CSS) })
 	h.Protect("film", collyext.Paths("/title/*"))
@@ -118,9 +118,12 @@ func ExampleExtension_Protect() {
 
 	_ = c.Visit(site.URL + "/title/1")
 	class = "score"
+	_ = c.Visit(site.URL + "/title/1")
 	_ = c.Visit(site.URL + "/title/2")
 	_ = h.Wait(context.Background())
 	// Output:
+	// Alien 8,5
+	// b.rating is now b.score
 	// Alien 8,5
 	// b.rating is now b.score
 	// Heat 8,3

@@ -1,6 +1,7 @@
 package collyext
 
 import (
+	"reflect"
 	"strings"
 
 	"github.com/PuerkitoBio/goquery"
@@ -19,13 +20,19 @@ type HTMLElement struct {
 }
 
 // OnHTML is the collector's OnHTML, and keeps its place in the order of the collector's callbacks.
+// The collector's OnHTMLDetach removes it.
 // An invalid selector is logged at once, and [Extension.Wait] returns the error.
 func (p *Pages) OnHTML(selector string, callback func(*HTMLElement)) {
 	s := p.outermost(adopt.Query{Text: selector})
 	if s == nil {
 		return
 	}
+	p.tracker.selectors.callbacks.add(reflect.ValueOf(callback).Pointer())
+	isAttached := markHTML(p.h.collector, selector)
 	p.h.collector.OnHTML(oncePerPage, func(e *colly.HTMLElement) {
+		if !isAttached() {
+			return
+		}
 		document := documentOf(e.DOM.Nodes[0])
 		whole := selection{Selection: goquery.NewDocumentFromNode(document).Selection}
 		whole.at.watch = p.watch(e.Response, document)

@@ -6,10 +6,12 @@ import (
 	"hash/crc32"
 	"net/http"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/PuerkitoBio/goquery"
 	"github.com/gocolly/colly/v2"
@@ -105,6 +107,7 @@ func TestProtectReportsWhatItRestoredAndWhatIsLost(t *testing.T) {
 	s := newSite(t)
 	c := newCrawl(t, s, protected(t, s, inMemory()))
 	lines := c.protectedCards()
+	c.c.OnHTML("div.card > .price", func(*colly.HTMLElement) {})
 	s.change(func(page string) string {
 		return regexp.MustCompile(`<span class="price">.*?</span>`).ReplaceAllString(strings.ReplaceAll(page, `"card"`, `"tile"`), "")
 	})
@@ -117,6 +120,9 @@ func TestProtectReportsWhatItRestoredAndWhatIsLost(t *testing.T) {
 	}
 	if f := c.failures; len(f) != shelves || !errors.Is(f[0], collyext.ErrNoValue) || f[0].Fields["span.price"].Status != robust.Failed {
 		t.Errorf("failures = %v", f)
+	}
+	if !strings.Contains(c.failures[0].Error(), "`div.card > .price`") || !strings.Contains(c.log.String(), "selector=div.card was=div.card") {
+		t.Errorf("the crawler's selectors are not named in %v, or in the log", c.failures[0])
 	}
 	if err := c.h.Verdict(t.Context()); err == nil || !strings.Contains(err.Error(), "span.price") {
 		t.Errorf("verdict = %v", err)
@@ -139,10 +145,10 @@ func TestProtectNoticesAValueThatHasJustGone(t *testing.T) {
 func TestProtectKeepsUpdatedSelectorsWorking(t *testing.T) {
 	s := newSite(t)
 	c := newCrawl(t, s, protected(t, s, inMemory()))
-	s.replace(`class="card"`, `class="tile"`, `<span class="price">`, `<div class="deal"><b>`, "€</span>", "€</b></div>")
+	s.replace(`class="card"`, `class="tile"`, `<span class="price">`, `<div class="deal"><b class="sum">`, "€</span>", "€</b></div>")
 	var got, want []string
 	c.h.Protect("shelf", nil)
-	c.c.OnHTML("div.tile", func(e *colly.HTMLElement) { got = append(got, e.ChildText("div.deal > b"), e.ChildText("span.price")) })
+	c.c.OnHTML("div.tile", func(e *colly.HTMLElement) { got = append(got, e.ChildText("div.deal > b"), e.ChildText(".price")) })
 	c.visit("shelf", 1, 1)
 	for _, b := range booksOf(1, perShelf) {
 		want = append(want, b.price(), b.price())
@@ -300,5 +306,97 @@ func TestProtectRebuildsNoPageForADetachedSelector(t *testing.T) {
 	c.visit("shelf", 1, 1)
 	if want := len(cardLines(1)); prices != want {
 		t.Errorf("got %d prices in their new markup, want %d", prices, want)
+	}
+}
+
+func TestProtectListsThePagesThatARenamingLostForARetry(t *testing.T) {
+	s, store := newSite(t), inMemory()
+	night := func(first, last int) (*crawl, map[string]string) {
+		c, prices := newCrawl(t, s, store), map[string]string{}
+		c.h.OnHeal(func(heal *collyext.Heal) {
+			for _, request := range heal.Failed {
+				_ = request.Retry()
+			}
+		})
+		c.h.Protect("book", bookPages)
+		c.c.OnHTML("div.book", func(e *colly.HTMLElement) { prices[e.Request.URL.Path] = e.ChildText("span.price") })
+		c.visit("book", first, last)
+		return c, prices
+	}
+	night(1, 8)
+	s.replace(`"price"`, `"cost"`)
+	c, prices := night(9, 13)
+	for id := 9; id <= 13; id++ {
+		same(t, bookOf(id).price(), prices[fmt.Sprint("/book/", id)])
+	}
+	if len(c.heals) != 1 || len(c.heals[0].Failed) != 2 || len(c.failures) != 2 {
+		t.Errorf("heals = %+v, failures = %v", c.heals, c.failures)
+	}
+}
+
+// Without a scope nothing says which pages are the template's, unless one of them stood at the same address.
+func TestProtectWithoutAScopeRefusesOnlyAtKnownAddresses(t *testing.T) {
+	s, store := newSite(t), inMemory()
+	night := func() *crawl {
+		c := newCrawl(t, s, store)
+		c.h.Protect("site", nil)
+		c.c.OnHTML("div.card", func(*colly.HTMLElement) {})
+		c.visit("shelf", 1, shelves)
+		c.visit("book", 1, 12)
+		c.visit("stock", 1, 2)
+		return c
+	}
+	for range 2 {
+		c := night()
+		c.wantQuiet()
+		same(t, nil, c.h.Verdict(t.Context()))
+	}
+	s.change(func(string) string { return `<div class="wall"><p>Are you human?</p></div>` })
+	c := night()
+	if len(c.failures) != shelves || !errors.Is(c.failures[0], collyext.ErrRefused) || c.h.Verdict(t.Context()) == nil {
+		t.Errorf("failures = %v", c.failures)
+	}
+}
+
+func TestProtectHealsInAFreshCheckout(t *testing.T) {
+	s, dir := newSite(t), t.TempDir()
+	protected(t, s, collyext.WithDir(dir))
+	committed, err := os.ReadFile(filepath.Join(dir, "shelf.template.json"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.replace(`"price"`, `"cost"`)
+	c := newCrawl(t, s, collyext.WithFS(fstest.MapFS{"shelf.template.json": {Data: committed}}))
+	lines := c.protectedCards()
+	c.visit("shelf", 1, 2)
+	same(t, cardLines(2), *lines)
+}
+
+func TestOnHTMLDetachRemovesACallbackOfPages(t *testing.T) {
+	c, calls := newCrawl(t, newSite(t)), map[string]int{}
+	p := c.h.Pages("shelf", nil)
+	for _, selector := range []string{"div.card", "div.pager"} {
+		p.OnHTML(selector, func(*collyext.HTMLElement) { calls[selector]++ })
+	}
+	c.visit("shelf", 1, 1)
+	c.c.OnHTMLDetach("div.card")
+	c.visit("shelf", 2, 3)
+	same(t, map[string]int{"div.card": perShelf, "div.pager": 3}, calls)
+}
+
+func TestPagesReadsEachCardOnceWhenTheCrawlerKnowsBothLayouts(t *testing.T) {
+	s, store := newSite(t), inMemory()
+	night := func() (cards int) {
+		c := newCrawl(t, s, store)
+		p := c.h.Pages("shelf", nil)
+		for _, selector := range []string{"div.card", "div.tile"} {
+			p.OnHTML(selector, func(*collyext.HTMLElement) { cards++ })
+		}
+		c.visit("shelf", 1, shelves)
+		return cards
+	}
+	for _, class := range []string{`"card"`, `"tile"`, `"card"`} {
+		s.replace(`"card"`, class)
+		same(t, shelves*perShelf, night())
 	}
 }

@@ -22,6 +22,7 @@ type selectors struct {
 	*adopt.Tree
 	tracker    *tracker
 	validators validators
+	callbacks  list[uintptr]
 
 	called  atomic.Bool  // some callback has begun, so that some inner selectors may be known
 	samples atomic.Int64 // how many pages have been offered as one

@@ -3,7 +3,9 @@ package collyext
 import (
 	"errors"
 	"fmt"
+	"slices"
 
+	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 
 	"github.com/collyheal/collyheal/collyext/internal/adopt"
@@ -78,6 +80,9 @@ func (w *watch) answer(s *adopt.Selector, scope *html.Node) (adopt.Answer, error
 		return adopt.Answer{Value: adopt.Outcome(robust.Failed, err.Error())}, fmt.Errorf("%w: %w", ErrRefused, err)
 	}
 	a := w.ruling.Answer(s, scope)
+	if w.isReadOtherwise(s, a) {
+		return adopt.Answer{Value: adopt.Outcome(robust.Absent, "another of the crawler's selectors reads what stands in its place")}, nil
+	}
 	var err error
 	switch status := a.Value.Status; {
 	case status == robust.Failed:
@@ -93,6 +98,17 @@ func (w *watch) answer(s *adopt.Selector, scope *html.Node) (adopt.Answer, error
 		return a, nil
 	}
 	return a, &robust.FieldError{Field: s.Name, Err: err}
+}
+
+// isReadOtherwise reports whether a callback's stand-ins are what another callback is written for, as when a crawler knows two layouts.
+func (w *watch) isReadOtherwise(s *adopt.Selector, a adopt.Answer) bool {
+	if !s.Outermost() || s.XPath || len(a.Nodes) == 0 || a.Value.Status == robust.Primary {
+		return false
+	}
+	return slices.ContainsFunc(w.tracker.selectors.CSS(), func(other string) bool {
+		matcher, err := cascadia.Compile(other)
+		return err == nil && len(matcher.Filter(a.Nodes)) == len(a.Nodes) && !w.tracker.template.Coincide(s.Text, other)
+	})
 }
 
 // rule has the set decide the whole page, once for all its selectors.

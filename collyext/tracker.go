@@ -126,7 +126,9 @@ func (t *tracker) trouble(what string, err error) {
 
 // count takes in how the fields of a page ended. It logs each failed one, unless the page is logged as a whole.
 func (t *tracker) count(r *colly.Response, page tally.Page) {
-	page.Address = addressOf(r)
+	if page.Address == "" { // cleaning one is dear, so it may have been done already
+		page.Address = addressOf(r)
+	}
 	t.reportAbsences(t.tally.Add(page))
 	underProtect := t.template != nil && t.selectors == nil
 	if page.Refused || underProtect {
@@ -144,7 +146,7 @@ func (t *tracker) reportAbsences(absences []tally.Absence) {
 		if t.selectors != nil && !t.selectors.HasLearnt(a.Field) {
 			continue // it has never matched, so it has not gone
 		}
-		t.log.Warn("collyheal: field is absent on every page", "field", a.Field, "pages", a.Pages)
+		t.withSelector(t.template.selectorOf(a.Field)).Warn("collyheal: field is absent on every page", "field", a.Field, "pages", a.Pages)
 		t.later(func() { call(&t.onAbsence, &Absence{Set: t.name, Field: a.Field, Pages: a.Pages}) })
 	}
 }

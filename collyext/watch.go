@@ -96,10 +96,12 @@ func (p *Pages) watch(r *colly.Response, document *html.Node) *watch {
 // compare asks the template what has changed. It ignores a refusal, since the wrappers decide that.
 func (w *watch) compare() {
 	t := w.tracker
-	report, _ := t.compare(t.template.Compare, w.response.Value(), w.document, w.limit, t.selectors.CSS())
-	w.mirror, w.usurpers = adopt.NewMirror(report), adopt.UsurpersIn(report)
+	w.outcomes.Address = addressOf(w.response.Value())
+	page := restore.Page{Node: w.document, Address: w.outcomes.Address, Selectors: t.selectors.CSS(), Callbacks: t.selectors.callbacks.all()}
+	report, _ := t.compare(w.response.Value(), page, w.limit, false)
+	w.mirror, w.usurpers = adopt.NewMirror(report), report.Usurpers
 	for _, part := range report.Parts {
-		if strings.Contains(part.Was, " @") {
+		if strings.Contains(part.Was, " @") && part.Status != robust.Primary {
 			w.attributes = append(w.attributes, part)
 		}
 		if part.Status == robust.Relocated || part.Status == robust.Failed {

@@ -10,14 +10,15 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/rogpeppe/go-internal/robustio"
 )
 
-// Dir returns a store that keeps each set in NAME.json under dir, and what is gathered for
-// its repair in the folder NAME.json.heal. Loading writes nothing; saving creates dir.
+// Dir returns a store that keeps each set in NAME.json under dir, its template in NAME.template.json,
+// and its working data in the folder NAME.json.heal. Loading writes nothing; saving creates dir.
 func Dir(dir string) Store {
 	return fileStore(func(name string) string { return filepath.Join(dir, fileName(name)) })
 }
@@ -30,8 +31,28 @@ func File(path string) Store {
 // fileName escapes a set's name, so that none can point outside the store.
 func fileName(name string) string { return url.QueryEscape(name) + ".json" }
 
-// workingSuffix makes a wrapper file's name that of the folder with the set's other parts.
-const workingSuffix = ".heal"
+// pathOf returns that of a part, given that of its set's wrapper file.
+func pathOf(wrappers string, part Part) string {
+	switch part {
+	case Wrappers:
+		return wrappers
+	case Template:
+		return strings.TrimSuffix(wrappers, ".json") + ".template.json"
+	}
+	return workingPath(wrappers, part)
+}
+
+// workingPath is where a part stands among a set's working data. An earlier release kept the template there too.
+func workingPath(wrappers string, part Part) string { return wrappers + ".heal/" + string(part) }
+
+// readPart reads a part of the set with some wrapper file. A template stays where it was until it is next saved.
+func readPart[F fs.File](open func(path string) (F, error), wrappers string, part Part) ([]byte, error) {
+	doc, err := readDocument(open(pathOf(wrappers, part)))
+	if part == Template && errors.Is(err, fs.ErrNotExist) {
+		return readDocument(open(workingPath(wrappers, part)))
+	}
+	return doc, err
+}
 
 // A fileStore gives the path of a set's wrapper file.
 //
@@ -39,24 +60,17 @@ const workingSuffix = ".heal"
 // complete file into place, so readers need no lock and never see half a document.
 type fileStore func(name string) string
 
-func (s fileStore) path(key Key) string {
-	if key.Part == Wrappers {
-		return s(key.Name)
-	}
-	return filepath.Join(s(key.Name)+workingSuffix, string(key.Part))
-}
-
 func (s fileStore) Load(_ context.Context, key Key) ([]byte, error) {
-	return readDocument(os.Open(s.path(key)))
+	return readPart(os.Open, s(key.Name), key.Part)
 }
 
 func (s fileStore) Swap(ctx context.Context, key Key, old, next []byte) error {
-	path := s.path(key)
+	path := filepath.Clean(pathOf(s(key.Name), key.Part))
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target // replace the file that a link points to, and not the link
 	}
 	mode := fs.FileMode(0o666)
-	if key.Part != Wrappers {
+	if key.Part != Wrappers && key.Part != Template {
 		mode = 0o600 // pages may come from behind a login
 	}
 	if info, err := os.Stat(path); err == nil {
@@ -74,18 +88,21 @@ func (s fileStore) Swap(ctx context.Context, key Key, old, next []byte) error {
 	}
 	defer unlock()
 
-	current, err := readDocument(os.Open(path))
+	current, err := s.Load(ctx, key)
 	switch {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
 		return err
 	case !bytes.Equal(current, old):
 		return fmt.Errorf("%s: %w", path, ErrConflict)
 	case len(next) > 0:
-		return replaceFile(path, next, mode)
-	case err == nil:
-		return robustio.RemoveAll(path)
+		err = replaceFile(path, next, mode)
+	default:
+		err = robustio.RemoveAll(path)
 	}
-	return nil
+	if err != nil || key.Part != Template {
+		return err
+	}
+	return robustio.RemoveAll(workingPath(s(key.Name), key.Part))
 }
 
 // lock holds a lock file that exists only while it is needed.

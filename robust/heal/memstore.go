@@ -51,10 +51,8 @@ func (s *memoryStore) current(key Key) ([]byte, error) {
 	switch {
 	case len(doc) > 0:
 		return doc, nil
-	case !changed && s.base != nil && key.Part == Wrappers:
-		return readDocument(s.base.Open(fileName(key.Name)))
 	case !changed && s.base != nil && key.Part != gatheredPages: // gathered pages are never read from base
-		return readDocument(s.base.Open(fileName(key.Name) + workingSuffix + "/" + string(key.Part)))
+		return readPart(s.base.Open, fileName(key.Name), key.Part)
 	}
 	return nil, fmt.Errorf("set %q: %w", key.Name, fs.ErrNotExist)
 }

@@ -36,8 +36,13 @@ type Key struct {
 // A store must take any such word: other packages keep parts of their own.
 type Part string
 
-// Wrappers is the part that holds the wrapper file.
-const Wrappers Part = "wrappers"
+// These are the parts that cannot be learnt again, and so belong under version control.
+const (
+	// Wrappers holds the wrapper file.
+	Wrappers Part = "wrappers"
+	// Template holds the designs that a crawler's own selectors were written for.
+	Template Part = "template"
+)
 
 // A Document is a part that holds a T. A missing one holds the zero T, a damaged one is begun afresh, and one
 // in a newer format is never overwritten. It is exported for collyheal's own packages, and may change in any release.

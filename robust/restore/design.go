@@ -1,72 +1,192 @@
 package restore
 
 import (
-	"cmp"
 	"slices"
+	"sync"
+	"time"
 
-	"github.com/collyheal/collyheal/robust"
+	"github.com/collyheal/collyheal/robust/internal/dictionary"
+	"github.com/collyheal/collyheal/robust/internal/layout"
 	"github.com/collyheal/collyheal/robust/internal/outline"
+	"github.com/collyheal/collyheal/robust/internal/schema"
 )
 
-// A design is the outline of a site's pages between two changes.
+// An id names a design. It is a hash of its first page's census.
+type id uint32
+
+// A design is the markup of one kind of page between two changes. It never changes once it is prepared, so goroutines may share it.
 type design struct {
-	index   *outline.Index
-	lesson  lesson
-	watched []watched
-	bearers map[string]int // how many parts have each name
-	// known has what any of its pages had, and constant what they all had.
-	known, constant vocabulary
+	ID id `json:"id"`
+	// Links say how it stands to earlier designs.
+	Links []link `json:"follows,omitempty"`
+	// Used says that a program has been written for it, though it follows another.
+	Used bool `json:"used,omitempty"`
+	// Build is that of the latest program to read it before any change.
+	Build uint32 `json:"build,omitempty"`
+
+	// Names counts the marks of its pages' censuses.
+	Names schema.Counts `json:"names"`
+	// Addresses marks those of its first pages, and Routes their patterns and hosts.
+	Addresses schema.Marks `json:"addresses,omitempty"`
+	Routes    schema.Marks `json:"routes,omitempty"`
+
+	Watched  []watched            `json:"watched,omitempty"`
+	Suspects []dictionary.Suspect `json:"suspects,omitempty"`
+	Usurpers []string             `json:"usurpers,omitempty"`
+	// Outline is nil for a foreign design: one of pages that the program does not read, such as block pages.
+	Outline *outline.Part `json:"outline,omitempty"`
+
+	// These follow from the outline, and are worked out when they are first needed.
+	index     func() *outline.Index
+	parts     func() *namedParts
+	checklist func() outline.Checklist
 }
 
-// A watched part is one whose presence is reported on every page.
-type watched struct {
-	name    string
-	numbers []int // of the parts with that name
+// A link says how a design stands to an earlier one.
+type link struct {
+	From id `json:"design"`
+	// Change is empty while no page has shown that the design has taken the other's place. Pages have been compared with that.
+	Change change    `json:"change,omitempty"`
+	Pages  int       `json:"pages"`
+	Since  time.Time `json:"since,omitzero"`
+	// Returned says that the old design has been served since, and Flipped that this was at an address of the new one.
+	Returned bool `json:"returned,omitempty"`
+	Flipped  bool `json:"flipped,omitempty"`
+	// Stopped has the marks that only the old design's pages have, after a slight change.
+	Stopped schema.Marks `json:"stopped,omitempty"`
+	// Retired says that the program no longer needs the old design.
+	Retired    bool                  `json:"retired,omitempty"`
+	Dictionary dictionary.Dictionary `json:"dictionary,omitempty"`
+
+	inUse  func() dictionary.Dictionary
+	lookUp func() *dictionary.Index
 }
 
-// maxWatched keeps a report short.
-const maxWatched = 24
+// A change is a [dictionary.Extent] as it is stored.
+type change string
 
-func newDesign(l lesson) *design {
-	d := &design{index: outline.NewIndex(l.Outline), lesson: l, bearers: map[string]int{}, known: vocabulary{}, constant: vocabulary{}}
-	for _, t := range d.index.Parts() {
-		d.known.add(t.Markup)
-		if d.isConstant(t) {
-			d.constant.add(t.Markup)
-		}
-		for _, name := range t.AllNames() {
-			d.bearers[name]++
-		}
+const (
+	slight     change = "slight"
+	restyled   change = "restyled"
+	redesigned change = "redesigned"
+)
+
+// prepare must follow any change to a design. It keeps what was worked out for the outline of was, if that is the same.
+func (d *design) prepare(was *design) *design {
+	if was == nil || was.Outline != d.Outline {
+		d.index = sync.OnceValue(func() *outline.Index { return outline.NewIndex(d.Outline) })
+		d.checklist = sync.OnceValue(func() outline.Checklist { return d.Outline.Checklist() })
+		d.parts = sync.OnceValue(func() *namedParts { return namedPartsOf(d.Outline) })
 	}
-	likely := slices.DeleteFunc(slices.Clone(d.index.Parts()), func(t *outline.Part) bool { return !d.isValue(t) })
-	slices.SortStableFunc(likely, func(a, b *outline.Part) int { return cmp.Compare(b.Pages, a.Pages) })
-	for _, t := range likely {
-		if i := slices.IndexFunc(d.watched, func(w watched) bool { return w.name == t.String() }); i >= 0 {
-			d.watched[i].numbers = append(d.watched[i].numbers, d.index.Number(t))
-		} else if len(d.watched) < maxWatched {
-			d.watched = append(d.watched, watched{t.String(), []int{d.index.Number(t)}})
-		}
+	for i := range d.Links {
+		l := &d.Links[i]
+		l.inUse = sync.OnceValue(func() dictionary.Dictionary { return l.Dictionary.InUse(d.stillUses) })
+		l.lookUp = sync.OnceValue(func() *dictionary.Index { return dictionary.NewIndex(l.inUse()) })
 	}
 	return d
 }
 
-// isValue reports whether a part is one that a crawler may well read: it has a name, and a text that differs from page to page.
-func (d *design) isValue(t *outline.Part) bool {
-	wrapsValue := len(t.Parts) == 1 && !t.Parts[0].Named() && t.Parts[0].Varies()
-	recurs := t.Count > 1 && d.index.Common(t)
-	return t.Named() && recurs && (t.Varies() || wrapsValue)
+// changed returns a design after an edit.
+func (d *design) changed(edit func(*design)) *design {
+	next := *d
+	next.Links, next.Suspects = slices.Clone(d.Links), slices.Clone(d.Suspects)
+	edit(&next)
+	return next.prepare(d)
 }
 
-func (d *design) census(counts []int32) []Part {
-	parts := make([]Part, len(d.watched))
-	for i, w := range d.watched {
-		parts[i] = Part{Was: w.name, Status: robust.Absent}
-		for _, number := range w.numbers {
-			parts[i].Count += int(counts[number])
-		}
-		if parts[i].Count > 0 {
-			parts[i].Status = robust.Primary
+func (d *design) isForeign() bool { return d.Outline == nil }
+
+// stillUses reports whether more than a stray page of the design has had a name.
+func (d *design) stillUses(name string) bool {
+	return 10*d.Names.Times(outline.NameMark(name)) > d.Names.Of
+}
+
+func (d *design) hasInOutline(name string) bool { return d.parts().names[name] }
+
+// alwaysHad goes by the outline too, since the counts take in the pages on which a change was only suspected.
+func (d *design) alwaysHad(t namedPart) bool {
+	return t.Pages == d.Outline.Pages || d.Names.IsConstant(t.Key.Mark())
+}
+
+// linkTo returns nil if the design has not been compared with the other.
+func (d *design) linkTo(other id) *link {
+	if i := slices.IndexFunc(d.Links, func(l link) bool { return l.From == other }); i >= 0 {
+		return &d.Links[i]
+	}
+	return nil
+}
+
+// trustedPages is how many it takes to tell the site's names from one page's.
+const trustedPages = 3
+
+// A fit is how a page's census compares with a design's counts.
+type fit struct {
+	schema.Change
+	design *design
+}
+
+func (d *design) fit(marks schema.Marks) fit { return fit{d.Names.Compare(marks), d} }
+
+// holds reports whether the page has as many of the constant names as an unchanged one does.
+func (f fit) holds() bool { return layout.Allows(f.Change, max(f.design.Names.Of, trustedPages)) }
+
+// showsNothingNew reports whether a page of so many marks only lacks a part of the design, so that nothing on it can have been renamed.
+func (f fit) showsNothingNew(marks int) bool { return f.kept() >= 0.5 && 20*f.Gained <= marks }
+
+// isUnusual reports whether a page of so many marks shows much that is new.
+func (f fit) isUnusual(marks int) bool { return 10*f.Gained > marks }
+
+// kept returns the share of the constant names that the page has.
+func (f fit) kept() float64 { return float64(f.Kept) / float64(max(1, f.Kept+f.Lost)) }
+
+// isOldOn reports whether a page has what a slight change took away.
+func (l *link) isOldOn(marks schema.Marks) bool {
+	returned := 0
+	for _, m := range l.Stopped {
+		if marks.Has(m) {
+			returned++
 		}
 	}
+	return 2*returned > len(l.Stopped)
+}
+
+// namedParts are the parts of an outline that have names, one for each markup, and all those names.
+type namedParts struct {
+	all   []namedPart
+	names map[string]bool
+}
+
+type namedPart struct {
+	*outline.Part
+	markup string
+	names  []string
+}
+
+func namedPartsOf(root *outline.Part) *namedParts {
+	parts, places := &namedParts{names: map[string]bool{}}, map[string]int{}
+	if root == nil {
+		return parts
+	}
+	root.Walk(func(t, _ *outline.Part) bool {
+		for numbered := range t.Numbered {
+			parts.names["id="+numbered] = true
+		}
+		if !t.Named() {
+			return true
+		}
+		part := namedPart{t, t.String(), t.AllNames()}
+		for _, name := range part.names {
+			parts.names[name] = true
+		}
+		i, isKnown := places[part.markup]
+		switch {
+		case !isKnown:
+			places[part.markup] = len(parts.all)
+			parts.all = append(parts.all, part)
+		case t.Pages > parts.all[i].Pages:
+			parts.all[i] = part
+		}
+		return true
+	})
 	return parts
 }

@@ -20,9 +20,9 @@ func ExampleOpen() {
 	}
 
 	for _, page := range []string{
-		`<div class="film"><h1>Alien</h1><p>Rating: <b class="rating">8.5</b></p></div>`,
-		`<div class="film"><h1>Heat</h1><p>Rating: <b class="rating">8.3</b></p></div>`,
-		`<div class="film"><h1>Fargo</h1><p>Rating: <b class="x7f">8.1</b></p></div>`,
+		`<div class="film"><h1 class="title">Alien</h1><p>Rating: <b class="rating">8.5</b></p></div>`,
+		`<div class="film"><h1 class="title">Heat</h1><p>Rating: <b class="rating">8.3</b></p></div>`,
+		`<div class="x2c"><h1 class="x9a">Fargo</h1><p>Rating: <b class="x7f">8.1</b></p></div>`,
 	} {
 		doc, _ := goquery.NewDocumentFromReader(strings.NewReader(page))
 		report := template.Restore(doc.Nodes[0])
@@ -34,4 +34,17 @@ func ExampleOpen() {
 	// Heat 8.3 false
 	// Fargo 8.1 true
 	// <nil>
+}
+
+func ExampleNewTranslator() {
+	template, _ := restore.Open(context.Background(), heal.Memory(), "film")
+	for _, page := range []string{
+		`<div class="film"><h1 class="title">Alien</h1><p>Rating: <b class="rating">8.5</b></p></div>`,
+		`<div class="x2c"><h1 class="x9a">Fargo</h1><p>Rating: <strong class="x7f">8.1</strong></p></div>`,
+	} {
+		doc, _ := goquery.NewDocumentFromReader(strings.NewReader(page))
+		template.Restore(doc.Nodes[0])
+	}
+	fmt.Println(restore.NewTranslator(template).Translate("div.film b.rating"))
+	// Output: div.x2c strong.x7f <nil>
 }

@@ -1,6 +1,10 @@
 // Package restore gives a page whose markup has changed its old names back, so that the selectors of
 // any crawler go on working. It needs only the page's [html.Node], and so suits colly v1 and goquery.
 // With colly v2, call Protect in package collyext.
+//
+// A [Template] knows each design of a site by counts of its names, and leaves the pages of an unchanged one alone.
+// When a new design takes an old one's place, the template works out a dictionary of renamings
+// between them. It keeps that, and rewrites every page of the new design by looking its names up.
 package restore
 
 import (
@@ -8,36 +12,44 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 
 	"github.com/collyheal/collyheal/robust"
-	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/heal"
-	"github.com/collyheal/collyheal/robust/internal/outline"
-	"github.com/collyheal/collyheal/robust/internal/page"
-	"github.com/collyheal/collyheal/robust/internal/read"
+	"github.com/collyheal/collyheal/robust/internal/css"
 )
 
-// A Template remembers the markup of one kind of page, through a few designs. Goroutines may share it.
+// A Template remembers the markup of a site's pages, through a few designs. Goroutines may share it.
 type Template struct {
 	store heal.Store
 	name  string
 
-	designs atomic.Pointer[[]*design] // the latest first
-	loaded  atomic.Bool               // the store has been read
-	sampler sampler
+	designs atomic.Pointer[designs] // with the unsaved sightings
+	program atomic.Pointer[program] // the latest
+	// samples picks the pages to learn from, and beginnings those that may begin a design.
+	samples, beginnings sampler
 
 	mu      sync.Mutex
-	unsaved []lesson
+	unsaved []sighting
+
+	saving sync.Mutex // guards the rest
+	saved  designs
+	// loaded says that the store has been read, and behind that the latest save was not finished.
+	loaded, behind bool
 }
 
 // A Report says what became of a page.
 type Report struct {
 	// Refusal says why nothing was restored on a page that is unlike the template, and is otherwise empty.
 	Refusal string
+	// Displaced says that such a page stands at an address where one of the template's did.
+	Displaced bool
 	// Parts has those that were restored or are lost, and the first few named ones whose text differs from page to page.
 	Parts []Part
+	// Suspected has the parts that the page seems to have under a new name. They are restored once later pages bear that out.
+	Suspected []string
+	// Usurpers are selectors for elements that have stood in a part's place, and are known to be something else.
+	Usurpers []string
 
 	visit *visit // nil if there is nothing to restore
 }
@@ -45,11 +57,14 @@ type Report struct {
 // A Part is some elements of the template.
 type Part struct {
 	// Was is the part as it is remembered, and Is as it now stands if that is otherwise: "span.price", or "img @src".
-	// For an absent part, Is names anything else that has taken its place, such as "span.sold-out".
 	Was, Is string
+	// Selector is one of the program's that asks for a name of the part, if there is one.
+	Selector string
 	// Status is [robust.Primary] for a part that is as it was, and [robust.Relocated] for one that was restored.
 	// One that is not there is [robust.Failed] if it always was and the page has changed, and otherwise [robust.Absent].
 	Status robust.Status
+	// Partly says that a part has its classes back, but not its tag or its id.
+	Partly bool
 	// Count is the number of its elements that have anything in them, for a part that is as it was.
 	Count int
 }
@@ -62,71 +77,70 @@ func (r *Report) Changed() bool {
 // Restore learns from the page that holds n, and gives it the names that it has lost. It leaves an
 // unchanged page as it is, and so one of another kind, such as a block page. Pass it no error pages.
 //
-// The selectors are those that the program runs on the whole page, in CSS. Where one finds nothing, the program
-// is evidently not up to date, and tags and levels are put back as they were. Otherwise names and tags are only added.
+// The selectors are those that the program runs on the whole page, in CSS. Tags, ids and levels are put back only if the program
+// is evidently written for the old markup: a selector needs them, or the program has not been
+// rebuilt since it read the old one. Otherwise classes and attributes are only added, so that updated selectors keep working.
 func (t *Template) Restore(n *html.Node, selectors ...string) Report {
-	r := t.Compare(n, selectors...)
-	if v := r.visit; v != nil {
-		e, before := newEditor(v, v.document, v.page.Source), v.matching(v.document)
-		gains := func(document *html.Node) bool {
-			var gained, lost bool
-			for k, matches := range v.matching(document) {
-				gained = gained || matches && !before[k]
-				lost = lost || before[k] && !matches
-			}
-			return gained && !lost
-		}
-		if !slices.Contains(before, false) || !e.rebuildFor(gains) {
-			e.addAll()
-		}
-	}
-	r.visit = nil
+	r := t.Compare(Page{Node: n, Selectors: selectors})
+	r.Apply()
 	return r
 }
 
-// Compare is [Template.Restore] without changing the page. [Report.Copy] gives a changed copy.
-func (t *Template) Compare(n *html.Node, selectors ...string) Report {
-	document, body := partsOf(n)
+// A Page is one that a program is about to read.
+type Page struct {
+	// Node is any of its nodes.
+	Node *html.Node
+	// Address may be empty. A page at a known address shows sooner that a single name has changed.
+	Address string
+	// Selectors are those of [Template.Restore], and Callbacks the addresses of the functions that go with them. Either may be empty.
+	Selectors []string
+	Callbacks []uintptr
+}
+
+// Compare is [Template.Restore] without changing the page.
+func (t *Template) Compare(p Page) Report {
+	document, body := partsOf(p.Node)
 	if body == nil {
 		return Report{}
 	}
-	v := &visit{document: document, selectors: compile(selectors)}
-	designs := *t.designs.Load()
-	own, older := v.place(designs, body)
-	if len(older) > 0 {
-		v.match(older)
+	v := newVisit(document, body, p.Address, t.programOf(p.Selectors, p.Callbacks))
+	known := *t.designs.Load()
+	own, sightings := v.examine(known, &t.samples, &t.beginnings)
+	if len(sightings) > 0 {
+		known, own = t.note(sightings)
 	}
-	learn := own != nil || len(designs) == 0 || v.known
-	if !learn {
-		maybe, surely := v.isAnotherKind(selectors, designs)
-		learn = maybe
-		if !surely {
-			v.report.Refusal = "the page is unlike the template: another kind of page, a block page, or a rebuilt site"
-		}
+	return v.report(known, own)
+}
+
+// Apply changes a page that was compared as [Template.Restore] would have.
+func (r *Report) Apply() {
+	if r.visit != nil {
+		r.Parts = r.visit.parts(r.visit.rewrite(r.visit.document, nil))
+		r.visit = nil
 	}
-	if learn && !v.usurped {
-		t.learn(v, own)
-	}
-	if len(v.plans) > 0 {
-		v.report.visit = v
-	}
-	return v.report
+}
+
+// Restorable reports whether a page that was compared has anything to get back.
+func (r *Report) Restorable() bool { return r.visit != nil }
+
+// Knows reports whether the page has only been restyled, and the dictionary has all the names that a selector needs.
+// The selector then finds on a restored copy just what it would have found before the change.
+func (r *Report) Knows(selector string) bool {
+	group, err := css.Parse(selector)
+	return err == nil && r.visit != nil && slices.ContainsFunc(r.visit.restorations, func(old restoration) bool {
+		isUnknown := func(name string) bool { return !old.link.lookUp().Restores(name) && !r.visit.own.stillUses(name) }
+		return old.link.Change == restyled && !slices.ContainsFunc(group.Names(), isUnknown)
+	})
 }
 
 // Copy returns a restored copy of a page that was compared, and for each of its elements the one of the page that it stands for.
-// If wanted is nil, names and tags are only added. Otherwise tags and levels are put back until wanted accepts the copy.
+// If wanted is nil, it is changed as by [Report.Apply]. Otherwise all is put back, as in the first old design that wanted accepts.
 // It returns nil if there is nothing to restore, or wanted accepts nothing.
 func (r *Report) Copy(wanted func(document *html.Node) bool) (document *html.Node, origins map[*html.Node]*html.Node) {
 	if r.visit == nil {
 		return nil, nil
 	}
-	e := r.visit.editCopy()
-	if wanted == nil {
-		e.addAll()
-	} else if !e.rebuildFor(wanted) {
-		return nil, nil
-	}
-	return e.document, e.origins
+	return r.visit.restoredCopy(wanted)
 }
 
 func partsOf(n *html.Node) (document, body *html.Node) {
@@ -144,66 +158,4 @@ func partsOf(n *html.Node) (document, body *html.Node) {
 		}
 	}
 	return n, nil
-}
-
-// A visit is the work on one page.
-type visit struct {
-	document  *html.Node
-	selectors func() []cascadia.SelectorGroup
-	page      *outline.Page // once it is needed
-
-	novel   bool    // it has elements that its design lacks
-	known   bool    // it is a changed page of some design
-	usurped bool    // something else stands in a part's place, which would pass unseen once it was learnt
-	variety *design // of which it is an unchanged page, though a glance could not tell
-	plans   []*plan
-	report  Report
-}
-
-func (v *visit) outlined() *outline.Page {
-	if v.page == nil {
-		v.page = outline.NewPage(page.New(read.NewPage(dom.FromHTML(v.document), "")))
-	}
-	return v.page
-}
-
-// place returns the oldest design of which the page is an unchanged one, if any, and those before it, from which it may have names restored.
-func (v *visit) place(designs []*design, body *html.Node) (own *design, older []*design) {
-	for i, d := range slices.Backward(designs) {
-		if glance := d.index.Glance(body); !glance.Suspect {
-			v.novel = glance.Unknown > 0
-			if i == len(designs)-1 || !d.lesson.Follows {
-				v.report.Parts = d.census(glance.Filled)
-				return d, nil
-			}
-			return d, designs[i+1:]
-		}
-	}
-	v.novel = true
-	return nil, designs
-}
-
-// match plans what each of some designs would restore.
-func (v *visit) match(designs []*design) {
-	if v.outlined().Len() > outline.MaxNodes {
-		v.known = true
-		return
-	}
-	words, isMissed := vocabularyOf(v.page), slices.Contains(v.matching(v.document), false)
-	for _, d := range slices.Backward(designs) {
-		p := newPlan(d, d.index.Match(v.page), words, isMissed)
-		if p == nil {
-			continue
-		}
-		if !v.known {
-			v.report.Parts = p.parts()
-		}
-		v.known = true
-		if len(p.edits)+len(p.attributes) == 0 {
-			v.variety = d
-			v.usurped = slices.ContainsFunc(p.replaced, func(t *outline.Part) bool { return slices.Contains(p.unsure, t) })
-			break // the page is only a variety of this design, and later ones have nothing to say
-		}
-		v.plans = append(v.plans, p)
-	}
 }

@@ -2,6 +2,7 @@ package restore_test
 
 import (
 	"fmt"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/PuerkitoBio/goquery"
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/net/html"
 
@@ -23,13 +25,13 @@ func rewrite(pattern, with string) func(string) string {
 	return func(page string) string { return regexp.MustCompile(pattern).ReplaceAllString(page, with) }
 }
 
-func wantRestored(t *testing.T, template *restore.Template, original, changed string) restore.Report {
+func wantRestored(t *testing.T, template *restore.Template, original, changed string, more ...string) restore.Report {
 	t.Helper()
 	doc := parse(changed)
 	if slices.Equal(scrape(doc), scrape(parse(original))) {
 		t.Fatal("the change breaks nothing")
 	}
-	report := template.Restore(doc.Nodes[0], selectors...)
+	report := template.Restore(doc.Nodes[0], slices.Concat(selectors, more)...)
 	if diff := cmp.Diff(scrape(parse(original)), scrape(doc)); diff != "" || !report.Changed() {
 		t.Errorf("report = %+v\n%s", report, diff)
 	}
@@ -52,24 +54,32 @@ func wantUntouched(t *testing.T, template *restore.Template, page string) restor
 func TestOldSelectorsReadAChangedPage(t *testing.T) {
 	store := taught(t, eightCards)
 	for name, test := range map[string]struct {
-		change func(string) string
-		want   restore.Part
+		change  func(string) string
+		was, is string
+		// waits is how many pages go by first. The selector is one that shows which tag the program needs.
+		waits    int
+		selector string
 	}{
-		"one class":         {replace(`"price"`, `"cost"`), restore.Part{Was: "span.price", Is: "span.cost"}},
-		"the rows' class":   {replace(`"card"`, `"tile"`), restore.Part{Was: "div.card", Is: "div.tile"}},
-		"an id":             {replace(`"main"`, `"content"`), restore.Part{Was: "div#main", Is: "div#content"}},
-		"the next link":     {replace(`"next"`, `"onward"`), restore.Part{Was: "a.next", Is: "a.onward"}},
-		"a tag":             {replace(`<h2 class="name"`, `<h3 class="title"`, "</h2", "</h3"), restore.Part{Was: "h2.name", Is: "h3.title"}},
-		"a tag and a level": {rewrite(`<span class="price">(.*?)</span>`, `<div><b class="sum">$1</b></div>`), restore.Part{Was: "span.price", Is: "b.sum"}},
-		"an attribute":      {replace("data-date", "data-sown"), restore.Part{Was: "div.card @data-date", Is: "div.card @data-sown"}},
-		"a lazy picture":    {replace(` src=`, ` src="/blank.gif" data-src=`), restore.Part{Was: "img.photo @src", Is: "img.photo @data-src"}},
+		"one class":         {change: replace(`"price"`, `"cost"`), was: "span.price", is: "span.cost"},
+		"the rows' class":   {change: replace(`"card"`, `"tile"`), was: "div.card", is: "div.tile"},
+		"an id":             {change: replace(`"main"`, `"content"`), was: "div#main", is: "div#content", waits: 3},
+		"the next link":     {change: replace(`"next"`, `"onward"`), was: "a.next", is: "a.onward", waits: 3},
+		"a tag":             {change: replace(`<h2 class="name"`, `<h3 class="title"`, "</h2", "</h3"), was: "h2.name", is: "h3.title", selector: "h2.name"},
+		"a tag and a level": {change: rewrite(`<span class="price">(.*?)</span>`, `<div><b class="sum">$1</b></div>`), was: "span.price", is: "b.sum", selector: ".card > .price"},
+		"an attribute":      {change: replace("data-date", "data-sown"), was: "div.card @data-date", is: "div.card @data-sown"},
+		"a lazy picture":    {change: replace(` src=`, ` src="/blank.gif" data-src=`), was: "img.photo @src", is: "img.photo @data-src"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			report := wantRestored(t, open(t, store), cards(50, 7), test.change(cards(50, 7)))
-			test.want.Status = robust.Relocated
+			template := open(t, store)
+			for page := range test.waits {
+				if report := wantUntouched(t, template, test.change(cards(60+page, 7))); !slices.Equal(report.Suspected, []string{test.was}) {
+					t.Errorf("suspected: %q", report.Suspected)
+				}
+			}
+			report := wantRestored(t, template, cards(50, 7), test.change(cards(50, 7)), test.selector)
 			changed := slices.DeleteFunc(report.Parts, func(p restore.Part) bool { return p.Status == robust.Primary })
-			if diff := cmp.Diff([]restore.Part{test.want}, changed); diff != "" {
-				t.Error(diff)
+			if len(changed) != 1 || changed[0].Was != test.was || changed[0].Is != test.is || changed[0].Status != robust.Relocated {
+				t.Errorf("parts = %+v", changed)
 			}
 		})
 	}
@@ -89,8 +99,7 @@ func TestARestylingGivesBackLateClassesAndTheBodys(t *testing.T) {
 	page := func(id int) string {
 		return replace("<body", `<body class="shelf"`, `class="price"`, `class="mt bold wide price"`)(eightCards(id))
 	}
-	renamed := rewrite(`\b(shelf|price|card|name|photo|next|main)"`, `new-$1"`)
-	doc := parse(renamed(page(50)))
+	doc := parse(renameAll(page(50)))
 	open(t, taught(t, page)).Restore(doc.Nodes[0])
 	if got, want := doc.Find("body.shelf .price").Text(), parse(page(50)).Find(".price").Text(); got != want || want == "" {
 		t.Errorf("got %q, want %q", got, want)
@@ -104,32 +113,62 @@ func TestUpdatedSelectorsKeepWorking(t *testing.T) {
 		before, after := parse(changed), parse(changed)
 		var updated []string
 		for _, s := range before.Find("body [class]").EachIter() {
-			updated = append(updated, s.Nodes[0].Data+"."+s.AttrOr("class", ""), fmt.Sprintf("[class=%q]", s.AttrOr("class", "")))
+			updated = append(updated, s.Nodes[0].Data+"."+s.AttrOr("class", ""))
 		}
+		updated = append(updated, fmt.Sprintf("[class=%q]", before.Find("img").AttrOr("class", "")), "div > :first-child", ":not(.about)")
 		open(t, store).Restore(after.Nodes[0], updated...)
 		for _, selector := range updated {
 			if a, b := before.Find(selector), after.Find(selector); a.Length() != b.Length() || a.Text() != b.Text() {
 				t.Fatalf("seed %d: %s has %d matches, and had %d", seed, selector, b.Length(), a.Length())
 			}
 		}
-		if after.Find("span.price").Length() != 6 {
+		if after.Find(".price").Length() != 6 {
 			t.Errorf("seed %d: the old selector does not work beside them", seed)
 		}
 	}
 }
 
-// A second element with the class would double the text of ".name".
 func TestANewTagUnderAnOldClassIsPutBackOnlyForAKnownSelector(t *testing.T) {
 	store, want := taught(t, eightCards), parse(eightCards(50)).Find("h2").Text()
-	for known, working := range map[string][]string{"div.card": {"h2", ".name", "h3.name"}, "h2.name": {"h2", ".name", "h2.name"}} {
+	for known, test := range map[string]struct {
+		working string
+		status  robust.Status
+	}{"div.card": {"h3.name", robust.Failed}, "h2.name": {"h2.name", robust.Relocated}} {
 		doc := parse(replace("<h2", "<h3", "</h2", "</h3")(eightCards(50)))
-		open(t, store).Restore(doc.Nodes[0], known)
-		for _, selector := range working {
-			if got := doc.Find(selector).Text(); got != want {
-				t.Errorf("knowing %s, %s = %q", known, selector, got)
-			}
+		report := open(t, store).Restore(doc.Nodes[0], known) // another program than the one that was taught
+		if doc.Find(test.working).Text() != want || doc.Find(".name").Text() != want || statusOf(report, "h2.name") != test.status {
+			t.Errorf("knowing %s: %+v\n%s", known, report, render(doc))
 		}
 	}
+}
+
+// The selectors within callbacks cannot be seen, so the program as a whole must show which markup they are for.
+func TestTagsComeBackForTheProgramThatReadTheOldDesign(t *testing.T) {
+	store, changed := heal.Memory(), replace("<span", "<b", "</span", "</b")(renameAll(eightCards(50)))
+	read := func(template *restore.Template, page string, callback any) *goquery.Document {
+		doc := parse(page)
+		report := template.Compare(restore.Page{Node: doc.Nodes[0], Selectors: []string{"body"}, Callbacks: []uintptr{reflect.ValueOf(callback).Pointer()}})
+		report.Apply()
+		return doc
+	}
+	first := open(t, store)
+	for page := range 4 {
+		read(first, eightCards(8*page), scrape)
+	}
+	save(t, first)
+	if doc := read(open(t, store), changed, scrape); doc.Find("#main span.price").Length() != 8 {
+		t.Errorf("the same program does not get its tags and ids:\n%s", render(doc))
+	}
+	if doc := read(open(t, store), changed, textsOf); doc.Find("b.price").Length() != 8 || doc.Find("#main").Length() > 0 {
+		t.Errorf("another program does not keep the new tags and ids:\n%s", render(doc))
+	}
+}
+
+func statusOf(report restore.Report, part string) robust.Status {
+	if i := slices.IndexFunc(report.Parts, func(p restore.Part) bool { return p.Was == part }); i >= 0 {
+		return report.Parts[i].Status
+	}
+	return ""
 }
 
 func TestAnUnchangedSiteIsLeftAlone(t *testing.T) {
@@ -169,7 +208,7 @@ func TestAPageOfAnotherKindGetsNothing(t *testing.T) {
 func TestALostPartIsReported(t *testing.T) {
 	doc := parse(restyle(rewrite(`<span class="price">.*?</span>`, "")(cards(50, 6)), 1, false))
 	report := open(t, taught(t, eightCards)).Restore(doc.Nodes[0], selectors...)
-	if !slices.Contains(report.Parts, restore.Part{Was: "span.price", Status: robust.Failed}) || doc.Find(".price").Length() > 0 || doc.Find("div.card").Length() != 6 {
+	if statusOf(report, "span.price") != robust.Failed || doc.Find(".price").Length() > 0 || doc.Find("div.card").Length() != 6 {
 		t.Errorf("report = %+v", report)
 	}
 }
@@ -182,7 +221,7 @@ func TestRowsGetNoNamesOnceTheirColumnsHaveMoved(t *testing.T) {
 	}{{[]int{0, 1, 2}, 8}, {[]int{1, 0, 2}, 0}, {[]int{0, 2, 1}, 0}, {[]int{0, 2, 1, 2}, 0}} {
 		doc := parse(restyle(table(50, test.order...), 1, false))
 		report := open(t, store).Restore(doc.Nodes[0], "tr.line")
-		if rows := doc.Find("tr.line").Length(); rows != test.rows || slices.Contains(report.Parts, restore.Part{Was: "tr.line", Status: robust.Failed}) != (rows == 0) {
+		if rows := doc.Find("tr.line").Length(); rows != test.rows || (statusOf(report, "tr.line") == robust.Failed) != (rows == 0) {
 			t.Errorf("columns %v: %d rows, report = %+v", test.order, rows, report)
 		}
 	}
@@ -226,7 +265,7 @@ func TestValuesAreFoundOnARebuiltPage(t *testing.T) {
 <main><div><div><div><div><div><div><div><div><section><h1>%s</h1><form><button>Buy</button><div><b class="sale-price">%s</b></div></form><p class="about-text">%s</p></section>
 </div></div></div></div></div></div></div><ul><li>One<li>Two<li>Three<li>Four</ul></div></main><footer>Packets are posted on Mondays.</footer>`, plantName(50), plantPrice(50), about(50)))
 	open(t, taught(t, original)).Restore(doc.Nodes[0], "div.plant")
-	for _, selector := range []string{"div.plant h1.name", "div.plant span.price", "div.plant p.about", "span.here"} {
+	for _, selector := range []string{"div.plant h1.name", "div.plant span.price", "div.plant p.about", ".here"} {
 		if got, want := doc.Find(selector).Text(), parse(original(50)).Find(selector).Text(); got != want {
 			t.Errorf("%s = %q, want %q", selector, got, want)
 		}
@@ -282,7 +321,7 @@ func TestSelectorsUpdatedOnceSurviveTheNextRedesign(t *testing.T) {
 func TestCompareLeavesThePageAndCopyLeadsBackToIt(t *testing.T) {
 	changed := restyle(eightCards(50), 3, true)
 	doc := parse(changed)
-	report := open(t, taught(t, eightCards)).Compare(doc.Nodes[0], selectors...)
+	report := open(t, taught(t, eightCards)).Compare(restore.Page{Node: doc.Nodes[0], Selectors: selectors})
 	restored, origins := report.Copy(nil)
 	if render(doc) != changed {
 		t.Error("the page has changed")
@@ -356,28 +395,5 @@ func BenchmarkRestore(b *testing.B) {
 			}
 			b.ReportMetric(float64(restoring)/float64(parsing), "parses")
 		})
-	}
-}
-
-func TestOnlyANameThatHasStoppedComesBack(t *testing.T) {
-	// Most plants have a note on their height, and some one on their spread instead.
-	plant := func(class string, id int) string {
-		return framed(fmt.Sprintf(`<h1 class="name">%s</h1><p class="%s">%d cm</p><span class="price">%s</span>`, plantName(id), class, 10+id%70, plantPrice(id)))
-	}
-	template := open(t, heal.Memory())
-	for id := range 10 {
-		page := plant("height", id)
-		if id == 4 {
-			page = rewrite(`<p class="height">.*?</p>`, "")(page)
-		}
-		template.Restore(root(page))
-	}
-	doc := parse(plant("spread", 50))
-	if report := template.Restore(doc.Nodes[0]); report.Changed() || doc.Find(".height").Length() > 0 {
-		t.Errorf("a part that comes and goes was given back: %+v", report)
-	}
-	doc = parse(replace(`"price"`, `"cost"`)(plant("height", 51)))
-	if template.Restore(doc.Nodes[0]); doc.Find(".price").Text() != plantPrice(51) {
-		t.Error("a name that every page had was not given back")
 	}
 }

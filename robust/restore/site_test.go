@@ -124,10 +124,15 @@ func taught(t testing.TB, page func(first int) string) heal.Store {
 	for first := 1; first < 30; first += 8 {
 		template.Restore(root(page(first)), selectors...)
 	}
+	save(t, template)
+	return store
+}
+
+func save(t testing.TB, template *restore.Template) {
+	t.Helper()
 	if err := template.Save(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	return store
 }
 
 func eightCards(first int) string { return cards(first, 8) }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/antchfx/htmlquery"
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
@@ -90,7 +91,14 @@ func (r *Ruling) decision(s *Selector, scope *html.Node) (v robust.Value, judged
 		r.values[at] = Outcome(robust.Failed, "its stand-in is not valid: "+err.Error())
 		return r.values[at], true
 	}
-	if len(nodes) == 0 || found && slices.Equal(nodes, r.numbers(v)) {
+	isKnown := r.Mirror.knows(s) && err == nil
+	if len(nodes) == 0 && isKnown && !s.Outermost() {
+		r.values[at] = Outcome(robust.Absent, "")
+		return r.values[at], true
+	}
+	// After a redesign, what a selector matches as it is within a stand-in is no evidence against the set.
+	isOwnMatch := judged && !isKnown && slices.EqualFunc(nodes, s.carriers(scope), func(n dom.Node, own *html.Node) bool { return r.page.Source(n) == own })
+	if len(nodes) == 0 || isOwnMatch || found && slices.Equal(nodes, r.numbers(v)) {
 		return v, judged
 	}
 	// The set goes by looks, and may take the link for the cell that it stands in.
@@ -99,7 +107,7 @@ func (r *Ruling) decision(s *Selector, scope *html.Node) (v robust.Value, judged
 	}
 	isLeaf := len(s.children()) == 0
 	widensIt := isLeaf && slices.EqualFunc(nodes, r.numbers(v), holdsIt)
-	if found && !needsNames && !widensIt {
+	if found && !isKnown && !needsNames && !widensIt {
 		if isLeaf && v.Status != robust.Primary && r.contradicts(nodes, r.numbers(v)) {
 			v = Outcome(robust.Failed, "its wrappers and the template point at different values")
 			r.values[at] = v
@@ -257,14 +265,14 @@ func (r *Ruling) restores(s *Selector, n *html.Node) bool {
 	return r.matches[s][n]
 }
 
-// IsContainer reports whether an element holds several named ones with texts, as a record does and a paragraph does not.
+// IsContainer reports whether an element holds several with texts that are named or are its cells, as a record does and a paragraph does not.
 func IsContainer(n *html.Node) bool {
-	named := 0
+	parts := 0
 	for d := range n.Descendants() {
 		startsWithText := d.FirstChild != nil && d.FirstChild.Type == html.TextNode && strings.TrimSpace(d.FirstChild.Data) != ""
-		if startsWithText && htmlquery.ExistsAttr(d, "class") {
-			named++
+		if startsWithText && htmlquery.ExistsAttr(d, "class") || d.DataAtom == atom.Td || d.DataAtom == atom.Th {
+			parts++
 		}
 	}
-	return named > 1
+	return parts > 1
 }

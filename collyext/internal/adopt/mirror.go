@@ -19,14 +19,15 @@ type Mirror struct {
 	copies []*Copy
 	// rebuilt has the copy on which a selector matches again, or nil if none was found.
 	rebuilt map[*Selector]*Copy
+	known   map[*Selector]bool
 }
 
 // NewMirror returns the mirror of a page that has been compared with its template.
 func NewMirror(report restore.Report) *Mirror {
-	if !report.Changed() {
+	if !report.Restorable() {
 		return nil
 	}
-	return &Mirror{report: report, rebuilt: map[*Selector]*Copy{}}
+	return &Mirror{report: report, rebuilt: map[*Selector]*Copy{}, known: map[*Selector]bool{}}
 }
 
 // Added returns the copy to which names have only been added, or nil.
@@ -75,6 +76,16 @@ func (m *Mirror) Find(s *Selector, scope *html.Node) (nodes []*html.Node) {
 		}
 	}
 	return nodes
+}
+
+// knows reports whether what s finds in scope on the restored page is beyond doubt, even if that is nothing.
+func (m *Mirror) knows(s *Selector) bool {
+	known, asked := m.known[s]
+	if !asked {
+		known = !s.XPath && m.report.Knows(s.Text) && (s.Outermost() || m.knows(s.parent) && m.Rebuilt(s.parent) != nil)
+		m.known[s] = known
+	}
+	return known
 }
 
 // A Copy is one restored copy of a page. A nil Copy is the page itself.

@@ -111,13 +111,19 @@ func (r *Ruling) Replacement(s *Selector) robust.Selector {
 	return *last
 }
 
+// maxTried bounds the rows on which a replacement is tried, since the XPath engine is quadratic in them.
+// Our own evaluator has found all of them.
+const maxTried = 50
+
 // tried returns those forms of a selector that select just the stand-ins of s.
 func (r *Ruling) tried(s *Selector, candidate robust.Selector) robust.Selector {
 	works := func(q Query) bool {
 		find, err := q.compile()
-		return err == nil && !slices.ContainsFunc(r.scopes[s], func(n dom.Node) bool {
+		return err == nil && !slices.ContainsFunc(r.scopes[s][:min(len(r.scopes[s]), maxTried)], func(n dom.Node) bool {
 			scope := r.page.Source(n)
-			return !slices.Equal(find(scope), r.elements(r.values[place{s, scope}]))
+			standIns := r.elements(r.values[place{s, scope}])
+			isTooLong := q.XPath && len(standIns) > maxTried
+			return !isTooLong && !slices.Equal(find(scope), standIns)
 		})
 	}
 	if !works(Query{candidate.CSS, false}) {

@@ -197,6 +197,7 @@ func (s *Selector) CSS() (selectors []string) {
 			selectors = append(selectors, q.Text)
 		}
 	}
+	slices.Sort(selectors)
 	return selectors
 }
 

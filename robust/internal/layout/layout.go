@@ -144,7 +144,7 @@ func countLosses(counts schema.Counts, pages []schema.Marks) schema.Counts {
 
 // IsFixed reports whether all but a few of several pages have had a text.
 func (l *Layout) IsFixed(text schema.Mark) bool {
-	return l.Texts.Of > 1 && l.Texts.Constant().Has(text)
+	return l.Texts.Of > 1 && l.Texts.IsConstant(text)
 }
 
 // A page may lack a tenth of a layout's constant names, and more while few pages have been counted.

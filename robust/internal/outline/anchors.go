@@ -29,11 +29,6 @@ type indexed struct {
 	look   look
 	// The part has the number from, and those within it have the numbers up to to.
 	from, to int32
-	// These spare a [Glance] all lookups.
-	keys     []Key
-	children []*indexed
-	attrs    []string
-	opaque   bool
 }
 
 const (
@@ -49,11 +44,7 @@ func NewIndex(root *Part) *Index {
 	root.Walk(func(t, parent *Part) bool {
 		number := int32(len(x.order))
 		x.order = append(x.order, t)
-		x.parts[t] = &indexed{parent: parent, look: t.look(), from: number, to: number + 1, attrs: readable(t.Attrs), opaque: isOpaque(t.Tag)}
-		if up := x.parts[parent]; up != nil {
-			up.keys = append(up.keys, t.Key)
-			up.children = append(up.children, x.parts[t])
-		}
+		x.parts[t] = &indexed{parent: parent, look: t.look(), from: number, to: number + 1}
 		tokens := t.Fixed
 		if t.Pages < tellingPages {
 			tokens = t.Seen
@@ -74,6 +65,12 @@ func NewIndex(root *Part) *Index {
 	}
 	return x
 }
+
+// Parts returns them all, outer before inner.
+func (x *Index) Parts() []*Part { return x.order }
+
+// number returns a part's place in that order.
+func (x *Index) number(t *Part) int { return int(x.parts[t].from) }
 
 // Above returns the part that holds t, or nil for the body.
 func (x *Index) Above(t *Part) *Part { return x.parts[t].parent }

@@ -145,25 +145,41 @@ func (m *Match) Resembles(t *Part) bool {
 	return hasVaried || t.Shape.Means[leafLength] > longText
 }
 
-// Has reports whether another outline is of the same design, beyond doubt: t has nearly all its parts. What lies
-// within a part that t lacks counts only as far as its children, since one new box may hold more than all the rest.
-func (t *Part) Has(other *Part) bool {
-	const nearlyAll = 0.8
-	const prior = 0.01 // so that t has an outline of the body alone
-	var known, all float32
-	var walk func(ours, theirs *Part)
-	walk = func(ours, theirs *Part) {
-		for _, c := range theirs.Parts {
-			weight := 0.2 + 0.8*bit(c.Named())
-			if twin := ours.Child(c.Key); twin != nil {
-				known += weight
-				all += weight
-				walk(twin, c)
-			} else {
-				all += weight * float32(1+len(c.Parts)) * (1 + c.Shape.Means[leafCount])
-			}
+// KeepsOnlyItsFrame reports whether the texts that the site puts on every page are still there where
+// the markup is as it was, and are gone where it is not. A restyling keeps them; another kind of page does not.
+func (m *Match) KeepsOnlyItsFrame() bool {
+	const few = 0.3
+	var inFrame, elsewhere, survived float32
+	live := m.pageAnchors().live
+	for i, t := range m.index.order {
+		isOnEveryPage := t.Pages == m.index.Root.Pages && len(t.Fixed) > 0 && len(t.Fixed) == len(t.Seen)
+		isLive := bit(live[i+1] > live[i])
+		switch {
+		case !isOnEveryPage:
+		case m.First(t).Kept():
+			inFrame += isLive
+		default:
+			elsewhere++
+			survived += isLive
 		}
 	}
-	walk(t, other)
-	return (known+prior)/(all+prior) >= nearlyAll
+	return inFrame > survived && survived < few*elsewhere
+}
+
+// IsWeak reports whether a part was found by little. A box goes by how much of what it held was found:
+// once it has its name back, a selector such as "h2" reads whatever is in it.
+func (m *Match) IsWeak(t *Part) bool {
+	const sure, enough = 0.7, 0.3
+	var found, all float32
+	t.Walk(func(inner, _ *Part) bool {
+		if inner != t && 2*inner.Pages > t.Pages && !inner.Shape.textless() {
+			found += bit(m.First(inner).Score >= sure)
+			all++
+		}
+		return true
+	})
+	if t.Shape.textless() && all > 0 {
+		return found < enough*all
+	}
+	return m.Nodes[t] != nil && m.First(t).Score < sure
 }

@@ -19,7 +19,7 @@ type Key uint32
 
 const keyedClasses = 3
 
-// keyOf returns the key of an element. It is stored, so how it is made never changes.
+// keyOf returns the key of an element. It is stored, so an element whose key changes looks new to every stored outline.
 func keyOf(tag string, attrs []html.Attribute) Key {
 	sum := schema.Fresh.Add(tag)
 	for i := range attrs {
@@ -36,12 +36,32 @@ func keyOf(tag string, attrs []html.Attribute) Key {
 					break
 				}
 			}
-		case a.Key == "id" && read.HasDigit(a.Val) && !isHash(a.Val): // an item's own
-		case isNaming(a.Key) && !isSerial(a.Val):
+		case IsNaming(a.Key) && isKeyed(a.Key, a.Val, hasClass(attrs)):
 			sum += schema.Fresh.Add(a.Key).Add(a.Val)
 		}
 	}
 	return Key(sum)
+}
+
+// isKeyed reports whether a name other than a class goes into its element's key. An id that
+// looks made up by a program does so only for want of a class, since each row of a list may have its own.
+func isKeyed(key, value string, hasClass bool) bool {
+	isMadeUp := key == "id" && isHash(value) && read.HasDigit(value)
+	return !isItemsOwn(key, value) && (!isMadeUp || !hasClass)
+}
+
+func hasClass(attrs []html.Attribute) bool {
+	return slices.ContainsFunc(attrs, func(a html.Attribute) bool { return a.Key == "class" && a.Val != "" })
+}
+
+// IsItemsOwn reports whether a name such as "id=row5" may well be one item's, and not the site's.
+func IsItemsOwn(name string) bool {
+	key, value, _ := strings.Cut(name, "=")
+	return isItemsOwn(key, value)
+}
+
+func isItemsOwn(key, value string) bool {
+	return isSerial(value) || key == "id" && read.HasDigit(value) && !isHash(value)
 }
 
 // isSerial reports whether a name is like "post-213" or "row1234".
@@ -63,13 +83,27 @@ func isHash(name string) bool {
 	return isShort && (read.HasDigit(stem) || isHex)
 }
 
-// isNaming reports whether an attribute other than the class is one by which selectors find elements.
-func isNaming(attr string) bool {
+// IsNaming reports whether an attribute other than the class is one by which selectors find elements.
+func IsNaming(attr string) bool {
 	switch attr {
 	case "id", "itemprop", "data-testid", "data-test", "data-test-id", "data-qa", "data-cy", "data-hook", "data-automation", "data-component":
 		return true
 	}
 	return false
+}
+
+// IsReadable reports whether an attribute is one that holds data.
+func IsReadable(key string) bool {
+	switch key {
+	case "src", "href", "datetime", "content", "value":
+		return true
+	}
+	return strings.HasPrefix(key, "data-") && !IsNaming(key)
+}
+
+// IsDeferring reports whether an attribute is one in which a picture that is loaded lazily keeps its address.
+func IsDeferring(key string) bool {
+	return strings.HasPrefix(key, "data-") && (strings.HasSuffix(key, "src") || key == "data-original")
 }
 
 // Markup is the tag and the names that some elements all have.
@@ -105,9 +139,9 @@ func MarkupOf(tag string, attrs []html.Attribute) Markup {
 					m.Class = strings.TrimPrefix(m.Class+" "+class, " ")
 				}
 			}
-		case isNaming(a.Key) && len(a.Val) <= maxNameBytes && a.Val != "" && !secret.InMarkup(a.Val):
+		case IsNaming(a.Key) && len(a.Val) <= maxNameBytes && a.Val != "" && !secret.InMarkup(a.Val):
 			m.Names = append(m.Names, a.Key+"="+a.Val)
-		case !isNaming(a.Key) && len(others) < maxAttrs:
+		case !IsNaming(a.Key) && len(others) < maxAttrs:
 			others = append(others, a.Key)
 			if IsReadable(a.Key) {
 				if m.Kinds == nil {
@@ -167,6 +201,24 @@ func commonWords(a, b string) string {
 
 // Named reports whether the markup has a class or another name.
 func (m Markup) Named() bool { return m.Class != "" || len(m.Names) > 0 }
+
+// MayHave reports whether some elements with the markup may have a name: they all have it, or it may be one of the later classes that vary.
+func (m Markup) MayHave(name string) bool {
+	return !strings.HasPrefix(name, "class=") || len(strings.Fields(m.Class)) >= keyedClasses || slices.Contains(m.AllNames(), name)
+}
+
+// Readable returns the keys of its attributes that hold data.
+func (m Markup) Readable() []string {
+	return slices.DeleteFunc(strings.Fields(m.Attrs), func(key string) bool { return !IsReadable(key) })
+}
+
+// LastingNames returns its names but for those that may be one item's own. A [Census] has a mark for each.
+func (m Markup) LastingNames() []string {
+	return slices.DeleteFunc(m.AllNames(), func(name string) bool {
+		key, value, _ := strings.Cut(name, "=")
+		return !isKeyed(key, value, m.Class != "")
+	})
+}
 
 // AllNames returns the classes, as "class=price", and the other names.
 func (m Markup) AllNames() []string {

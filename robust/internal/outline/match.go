@@ -62,13 +62,17 @@ var levelsByPass = [...]int{3, 2, 2}
 
 // Match finds the parts on a page.
 func (x *Index) Match(p *Page) *Match {
-	m := &Match{Tree: p.Tree, page: p, index: x, Found: make([]Found, p.Len()), Nodes: map[*Part][]dom.Node{}, holds: make([]bool, p.Len())}
+	m := x.newMatch(p)
 	if p.body != dom.None {
 		m.give(x.Root, []dom.Node{p.body}, Found{Score: 1})
 		m.descend(x.Root)
 		m.findMoved()
 	}
 	return m
+}
+
+func (x *Index) newMatch(p *Page) *Match {
+	return &Match{Tree: p.Tree, page: p, index: x, Found: make([]Found, p.Len()), Nodes: map[*Part][]dom.Node{}, holds: make([]bool, p.Len())}
 }
 
 // First returns what was found of a part's first element, or nothing if the part is lost.

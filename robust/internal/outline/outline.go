@@ -37,6 +37,11 @@ type Part struct {
 	// Signs marks the words that told a reader what it is, on all its elements (signs.go).
 	Signs schema.Marks `json:"signs,omitempty"`
 
+	// Numbered has the ids such as "tab3" that several pages had on one of its elements, with the mark of the text that this begins with.
+	// A key leaves them out, since most such ids are an item's own. Those of a single page wait in unproven, which is not stored.
+	Numbered map[string]schema.Mark `json:"numbered,omitempty"`
+	unproven map[string]schema.Mark
+
 	// Parts are those within it, by key.
 	Parts []*Part `json:"parts,omitempty"`
 }
@@ -76,6 +81,7 @@ func (p *Page) part(nodes []dom.Node, depth int) *Part {
 	for _, n := range nodes[1:] {
 		part.Markup = part.common(p.markup(n))
 	}
+	part.unproven = p.numberedIDs(nodes)
 	for _, n := range nodes {
 		for token := range p.tokens(n) {
 			if len(part.Seen) < maxTokens && !part.Seen.Has(token) {
@@ -134,6 +140,7 @@ func merge(a, b *Part) *Part {
 		}
 	}
 	m.Signs = both(a.Signs, b.Signs)
+	m.Numbered = provenIDs(a, b)
 	m.Fixed = firstTokens(a.Fixed, b.Fixed, both(b.Seen, a.Seen))
 	m.Seen = firstTokens(m.Fixed, b.Seen, a.Seen)
 	for _, c := range a.Parts {
@@ -237,16 +244,6 @@ func (t *Part) size() float32 { return t.Shape.bytes() * float32(t.Count) / floa
 
 // Usual reports whether nearly every page that had the parent has had the part.
 func (t *Part) Usual(parent *Part) bool { return parent == nil || 5*t.Pages >= 4*parent.Pages }
-
-// Hash tells outlines apart by their keys.
-func (t *Part) Hash() Key {
-	sum := schema.Fresh
-	t.Walk(func(part, _ *Part) bool {
-		sum = sum.Mix(schema.Hash(part.Key))
-		return true
-	})
-	return Key(sum)
-}
 
 // Varies reports whether the part has text of its own that is not the same on every page.
 func (t *Part) Varies() bool {

@@ -126,6 +126,17 @@ func (p *Page) key(n dom.Node) Key {
 	return p.keys[n]
 }
 
+// Place returns the mark that a [Census] has for an element's key within its parent's.
+func (p *Page) Place(n dom.Node) schema.Mark { return p.key(n).Within(p.key(p.Parent(n))) }
+
+// HasLabel reports whether a label stands right before an element, or before what it fills.
+func (p *Page) HasLabel(n dom.Node) bool {
+	for p.labelOf(n) == "" && p.Parent(n) > p.body && p.fillsParent(n) {
+		n = p.Parent(n)
+	}
+	return p.labelOf(n) != ""
+}
+
 func (p *Page) within(n dom.Node) sums {
 	a, b := &p.before[n], &p.before[p.End(n)]
 	return sums{b.leaves - a.leaves, b.bytes - a.bytes, b.digits - a.digits, b.links - a.links, b.pictures - a.pictures}
@@ -160,17 +171,20 @@ func (p *Page) margins(rows [][]dom.Node, levels int) (before, after float32) {
 }
 
 // childGroups returns the children of some elements by key, in the order in which the keys first occur.
-func (p *Page) childGroups(nodes []dom.Node) (groups [][]dom.Node) {
-	numbers := map[Key]int{}
+func (p *Page) childGroups(nodes []dom.Node) [][]dom.Node { return groupChildren(p, nodes, p.key) }
+
+func groupChildren[K comparable](p *Page, nodes []dom.Node, keyOf func(dom.Node) K) (groups [][]dom.Node) {
+	numbers := map[K]int{}
 	for _, n := range nodes {
 		for c := range p.Children(n) {
 			if isIgnored(p.Tag(c)) || isOpaque(p.Tag(n)) {
 				continue
 			}
-			i, known := numbers[p.key(c)]
+			key := keyOf(c)
+			i, known := numbers[key]
 			if !known {
 				i = len(groups)
-				numbers[p.key(c)] = i
+				numbers[key] = i
 				groups = append(groups, nil)
 			}
 			groups[i] = append(groups[i], c)

@@ -59,7 +59,7 @@ func (m Markup) replacing(attrs []html.Attribute) (renamed []html.Attribute) {
 		renamed = append(renamed, html.Attribute{Key: key, Val: value})
 	}
 	for _, a := range attrs {
-		if a.Key != "class" && !isNaming(a.Key) {
+		if a.Key != "class" && !IsNaming(a.Key) {
 			renamed = append(renamed, a)
 		}
 	}

@@ -162,9 +162,9 @@ func (m *Match) lostValues() (lost []*Part, settings map[*Part]setting) {
 	var headline float32 = noHeadline
 	for _, t := range m.index.order[1:] {
 		above := m.index.Above(t)
-		up := places[m.index.Number(above)]
+		up := places[m.index.number(above)]
 		at := place{settingWords(m.index.parts[t].look.words, up.words), up.leaves + t.Before, up.inRow || above.Most >= manyRows}
-		places[m.index.Number(t)] = at
+		places[m.index.number(t)] = at
 		followsLogo := headline < logoLeaves && at.leaves > headline && len(t.Fixed) == 0
 		if t.Tag == "h1" && (headline < 0 || followsLogo) {
 			headline = at.leaves

@@ -56,8 +56,25 @@ func (c Counts) With(marks Marks) Counts {
 	return next
 }
 
+// Halved returns the counts with half their weight, so that later sightings count for more. Marks that were seen once are forgotten.
+func (c Counts) Halved() Counts {
+	half := Counts{Of: c.Of / 2, Changes: c.Changes / 2}
+	for i, m := range c.marks {
+		if c.times[i] > 1 {
+			half.marks, half.times = append(half.marks, m), append(half.times, c.times[i]/2)
+		}
+	}
+	return half
+}
+
 // isConstant reports whether nine in ten sightings had the numbered mark.
 func (c Counts) isConstant(i int) bool { return 10*int(c.times[i]) >= 9*c.Of }
+
+// IsConstant reports whether all but a few sightings had a mark.
+func (c Counts) IsConstant(m Mark) bool {
+	i, found := slices.BinarySearch(c.marks, m)
+	return found && c.isConstant(i)
+}
 
 // Seen returns the marks that any sighting had.
 func (c Counts) Seen() Marks { return c.marks }

@@ -4,15 +4,19 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io/fs"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/collyheal/collyheal/robust/heal"
 	"github.com/collyheal/collyheal/robust/restore"
 )
 
-var key = heal.Key{Name: "seeds", Part: "template"}
+var key = heal.Key{Name: "seeds", Part: heal.Template}
 
 func holding(t *testing.T, doc []byte) heal.Store {
 	store := heal.Memory()
@@ -70,7 +74,7 @@ func TestADamagedTemplateIsLeftToBeMended(t *testing.T) {
 func TestATemplateThatIsDamagedDuringACrawlIsLeftToo(t *testing.T) {
 	store := taught(t, eightCards)
 	template, conflict := open(t, store), []byte("<<<<<<< HEAD")
-	if err := store.Swap(t.Context(), heal.Key{Name: "seeds", Part: "template"}, stored(t, store), conflict); err != nil {
+	if err := store.Swap(t.Context(), key, stored(t, store), conflict); err != nil {
 		t.Fatal(err)
 	}
 	template.Restore(root(eightCards(1)))
@@ -82,7 +86,7 @@ func TestATemplateThatIsDamagedDuringACrawlIsLeftToo(t *testing.T) {
 func TestAnEmptiedStoreGetsTheOldDesignBack(t *testing.T) {
 	store := taught(t, eightCards)
 	template := open(t, store)
-	if err := store.Swap(t.Context(), heal.Key{Name: "seeds", Part: "template"}, stored(t, store), nil); err != nil {
+	if err := store.Swap(t.Context(), key, stored(t, store), nil); err != nil {
 		t.Fatal(err)
 	}
 	template.Restore(root(restyle(eightCards(1), 1, false)))
@@ -197,4 +201,118 @@ func FuzzOpen(f *testing.F) {
 			t.Error("the page's text has changed")
 		}
 	})
+}
+
+func TestFormat2Opens(t *testing.T) {
+	doc, err := os.ReadFile("testdata/template2.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	asSavedOnWindows := append([]byte("\ufeff"), bytes.ReplaceAll(doc, []byte("\n"), []byte("\r\n"))...)
+	for _, doc := range [][]byte{doc, asSavedOnWindows} {
+		store := holding(t, doc)
+		template := open(t, store)
+		if got, err := restore.NewTranslator(template).Translate("span.price"); got != "strong.cost" || err != nil {
+			t.Errorf("got %q, %v", got, err)
+		}
+		wantRestored(t, template, eightCards(60), goldenChange(eightCards(60)))
+		if save(t, template); !bytes.Equal(stored(t, store), doc) {
+			t.Error("it was rewritten")
+		}
+	}
+}
+
+// goldenChange is the one that testdata/template2.json has seen.
+var goldenChange = replace(`"card"`, `"tile"`, `"name"`, `"label"`, `"photo"`, `"picture"`, `"badge"`, `"flag"`, `"about"`, `"note"`,
+	`<span class="price"`, `<strong class="cost"`, "</span", "</strong", "data-date", "data-sown")
+
+func TestAReleasedTemplateMovesOutOfTheWorkingData(t *testing.T) {
+	doc, err := os.ReadFile("testdata/template1.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	released := fstest.MapFS{"seeds.json.heal/template": {Data: doc}}
+	wantRestored(t, open(t, heal.FS(released)), eightCards(60), restyle(eightCards(60), 1, true))
+
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, released); err != nil {
+		t.Fatal(err)
+	}
+	template := open(t, heal.Dir(dir))
+	template.Restore(root(eightCards(1)), selectors...)
+	save(t, template)
+	if _, err := os.Stat(filepath.Join(dir, "seeds.json.heal", "template")); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("the old file: %v", err)
+	}
+	if err := os.RemoveAll(filepath.Join(dir, "seeds.json.heal")); err != nil {
+		t.Fatal(err)
+	}
+	wantRestored(t, open(t, heal.Dir(dir)), eightCards(60), restyle(eightCards(60), 1, true))
+}
+
+func TestTheKeptFileChangesOnlyWithADesignOrADictionary(t *testing.T) {
+	store, night := taught(t, eightCards), 0
+	isRewritten := func(change func(string) string) bool {
+		before, template := stored(t, store), open(t, store)
+		night++
+		for page := range 6 {
+			template.Restore(root(change(cards(100*night+8*page, 5+page))), selectors...)
+		}
+		save(t, template)
+		return !bytes.Equal(stored(t, store), before)
+	}
+	got := []bool{isRewritten(unchanged), isRewritten(unchanged), isRewritten(renameAll), isRewritten(renameAll), isRewritten(renameAll)}
+	if want := []bool{false, false, true, false, false}; !slices.Equal(got, want) {
+		t.Errorf("rewritten on these nights: %v, want %v", got, want)
+	}
+}
+
+func TestEitherFileHealsAloneAndBringsTheOtherBack(t *testing.T) {
+	for _, lost := range []string{"seeds.template.json", "seeds.json.heal"} {
+		dir := t.TempDir()
+		first := open(t, heal.Dir(dir))
+		first.Restore(root(eightCards(1)), selectors...)
+		save(t, first)
+		if err := os.RemoveAll(filepath.Join(dir, lost)); err != nil {
+			t.Fatal(err)
+		}
+		second := open(t, heal.Dir(dir))
+		wantRestored(t, second, eightCards(50), renameAll(eightCards(50)))
+		save(t, second)
+		if _, err := os.Stat(filepath.Join(dir, lost)); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestWorkersThatMeetOneChangeKeepOneDesignForIt(t *testing.T) {
+	store := taught(t, eightCards)
+	workers := []*restore.Template{open(t, store), open(t, store)}
+	for i, template := range workers {
+		template.Restore(root(renameAll(cards(50+i, 4+i))), selectors...)
+	}
+	for _, template := range workers {
+		save(t, template)
+	}
+	if designs := bytes.Count(stored(t, store), []byte(`"outline"`)); designs != 2 {
+		t.Errorf("%d designs", designs)
+	}
+}
+
+func TestTheDesignThatAProgramIsWrittenForIsKept(t *testing.T) {
+	store, second := taught(t, eightCards), restyle(eightCards(50), 100, false)
+	selector := "div." + parse(second).Find("img").Parent().AttrOr("class", "")
+	for seed := range uint64(8) {
+		template := open(t, store)
+		for first := 50; first < 80; first += 8 {
+			doc := parse(restyle(eightCards(first), 100+seed, false))
+			if template.Restore(doc.Nodes[0], selector); doc.Find(selector).Length() != 8 {
+				t.Fatalf("it is lost after %d further restylings", seed)
+			}
+		}
+		save(t, template)
+	}
+	if designs := bytes.Count(stored(t, store), []byte(`"outline"`)); designs > 5 {
+		t.Errorf("%d designs are kept", designs)
+	}
 }

@@ -1,0 +1,94 @@
+package collyext
+
+import (
+	"reflect"
+	"sync"
+	"sync/atomic"
+
+	"github.com/gocolly/colly/v2"
+)
+
+// Colly does not export a collector's callbacks, so this file reaches them by reflection. If its fields change, we see none.
+
+// A registration is one call of a collector's OnHTML.
+type registration struct {
+	selector string
+	function uintptr
+	active   *atomic.Bool // OnHTMLDetach clears it
+}
+
+// A fieldNumbers has the places of the fields that we read, in a collector and in its record of a callback.
+type fieldNumbers struct{ callbacks, lock, selector, function, active int }
+
+// collyFields is nil if colly's types are not as we know them.
+var collyFields = sync.OnceValue(func() *fieldNumbers {
+	isKnown := true
+	find := func(in reflect.Type, name string, wanted reflect.Type) int {
+		field, found := in.FieldByName(name)
+		if isKnown = isKnown && found && field.Type == wanted; !isKnown {
+			return 0
+		}
+		return field.Index[0]
+	}
+	collector := reflect.TypeFor[colly.Collector]()
+	callbacks, found := collector.FieldByName("htmlCallbacks")
+	if !found || callbacks.Type.String() != "[]*colly.htmlCallbackContainer" {
+		return nil
+	}
+	record := callbacks.Type.Elem().Elem()
+	numbers := &fieldNumbers{
+		callbacks: callbacks.Index[0],
+		lock:      find(collector, "lock", reflect.TypeFor[*sync.RWMutex]()),
+		selector:  find(record, "Selector", reflect.TypeFor[string]()),
+		function:  find(record, "Function", reflect.TypeFor[colly.HTMLCallback]()),
+		active:    find(record, "active", reflect.TypeFor[atomic.Bool]()),
+	}
+	if !isKnown {
+		return nil
+	}
+	return numbers
+})
+
+func registrationsOf(c *colly.Collector) (all []registration) {
+	at, collector := collyFields(), reflect.ValueOf(c).Elem()
+	if at == nil {
+		return nil
+	}
+	mu := (*sync.RWMutex)(collector.Field(at.lock).UnsafePointer())
+	mu.RLock()
+	defer mu.RUnlock()
+	callbacks := collector.Field(at.callbacks)
+	for i := range callbacks.Len() {
+		record := callbacks.Index(i).Elem()
+		active := (*atomic.Bool)(record.Field(at.active).Addr().UnsafePointer())
+		all = append(all, registration{record.Field(at.selector).String(), record.Field(at.function).Pointer(), active})
+	}
+	return all
+}
+
+// callbacksOf returns the selectors and the functions of the user's own OnHTML callbacks that are not detached.
+func callbacksOf(c *colly.Collector) (selectors []string, functions []uintptr) {
+	for _, r := range registrationsOf(c) {
+		if r.selector != oncePerPage && !r.isMarker() && r.active.Load() {
+			selectors, functions = append(selectors, r.selector), append(functions, r.function)
+		}
+	}
+	return selectors, functions
+}
+
+func marker(*colly.HTMLElement) {}
+
+func (r registration) isMarker() bool { return r.function == reflect.ValueOf(marker).Pointer() }
+
+// markHTML lets OnHTMLDetach reach a callback of [Pages], which must run even where its selector matches nothing and so cannot
+// be registered under that. It registers an idle one in its place, and returns a function that says whether that is still attached.
+func markHTML(c *colly.Collector, selector string) (isAttached func() bool) {
+	c.OnHTML(selector, marker)
+	isAttached = func() bool { return true }
+	for _, r := range registrationsOf(c) {
+		if r.isMarker() && r.selector == selector {
+			isAttached = r.active.Load
+		}
+	}
+	return isAttached
+}

@@ -1,0 +1,203 @@
+package dictionary
+
+import (
+	"slices"
+
+	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/outline"
+	"github.com/collyheal/collyheal/robust/internal/schema"
+)
+
+// This file says which pairs of a match are to be believed, and what their elements have lost.
+
+// A pair is a part and the elements that are believed to be its own.
+type pair struct {
+	part  *outline.Part
+	nodes []dom.Node
+}
+
+// claims has the elements that have each loss, with how sure that is from 0 to 1.
+type claims struct {
+	losses []Loss // in the order of the outline
+	of     map[Loss]map[dom.Node]float32
+}
+
+func (cl *claims) add(l Loss, n dom.Node, sureness float32) {
+	if cl.of[l] == nil {
+		if cl.of == nil {
+			cl.of = map[Loss]map[dom.Node]float32{}
+		}
+		cl.of[l] = map[dom.Node]float32{}
+		cl.losses = append(cl.losses, l)
+	}
+	cl.of[l][n] = max(cl.of[l][n], sureness)
+}
+
+// pairs returns those that are to be believed. Where little has changed, a part must be one that mayHaveChanged accepts, or lie within a renamed one.
+func (c *Comparison) pairs(mayHaveChanged func(*outline.Part) bool) (pairs []pair) {
+	misleading, believed := c.misleadingParts(), map[*outline.Part]bool{}
+	for _, t := range c.old.Parts() {
+		nodes := slices.DeleteFunc(slices.Clone(c.match.Nodes[t]), func(n dom.Node) bool {
+			return !c.match.Found[n].Kept() && c.match.IsOtherKind(t, n)
+		})
+		if n, isAround := c.match.Around[t]; isAround && c.Extent == Redesigned {
+			nodes = append(nodes, n)
+		}
+		if len(nodes) == 0 || misleading[t] || c.Extent == Redesigned && c.match.IsWeak(t) {
+			continue
+		}
+		if c.Extent == Slight {
+			isRenamed := c.match.Renamed(t)
+			if !believed[c.old.Above(t)] && !mayHaveChanged(t) || isRenamed && !c.isPlainRenaming(t, nodes) {
+				continue
+			}
+			believed[t] = isRenamed
+		}
+		pairs = append(pairs, pair{t, nodes})
+	}
+	return pairs
+}
+
+// wasUsual reports whether nearly every page that had a part's parent has had the part.
+func (c *Comparison) wasUsual(t *outline.Part) bool { return t.Usual(c.old.Above(t)) }
+
+// isPlainRenaming reports whether some elements are a part in new markup. It is strict, for a page that
+// has otherwise not changed: there, one element in another's place is far likelier to be another thing.
+func (c *Comparison) isPlainRenaming(t *outline.Part, nodes []dom.Node) bool {
+	m := c.match
+	isKnown := slices.ContainsFunc(nodes, func(n dom.Node) bool { return m.Found[n].Kept() || c.seen.Has(c.page.Place(n)) })
+	return !isKnown && m.Resembles(t) && !m.StartsSale(nodes[0]) && !m.SaysOtherwise(t)
+}
+
+// misleadingParts returns those that were found, but whose names would lead a selector to a wrong value.
+func (c *Comparison) misleadingParts() map[*outline.Part]bool {
+	const selectorLevels = 4
+	m, misleading := c.match, map[*outline.Part]bool{}
+	for _, t := range c.old.Parts() {
+		// A selector such as "td:nth-child(2)" would read the wrong column, where without us it reads nothing.
+		if m.Disordered(t) {
+			for up, level := t, 0; up != nil && level < selectorLevels; level++ {
+				misleading[up] = true
+				up = c.old.Above(up)
+			}
+		}
+		if m.Renamed(t) {
+			// Without its signs, a part that pages often lack is likelier gone than reworded. So it is beside a new struck-out price.
+			lost, moved := m.LostSigns(t)
+			isOptional := t.Pages < c.old.Root.Pages
+			misleading[t] = misleading[t] || moved || isOptional && (lost || m.StartsSale(m.Nodes[t][0]))
+		}
+	}
+	return misleading
+}
+
+// claimsOf returns what the elements of some pairs have lost, and the new levels between them.
+func (c *Comparison) claimsOf(pairs []pair) *claims {
+	var cl claims
+	for _, p := range pairs {
+		c.claim(&cl, p)
+	}
+	c.claimWrappers(&cl, pairs)
+	return &cl
+}
+
+// claim adds what the elements of a pair have lost.
+func (c *Comparison) claim(cl *claims, p pair) {
+	for _, n := range p.nodes {
+		found := c.match.Found[n]
+		isOwn, sureness := found.Part == p.part, found.Score
+		if !isOwn {
+			sureness = aroundSureness
+		}
+		for _, name := range c.lostNames(p.part, n) {
+			if c.mayGet(n, p.part, name) {
+				cl.add(Loss{Name: name}, n, sureness)
+			}
+		}
+		if tag := c.page.Tag(n); tag != p.part.Tag && outline.MaySwap(tag, p.part.Tag) && (isOwn || found.Part == nil) {
+			cl.add(Loss{Tag: p.part.Tag}, n, sureness)
+		}
+	}
+	if l, moved := c.movedAttribute(p); moved {
+		for _, n := range p.nodes {
+			cl.add(l, n, 1)
+		}
+	}
+}
+
+// aroundSureness is that of an element that holds what a lost box did.
+const aroundSureness = 0.7
+
+// mayGet reports whether an element of a part may be given one of its names.
+func (c *Comparison) mayGet(n dom.Node, t *outline.Part, name string) bool {
+	key := attributeOf(name)
+	if value, _ := c.page.Attr(n, key); key != "class" && value != "" && !c.isNew(key+"="+value) {
+		return false // old selectors need the name that it has
+	}
+	// An element that is as like another part gets only what both had. On a textless one the rest may be data, such as the number of stars.
+	found := c.match.Found[n]
+	if found.Part == t && found.Rival != nil && len(t.Parts) == 0 && !slices.Contains(found.Rival.AllNames(), name) {
+		return false
+	}
+	// Among unchanged markup, an element that has only lost a class is in another state.
+	return c.Extent != Slight || len(c.startedNames(t, n)) > 0
+}
+
+// claimWrappers adds the new levels: all of them or, where little has changed, those next to some pairs.
+func (c *Comparison) claimWrappers(cl *claims, pairs []pair) {
+	isNear, isBox := map[dom.Node]bool{}, map[dom.Node]bool{}
+	for _, n := range c.match.Around {
+		isBox[n] = true
+	}
+	for _, p := range pairs {
+		for _, n := range p.nodes {
+			isNear[n] = c.match.Renamed(p.part)
+			for up := c.page.Parent(n); isNear[n] && c.match.IsWrapper(up); up = c.page.Parent(up) {
+				isNear[up] = true
+			}
+		}
+	}
+	for n := dom.Root + 1; int(n) < c.page.Len(); n++ {
+		isChanged := c.Extent != Slight || isNear[n] || isNear[c.page.Parent(n)]
+		if isChanged && !isBox[n] && c.match.IsWrapper(n) {
+			cl.add(Loss{Wrapper: true}, n, wrapperSureness)
+		}
+	}
+}
+
+// wrapperSureness is below that of most names, since an element that no old page had looks like a wrapper too.
+const wrapperSureness = 0.6
+
+// movedAttribute finds an attribute again if all of a part's elements have lost it, and it is the
+// only one, and they have all gained just one of its kind. A picture may also keep a placeholder.
+func (c *Comparison) movedAttribute(p pair) (l Loss, moved bool) {
+	had := p.part.Readable()
+	if len(had) == 0 {
+		return l, false
+	}
+	first := c.page.Attrs(p.nodes[0])
+	allHave := func(key, value string) bool {
+		return !slices.ContainsFunc(p.nodes, func(n dom.Node) bool { return valueOf(c.page.Attrs(n), key) != value })
+	}
+	var gained []string
+	for _, a := range first {
+		isLacked := slices.ContainsFunc(p.nodes, func(n dom.Node) bool { return valueOf(c.page.Attrs(n), a.Key) == "" })
+		if outline.IsReadable(a.Key) && !isLacked && !slices.Contains(had, a.Key) && !c.seen.Has(p.part.Key.With(a.Key)) {
+			gained = append(gained, a.Key)
+		}
+	}
+	if i := slices.IndexFunc(gained, outline.IsDeferring); i >= 0 && p.part.Tag == "img" && slices.Contains(had, "src") {
+		l, left := Loss{Attribute: "src", From: gained[i]}, valueOf(first, "src")
+		if isBlank(left) {
+			return l, true
+		}
+		l.Placeholder = schema.TextMark(left)
+		isNewForAll := allHave("src", left) && !p.part.Seen.Has(outline.TokenOf("src", left))
+		return l, isNewForAll && left != valueOf(first, l.From)
+	}
+	lost := slices.DeleteFunc(had, func(key string) bool { return !allHave(key, "") })
+	if len(lost) != 1 || len(gained) != 1 {
+		return l, false
+	}
+	return Loss{Attribute: lost[0], From: gained[0]}, p.part.Kinds[lost[0]] == outline.KindOf(valueOf(first, gained[0]))
+}

@@ -1,0 +1,101 @@
+package restore
+
+import (
+	"slices"
+
+	"github.com/collyheal/collyheal/robust/internal/dictionary"
+)
+
+// This file says which earlier designs a page has taken the place of, and has it vote on their dictionaries.
+
+// settlingPages of a design all vote. After them, only a page that shows something new does.
+const settlingPages = 12
+
+// earlierThan returns the designs before d that are not foreign, and that a program may still need.
+func (ds designs) earlierThan(d *design) (earlier designs) {
+	for _, other := range ds {
+		if other.ID == d.ID {
+			break
+		}
+		if !other.isForeign() && !ds.isRetired(other) {
+			earlier = append(earlier, other)
+		}
+	}
+	return earlier
+}
+
+func (ds designs) isRetired(d *design) bool {
+	return slices.ContainsFunc(ds.successors(d), func(l *link) bool { return l.Retired })
+}
+
+// isWorthComparing reports whether a page of a known design has something to say about an earlier one.
+func (v *visit) isWorthComparing(ds designs, f fit, isSampled bool) bool {
+	own := f.design
+	return slices.ContainsFunc(ds.earlierThan(own), func(old *design) bool {
+		switch l := own.linkTo(old.ID); {
+		case l == nil:
+			return true
+		case l.Change == "":
+			return l.Pages < trustedPages || isSampled && f.isUnusual(len(v.census.Marks))
+		case !ds.succeeds(own, l):
+			return false
+		default:
+			return l.Pages < settlingPages || isSampled && f.Gained > 0
+		}
+	})
+}
+
+// ballots compares the page with some earlier designs. It can follow only one kind of page: that which it is most like.
+func (v *visit) ballots(ds designs, own *design, earlier designs) (ballots []ballot) {
+	earlier = slices.DeleteFunc(slices.Clone(earlier), ds.isRetired)
+	// A page that is as usual in a design which follows some kind of page is of that kind.
+	isSettled := ds.predecessors(own) != nil && !own.fit(v.census.Marks).isUnusual(len(v.census.Marks))
+	var likest *design
+	for _, old := range earlier {
+		mayFollow := v.changeFrom(old) != "" && (!isSettled || ds.areKin(own, old)) && !ds.isAnothers(v.at.address, old)
+		if mayFollow && (likest == nil || v.compare(old).Likeness > v.compare(likest).Likeness) {
+			likest = old
+		}
+	}
+	for _, old := range earlier {
+		b := ballot{from: old.ID}
+		var known dictionary.Dictionary
+		l := own.linkTo(old.ID)
+		if l != nil {
+			known = l.Dictionary
+		}
+		switch change := v.changeFrom(old); {
+		case l != nil && l.Change == slight:
+			b.votes = v.slightVotes(old, known)
+		case change != "" && likest != nil && ds.areKin(old, likest):
+			b.change, b.votes = change, v.compare(old).Votes(known)
+		}
+		ballots = append(ballots, b)
+	}
+	return ballots
+}
+
+// slightVotes extends the dictionary of a slight change. It goes by the old outline, since
+// the old counts have the new names too, from the pages on which those were only suspected.
+func (v *visit) slightVotes(old *design, known dictionary.Dictionary) dictionary.Dictionary {
+	return dictionary.Compare(v.page, old.index(), dictionary.Old{Seen: old.Outline.MarksOn(0), Holds: true}).Votes(known)
+}
+
+// changeFrom returns "" unless the page may be one of an old design after a change.
+func (v *visit) changeFrom(old *design) change {
+	const frame = 1.0 / 3
+	if v.at.isOffRoute(old) && old.fit(v.census.Marks).kept() > frame {
+		return ""
+	}
+	switch extent := v.compare(old).Extent; {
+	case extent == dictionary.Restyled:
+		return restyled
+	case extent == dictionary.Redesigned && !v.at.isOffSite(old): // two shops on one platform are as alike as that
+		return redesigned
+	}
+	return ""
+}
+
+func isSuccessor(ballots []ballot) bool {
+	return slices.ContainsFunc(ballots, func(b ballot) bool { return b.change != "" })
+}

@@ -1,0 +1,252 @@
+package restore
+
+import (
+	"slices"
+	"time"
+
+	"golang.org/x/net/html"
+
+	"github.com/collyheal/collyheal/robust/internal/dictionary"
+	"github.com/collyheal/collyheal/robust/internal/outline"
+	"github.com/collyheal/collyheal/robust/internal/schema"
+)
+
+// A visit is the work on one page.
+type visit struct {
+	document *html.Node
+	census   *outline.Census
+	program  *program
+	at       location
+
+	// These are for a page that is learnt from or has changed.
+	page        *dictionary.Page
+	comparisons map[*design]*dictionary.Comparison
+
+	// These are what is made of it.
+	suspects     []dictionary.Suspect
+	own          *design
+	restorations []restoration
+}
+
+func newVisit(document, body *html.Node, address string, p *program) *visit {
+	return &visit{document: document, census: outline.CensusOf(body), program: p, at: locationOf(address)}
+}
+
+// outlined returns nil for a page that is too large to learn from.
+func (v *visit) outlined() *dictionary.Page {
+	if v.page == nil {
+		v.page = dictionary.NewPage(v.document)
+	}
+	if v.page.Len() > outline.MaxNodes {
+		return nil
+	}
+	return v.page
+}
+
+// compare pairs the page with a design's outline. It needs a page that can be outlined.
+func (v *visit) compare(d *design) *dictionary.Comparison {
+	if v.comparisons[d] == nil {
+		if v.comparisons == nil {
+			v.comparisons = map[*design]*dictionary.Comparison{}
+		}
+		f := d.fit(v.census.Marks)
+		counts := dictionary.Old{Seen: d.Names.Seen(), Kept: f.kept(), Holds: f.holds(), IsKnown: d.Addresses.Has(v.at.address)}
+		v.comparisons[d] = dictionary.Compare(v.page, d.index(), counts)
+	}
+	return v.comparisons[d]
+}
+
+// examine returns the page's design, which is nil unless it is a known one, and what there is to learn from the page.
+func (v *visit) examine(ds designs, sample, beginnings *sampler) (*design, []sighting) {
+	f, nearest := ds.place(v.census.Marks)
+	if f.design == nil && nearest.showsNothingNew(len(v.census.Marks)) {
+		f = nearest
+	}
+	// Comparing a page with every design is dear, and a crawl of many sites would do little else.
+	if f.design == nil && (!ds.haveRead(v.at.address) && !beginnings.takes(true) || v.outlined() == nil) {
+		return nil, nil
+	}
+	if f.design == nil && nearest.design != nil && !v.at.isOffRoute(nearest.design) && v.compare(nearest.design).Extent == dictionary.Slight {
+		f = nearest
+	}
+	if f.design == nil {
+		return nil, []sighting{v.beginDesign(ds, nearest)}
+	}
+	own := ds.across(f.design, v.census.Marks)
+	if own != f.design {
+		f = own.fit(v.census.Marks)
+	}
+	if own.isForeign() {
+		return own, v.examineForeign(ds, own, nearest, sample.takes(f.Gained > 0))
+	}
+	return own, v.examineOwn(ds, f, sample.takes(f.Gained > 0))
+}
+
+func (v *visit) sighting(of id) sighting {
+	return sighting{time: time.Now().UTC(), design: of, marks: v.census.Marks, at: v.at, program: v.program}
+}
+
+// beginDesign takes a page that is of no known design.
+func (v *visit) beginDesign(ds designs, nearest fit) sighting {
+	s := v.sighting(v.newID(ds))
+	s.begins, s.ballots = true, v.ballots(ds, &design{}, ds.own())
+	if isSuccessor(s.ballots) {
+		s.outline = outline.Of(v.page.Page)
+	} else if v.isWanted(ds, nearest) {
+		s.outline = outline.Of(v.page.Page)
+		// At a known address it is no other kind of page, but a change that we cannot read. What it has lost must still be reported.
+		for i, b := range s.ballots {
+			if ds.find(b.from).Addresses.Has(v.at.address) {
+				s.ballots[i].change = redesigned
+			}
+		}
+	}
+	return s
+}
+
+// newID gives workers that meet one change on one page the same id.
+func (v *visit) newID(ds designs) id {
+	sum := schema.Fresh
+	for _, m := range v.census.Marks {
+		sum = sum.Mix(schema.Hash(m))
+	}
+	for sum == 0 || ds.find(id(sum)) != nil {
+		sum++
+	}
+	return id(sum)
+}
+
+// isWanted reports whether the program is written for a page that is of none of its designs. Selectors that ask for
+// a name tell. Without those, a page is wanted if it stands in the site's frame, at an address that no other design had.
+func (v *visit) isWanted(ds designs, nearest fit) bool {
+	const frame = 0.4
+	if nearest.design == nil || v.program.findsByName(v.document) {
+		return true
+	}
+	isTooEarly := len(ds.own()) == 1 && nearest.design.Names.Of < trustedPages // the first page may have been the odd one
+	return v.program.mayRead(v.document) && (nearest.kept() >= frame || isTooEarly) && !ds.haveRead(v.at.address)
+}
+
+// examineForeign looks again, now and then, at pages that the program has not wanted.
+func (v *visit) examineForeign(ds designs, own *design, nearest fit, isSampled bool) []sighting {
+	isWanted := v.isWanted(ds, nearest)
+	if !isWanted && !isSampled && own.Names.Of >= trustedPages || v.outlined() == nil {
+		return nil
+	}
+	s := v.sighting(own.ID)
+	s.ballots = v.ballots(ds, own, ds.earlierThan(own))
+	if isWanted || isSuccessor(s.ballots) {
+		s.outline = outline.Of(v.page.Page)
+	}
+	return []sighting{s}
+}
+
+// examineOwn looks for a slight change on a page of a known design, and has some pages vote on its dictionaries.
+func (v *visit) examineOwn(ds designs, f fit, isSampled bool) []sighting {
+	own := f.design
+	isCompared := v.findSuspects(ds, f)
+	var earlier designs
+	if v.isWorthComparing(ds, f, isSampled) {
+		earlier = ds.earlierThan(own)
+	}
+	isLearnt := isSampled || len(earlier) > 0 || v.confirmsAddress(ds, own)
+	if isLearnt && v.outlined() == nil {
+		return nil
+	}
+	if !isLearnt && !isCompared && v.suspects == nil && !v.bringsBack(ds, own) {
+		return nil
+	}
+	s := v.sighting(own.ID)
+	s.suspects, s.ballots = v.suspects, v.ballots(ds, own, earlier)
+	if isCompared {
+		s.usurpers = v.compare(own).Usurpers()
+	}
+	s.used = slices.ContainsFunc(ds.predecessors(own), func(l *link) bool { return v.program.isNewer(own, ds.find(l.From)) })
+	switch confirmed := v.confirmed(own); {
+	case len(confirmed) > 0 && v.outlined() != nil:
+		return []sighting{s, v.beginSuccessor(ds, own, confirmed)}
+	case isLearnt && (v.suspects == nil || own.Outline.Pages < trustedPages):
+		// The old outline must not take in what may be a change. On a design's first pages, though, all that varies is suspect.
+		s.outline = outline.Of(v.page.Page)
+	}
+	return []sighting{s}
+}
+
+// findSuspects notes the parts that the page shows renamed. It reports whether that took a comparison.
+func (v *visit) findSuspects(ds designs, f fit) (isCompared bool) {
+	own := f.design
+	if v.at.isOffRoute(own) {
+		return false
+	}
+	for _, s := range own.Suspects {
+		if s.ShowsOn(v.document, v.census) {
+			v.suspects = append(v.suspects, s)
+		}
+	}
+	if f.Gained == 0 || !own.checklist().Suspects(v.census, own.Names) || v.outlined() == nil {
+		return v.comparisons[own] != nil
+	}
+	for _, s := range v.compare(own).Suspects() {
+		isKnown := slices.ContainsFunc(v.suspects, func(known dictionary.Suspect) bool { return known.Stopped == s.Stopped })
+		// A name that another design has is no new one, and may be what this one's stands for.
+		isReversal := slices.ContainsFunc(ds.predecessors(own), func(l *link) bool { return l.isOldOn(v.census.Marks) })
+		if !isKnown && !isReversal {
+			v.suspects = append(v.suspects, s)
+		}
+	}
+	return true
+}
+
+// confirmed returns the suspects that the page puts beyond doubt. A name that has stopped vouches for the others too.
+func (v *visit) confirmed(own *design) []dictionary.Suspect {
+	sure := slices.DeleteFunc(slices.Clone(v.suspects), func(s dictionary.Suspect) bool {
+		isSure := s.Pages+1 >= s.Patience || s.Plain && own.Addresses.Has(v.at.address)
+		return !isSure
+	})
+	if slices.ContainsFunc(sure, func(s dictionary.Suspect) bool { return s.Renamings.HasName() }) {
+		return v.suspects
+	}
+	return sure
+}
+
+// bringsBack reports whether the page has a name or is of a design that was thought to have stopped.
+func (v *visit) bringsBack(ds designs, own *design) bool {
+	for _, later := range ds {
+		if l := later.linkTo(own.ID); l != nil && l.isNews(later, v.at.address) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(own.Suspects, func(s dictionary.Suspect) bool { return v.census.Marks.Has(s.Stopped) })
+}
+
+// confirmsAddress reports whether the page is one of the first to show a design at an address of an earlier one.
+func (v *visit) confirmsAddress(ds designs, own *design) bool {
+	isWorthKeeping := len(own.Addresses) < maxAddresses && !own.Addresses.Has(v.at.address)
+	return isWorthKeeping && slices.ContainsFunc(own.Links, func(l link) bool {
+		old := ds.find(l.From)
+		return l.Change != "" && l.Change != restyled && old != nil && old.Addresses.Has(v.at.address)
+	})
+}
+
+// beginSuccessor takes the page on which a slight change is beyond doubt.
+func (v *visit) beginSuccessor(ds designs, old *design, confirmed []dictionary.Suspect) sighting {
+	s := v.sighting(v.newID(ds))
+	s.begins, s.follows, s.outline = true, old.ID, outline.Of(v.page.Page)
+	b := ballot{from: old.ID, change: slight, stopped: schema.Marks{}}
+	for _, suspect := range confirmed {
+		b.votes = append(b.votes, suspect.Renamings...)
+		b.stopped = b.stopped.With(suspect.Stopped)
+	}
+	s.ballots = []ballot{b}
+	for _, l := range ds.predecessors(old) {
+		switch earlier := ds.find(l.From); {
+		case l.Retired:
+		case l.Change == slight:
+			s.ballots = append(s.ballots, ballot{from: l.From, votes: v.slightVotes(earlier, l.Dictionary)})
+		case v.changeFrom(earlier) != "":
+			s.ballots = append(s.ballots, ballot{from: l.From, votes: v.compare(earlier).Votes(l.Dictionary)})
+		}
+	}
+	v.suspects = nil
+	return s
+}

@@ -1,0 +1,111 @@
+package restore
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/collyheal/collyheal/robust"
+	"github.com/collyheal/collyheal/robust/internal/outline"
+	"github.com/collyheal/collyheal/robust/internal/schema"
+)
+
+// A watched part is one that a crawler may well read, and that nearly every page has, or one that it asks for and many have.
+// Its presence is reported on every page.
+type watched struct {
+	Part  string      `json:"part"`
+	Key   outline.Key `json:"key"`
+	Names []string    `json:"names,omitempty"`
+	// Attribute is set if that is what is watched.
+	Attribute string `json:"attribute,omitempty"`
+}
+
+// These keep a report short.
+const (
+	maxWatched           = 24
+	maxWatchedAttributes = 12
+)
+
+func (w watched) mark() schema.Mark {
+	if w.Attribute != "" {
+		return w.Key.With(w.Attribute)
+	}
+	return w.Key.Mark()
+}
+
+func (w watched) String() string {
+	if w.Attribute != "" {
+		return w.Part + " @" + w.Attribute
+	}
+	return w.Part
+}
+
+// watch brings the watched parts up to date after a page. One that has been usual stays watched while it
+// is away, or its loss would soon hide behind itself. Once it is back, it has proved to come and go.
+func (d *design) watch(marks schema.Marks, p *program) {
+	isUsual := func(w watched) bool {
+		times := d.Names.Times(w.mark())
+		return d.Names.IsConstant(w.mark()) || p.asking(w.Names) != "" && times >= trustedPages && 3*times >= d.Names.Of
+	}
+	kept := slices.DeleteFunc(slices.Clone(d.Watched), func(w watched) bool {
+		isAway := !marks.Has(w.mark()) && d.Names.Times(w.mark()) >= trustedPages
+		return !isUsual(w) && !isAway
+	})
+	room := map[bool]int{false: maxWatched, true: maxWatchedAttributes}
+	for _, w := range kept {
+		room[w.Attribute != ""]--
+	}
+	for _, w := range worthWatching(d.Outline, p) {
+		isWatched := slices.ContainsFunc(kept, func(other watched) bool { return other.mark() == w.mark() })
+		if room[w.Attribute != ""] > 0 && isUsual(w) && !isWatched {
+			room[w.Attribute != ""]--
+			kept = append(kept, w)
+		}
+	}
+	d.Watched = kept
+}
+
+// worthWatching returns the parts that a program asks for, the named ones whose text differs
+// from page to page, and the attributes of those that are many.
+func worthWatching(root *outline.Part, p *program) []watched {
+	const many = 10
+	var parts []*outline.Part
+	root.Walk(func(t, _ *outline.Part) bool {
+		if t.Named() && t.Count > 1 {
+			parts = append(parts, t)
+		}
+		return true
+	})
+	slices.SortStableFunc(parts, func(a, b *outline.Part) int { return cmp.Compare(b.Pages, a.Pages) })
+	var askedFor, others []watched
+	for _, t := range parts {
+		w := watched{Part: t.String(), Key: t.Key, Names: t.AllNames()}
+		wrapsValue := len(t.Parts) == 1 && !t.Parts[0].Named() && t.Parts[0].Varies()
+		switch {
+		case p.asking(w.Names) != "":
+			askedFor = append(askedFor, w)
+		case t.Varies() || wrapsValue:
+			others = append(others, w)
+		}
+		for _, key := range t.Readable() {
+			if t.Count >= many && len(t.Fixed) < len(t.Seen) {
+				others = append(others, watched{Part: w.Part, Key: t.Key, Attribute: key})
+			}
+		}
+	}
+	return append(askedFor, others...)
+}
+
+// on returns how the part stands on a page of its design.
+func (w watched) on(census *outline.Census) Part {
+	part := Part{Was: w.String(), Status: robust.Absent}
+	switch {
+	case w.Attribute == "":
+		part.Count = census.Filled(w.Key)
+	case census.Marks.Has(w.mark()):
+		part.Count = 1
+	}
+	if part.Count > 0 {
+		part.Status = robust.Primary
+	}
+	return part
+}
