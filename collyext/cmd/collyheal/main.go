@@ -83,6 +83,7 @@ func rootCommand() *cobra.Command {
 		discoverCommand(),
 		trainCommand(),
 		rollbackCommand(),
+		fixCommand(),
 		modelsCommand(),
 		serveCommand(),
 	)
