@@ -20,7 +20,7 @@ const absentReason = "its surroundings are intact, and nothing like it stands th
 
 // isVacant reports whether a scope plainly lacks a field. A contest would find the same, at many times the cost.
 func (d *decider) isVacant(q *candidate.Query, scope expr.Scope) bool {
-	if q.Usual == nil && (!q.Fit().Known || q.InNewRows || isMissed(q)) {
+	if q.Usual == nil && (!q.Fit().Known || q.InNewRows || isMissed(q) || q.IsUnplaced()) {
 		return false
 	}
 	mayHaveMoved := func(v *schema.Variant) bool {
@@ -168,9 +168,9 @@ func hasLostAttribute(q *candidate.Query, v *schema.Variant, scope expr.Scope) b
 // isAbsent reports whether a contest without a winner shows that the field is not there.
 func (d *decider) isAbsent(c *contest) bool {
 	s := c.scores.Search
-	isKnown := s.Intact || s.Usual != nil
+	isKnown := s.Intact && !s.IsUnplaced() || s.Usual != nil
 	if !isKnown {
-		return s.Outlined.Trust*s.Outlined.Vacant >= restyled && c.scores.Lead < plausibleNearby
+		return isOutlinedVacant(s) && c.scores.Lead < plausibleNearby
 	}
 	if c.scores.Lead >= plausible || isReworded(&s.Query, s.Variant, s.Scopes[0]) || hasLostAttribute(&s.Query, s.Variant, s.Scopes[0]) {
 		return false

@@ -65,7 +65,9 @@ func (d *decider) newContest(t *task) *contest {
 	}
 	q.Scopes = scopes
 	s := candidate.NewSearch(q)
-	s.Outlined = d.outlined(q)
+	if !s.Intact || q.IsUnplaced() { // another layout's outline fits many a page, and has no say on one whose own is known
+		s.Outlined = d.outlined(q)
+	}
 	candidates := s.Propose(func(one *candidate.Copy) bool {
 		r := d.reject(s, one)
 		if c.rejected.doubted == "" && (r.doubted != "" || c.rejected.reason == "" && one.Wrappers != nil) {

@@ -73,13 +73,19 @@ func (d *decider) rejectOne(s *candidate.Search, c *candidate.Copy, compared *se
 
 // wasOtherPart reports whether a copy is known as something else on a restyled page, where the field's own place is empty.
 func wasOtherPart(s *candidate.Search, c *candidate.Copy) bool {
-	isVacant := s.Outlined.Trust*s.Outlined.Vacant >= restyled
-	return isVacant && c.Channel.InPage() && s.WasOtherPart(c.Typical()) && !s.HasLabel(c)
+	return isOutlinedVacant(s) && c.Channel.InPage() && s.WasOtherPart(c.Typical()) && !s.HasLabel(c)
+}
+
+// isOutlinedVacant reports whether the remembered outline shows that a changed page lacks the field.
+// It cannot show that of a list of records, whose rows it may simply not have recognised.
+func isOutlinedVacant(s *candidate.Search) bool {
+	isList := s.HasCells() && !s.InRows()
+	return !isList && s.Outlined.Trust*s.Outlined.Vacant >= restyled
 }
 
 // isFarOff reports whether a look-alike is neither in the gap of an optional field nor under its label, on a page that shows no change.
 func isFarOff(s *candidate.Search, c *candidate.Copy) bool {
-	if s.InRows() || !s.Field.Optional() || !s.Fit().Known || isMissed(&s.Query) {
+	if s.InRows() || !s.Field.Optional() || !s.Fit().Known || isMissed(&s.Query) || s.IsUnplaced() {
 		return false
 	}
 	return !c.Channel.InPage() || !s.InGap(c.Typical(), s.Profile) && !s.HasLabel(c)

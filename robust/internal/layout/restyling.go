@@ -38,16 +38,33 @@ func (v *View) Restyling(layouts []*Layout) (best *Restyling) {
 }
 
 func restyle(p *page.Page, index *outline.Index) *Restyling {
-	match := index.Match(outline.NewPage(p))
-	// Any outline covers a small page, so its own texts must be paired surely too.
-	shares := match.Shares()
-	trust := float64(shares.Covered * shares.Covered * min(1, 2*max(shares.Own, shares.Named*shares.Named/2)))
+	outlined := outline.NewPage(p)
+	match := index.Match(outlined)
+	trust := trustOf(match)
+	if len(index.Parts()) >= fewestAligned {
+		if aligned := index.Align(outlined); isRestyled(aligned.Shares()) && trustOf(aligned) > trust {
+			match, trust = aligned, trustOf(aligned)
+		}
+	}
 	if trust < leastTrust {
 		return nil
 	}
 	tree, origins := match.Rebuild()
 	restored := page.New(read.NewPage(tree, p.URL))
 	return &Restyling{Page: restored, View: NewView(restored), Trust: trust, origins: origins}
+}
+
+// fewestAligned parts it takes for their arrangement to tell much. A smaller tree aligns with many a rebuilt page.
+const fewestAligned = 50
+
+// isRestyled reports whether most of an outline's named parts are in their places, and nearly all of those still have a name.
+// Such a page is better aligned as a whole.
+func isRestyled(s outline.Shares) bool { return s.Named >= 0.7 && s.Named >= 0.95*(s.Kept+s.Renamed) }
+
+func trustOf(match *outline.Match) float64 {
+	// Any outline covers a small page, so its own texts must be paired surely too.
+	shares := match.Shares()
+	return float64(shares.Covered * shares.Covered * min(1, 2*max(shares.Own, shares.Named*shares.Named/2)))
 }
 
 // Origin returns the node of the page itself that n was made from.
