@@ -20,7 +20,7 @@ import (
 
 var (
 	nights = flag.Int("nights", 50, "how long the job runs; all six redesigns come in any case")
-	seeds  = flag.Uint64("seeds", 1, "how many different shops are simulated")
+	seeds  = flag.Uint64("seeds", 2, "how many different shops are simulated")
 )
 
 type item struct {
