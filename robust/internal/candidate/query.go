@@ -79,15 +79,22 @@ func (q *Query) Compare(look *schema.Look, r read.Reader, items []read.Item) set
 	return setting.Compare(setting.Value{Page: q.Page, Scope: q.ScopeAround(items[0].Node), Reader: r, Items: items}, look)
 }
 
-// IsUnplaced reports whether the field was not learnt on the page's layout, and nothing that stood near it is there.
+// IsUnplaced reports whether the page is built unlike the field's examples, and nothing that stood near the field is there.
 // It has then only been relocated on such pages, and no wrapper's silence says that it is absent.
 func (q *Query) IsUnplaced() bool {
-	isLearnt := slices.ContainsFunc(q.History.Examples, func(l *layout.Layout) bool { return l.ID == q.Fit().Layout.ID })
-	return !isLearnt && !q.InRows() && !slices.ContainsFunc(q.Field.Variants, func(v *schema.Variant) bool {
+	mayHavePlace := func(v *schema.Variant) bool {
 		near := v.Profile.MainLook().Near
 		return len(near) == 0 || slices.ContainsFunc(near, q.Page.Names().Has)
-	})
+	}
+	if q.InRows() || slices.ContainsFunc(q.Field.Variants, mayHavePlace) {
+		return false
+	}
+	learnt := q.View.Best(q.History.Examples)
+	return learnt == nil || !learnt.Known && learnt.Kept() < rebuilt
 }
+
+// rebuilt is the share of a layout's constant names under which a page is no mere variety of it.
+const rebuilt = 0.5
 
 // InGap reports whether n is new, and the nearest known element around it held the field or, if that is gone, stood near it.
 func (q *Query) InGap(n dom.Node, was *schema.Profile) bool {
