@@ -25,7 +25,8 @@ var collyFields = sync.OnceValue(func() *fieldNumbers {
 	isKnown := true
 	find := func(in reflect.Type, name string, wanted reflect.Type) int {
 		field, found := in.FieldByName(name)
-		if isKnown = isKnown && found && field.Type == wanted; !isKnown {
+		if !found || field.Type != wanted {
+			isKnown = false
 			return 0
 		}
 		return field.Index[0]

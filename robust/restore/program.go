@@ -83,7 +83,9 @@ func (p *program) mayRead(document *html.Node) bool {
 // isNewer reports whether a selector asks for a name that a design has, and an older one never had.
 func (s selector) isNewer(d, old *design) bool {
 	return slices.ContainsFunc(s.names, func(name string) bool {
-		return (d.Names.Seen().Has(outline.NameMark(name)) || d.hasInOutline(name)) && !old.hasInOutline(name) || d.linkTo(old.ID).lookUp().Replaces(name)
+		isInDesign := d.Names.Seen().Has(outline.NameMark(name)) || d.hasInOutline(name)
+		hasStarted := isInDesign && !old.hasInOutline(name)
+		return hasStarted || d.linkTo(old.ID).lookUp().Replaces(name)
 	})
 }
 

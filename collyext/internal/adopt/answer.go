@@ -98,7 +98,8 @@ func (r *Ruling) decision(s *Selector, scope *html.Node) (v robust.Value, judged
 	}
 	// After a redesign, what a selector matches as it is within a stand-in is no evidence against the set.
 	isOwnMatch := judged && !isKnown && slices.EqualFunc(nodes, s.carriers(scope), func(n dom.Node, own *html.Node) bool { return r.page.Source(n) == own })
-	if len(nodes) == 0 || isOwnMatch || found && slices.Equal(nodes, r.numbers(v)) {
+	setAgrees := found && slices.Equal(nodes, r.numbers(v))
+	if len(nodes) == 0 || isOwnMatch || setAgrees {
 		return v, judged
 	}
 	// The set goes by looks, and may take the link for the cell that it stands in.
@@ -107,7 +108,8 @@ func (r *Ruling) decision(s *Selector, scope *html.Node) (v robust.Value, judged
 	}
 	isLeaf := len(s.children()) == 0
 	widensIt := isLeaf && slices.EqualFunc(nodes, r.numbers(v), holdsIt)
-	if found && !isKnown && !needsNames && !widensIt {
+	templateWins := isKnown || needsNames || widensIt
+	if found && !templateWins {
 		if isLeaf && v.Status != robust.Primary && r.contradicts(nodes, r.numbers(v)) {
 			v = Outcome(robust.Failed, "its wrappers and the template point at different values")
 			r.values[at] = v
@@ -270,7 +272,9 @@ func IsContainer(n *html.Node) bool {
 	parts := 0
 	for d := range n.Descendants() {
 		startsWithText := d.FirstChild != nil && d.FirstChild.Type == html.TextNode && strings.TrimSpace(d.FirstChild.Data) != ""
-		if startsWithText && htmlquery.ExistsAttr(d, "class") || d.DataAtom == atom.Td || d.DataAtom == atom.Th {
+		isNamedText := startsWithText && htmlquery.ExistsAttr(d, "class")
+		isCell := d.DataAtom == atom.Td || d.DataAtom == atom.Th
+		if isNamedText || isCell {
 			parts++
 		}
 	}

@@ -82,10 +82,18 @@ func (m *Mirror) Find(s *Selector, scope *html.Node) (nodes []*html.Node) {
 func (m *Mirror) knows(s *Selector) bool {
 	known, asked := m.known[s]
 	if !asked {
-		known = !s.XPath && m.report.Knows(s.Text) && (s.Outermost() || m.knows(s.parent) && m.Rebuilt(s.parent) != nil)
+		known = !s.XPath && m.report.Knows(s.Text) && m.knowsScopeOf(s)
 		m.known[s] = known
 	}
 	return known
+}
+
+// knowsScopeOf reports whether s runs on the whole page, or within restored elements that are beyond doubt.
+func (m *Mirror) knowsScopeOf(s *Selector) bool {
+	if s.Outermost() {
+		return true
+	}
+	return m.knows(s.parent) && m.Rebuilt(s.parent) != nil
 }
 
 // A Copy is one restored copy of a page. A nil Copy is the page itself.

@@ -60,7 +60,9 @@ func roleOf(f *types.Func, argument int) role {
 // searches reports whether a library's function runs its selector within its receiver, and hands on what it finds.
 func searches(f *types.Func) bool {
 	name := f.Name()
-	return name == "OnHTML" || name == "Find" || strings.HasPrefix(name, "ForEach") || strings.HasPrefix(name, "ChildText") || strings.HasPrefix(name, "ChildAttr")
+	startsName := func(family string) bool { return strings.HasPrefix(name, family) }
+	isElementMethod := slices.ContainsFunc([]string{"ForEach", "ChildText", "ChildAttr"}, startsName)
+	return name == "OnHTML" || name == "Find" || isElementMethod
 }
 
 // narrows reports whether a library's function hands on some of its receiver's own elements.
@@ -73,6 +75,11 @@ func onlyPrints(f *types.Func) bool {
 	if f == nil || f.Pkg() == nil {
 		return false
 	}
-	path := f.Pkg().Path()
-	return path == "log" || path == "log/slog" || path == "fmt" && f.Name() == "Errorf"
+	switch f.Pkg().Path() {
+	case "log", "log/slog":
+		return true
+	case "fmt":
+		return f.Name() == "Errorf"
+	}
+	return false
 }

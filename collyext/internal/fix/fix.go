@@ -153,12 +153,13 @@ func (p *planner) translate(uses []use) (string, error) {
 	if u.role == selectorPath {
 		const separator = " >> "
 		old := strings.Split(u.text, separator)
-		steps := slices.Clone(old)
+		var steps []string
 		for i, step := range old {
-			var err error
-			if steps[i], err = p.translator.Translate(step, old[:i]...); err != nil {
+			mended, err := p.translator.Translate(step, old[:i]...)
+			if err != nil {
 				return "", err
 			}
+			steps = append(steps, mended)
 		}
 		return strings.Join(steps, separator), nil
 	}

@@ -55,7 +55,7 @@ func (e *Edit) add(entry *Entry) {
 
 // contradicts reports whether an element cannot be given both. It has one tag, and one value for any attribute but its class.
 func (l Loss) contradicts(other Loss) bool {
-	key, _, _ := strings.Cut(l.Name, "=")
+	key := attributeOf(l.Name)
 	switch {
 	case l == other, l.Wrapper, other.Wrapper:
 		return true

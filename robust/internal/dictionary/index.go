@@ -17,7 +17,6 @@ import (
 type rule struct {
 	Entry
 	matcher cascadia.Matcher
-	label   schema.Mark
 	// Its elements all have the names or, if there are none, the tag.
 	names []string
 	tag   string
@@ -31,11 +30,11 @@ func compile(e Entry) *rule {
 		return nil
 	}
 	last := group[0][len(group[0])-1]
-	return &rule{Entry: e, matcher: cascadia.MustCompile(e.Is), label: e.Label, names: last.Names(), tag: last.Tag}
+	return &rule{Entry: e, matcher: cascadia.MustCompile(e.Is), names: last.Names(), tag: last.Tag}
 }
 
 func (r *rule) matches(n *html.Node) bool {
-	return r.matcher.Match(n) && (r.label == 0 || r.label == labelOf(n))
+	return r.matcher.Match(n) && (r.Label == 0 || r.Label == labelOf(n))
 }
 
 // labelOf marks the nearest text before an element, if that is within a few levels of it.
