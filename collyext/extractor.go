@@ -77,11 +77,13 @@ func (x *Extractor[T]) Validate(field string, check func(text string) error) err
 // Extract returns the whole items of a response, in or out of scope, and an error that joins
 // a [*Failure] for each of the others. It calls neither OnItem nor the hooks for fallbacks
 // and failures, but the page is counted and may help a repair. Only the Body need be set.
+// Nothing is saved until [Extension.Wait] is called, so a unit test leaves the wrapper file alone.
 func (x *Extractor[T]) Extract(r *colly.Response) ([]T, error) {
 	if r == nil {
 		return nil, errors.New("collyheal: the response is nil")
 	}
 	x.byHand.Store(true)
+	x.tracker.healer.Hold()
 	page, err := pageOf(r, nil, x.tracker.fetcher.Load().MaxBodySize)
 	var items []T
 	var failures []error

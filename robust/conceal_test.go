@@ -1,13 +1,14 @@
 package robust_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/core"
-	"github.com/collyheal/collyheal/robust/internal/recall"
+	"github.com/collyheal/collyheal/robust/internal/schema"
 )
 
 func TestASetQuotesOnlyWhatWasLabelled(t *testing.T) {
@@ -60,8 +61,9 @@ func TestASetQuotesOnlyWhatWasLabelled(t *testing.T) {
 			}
 		}
 	}
-	if got := recall.Labels(repaired, parse(site("<h2>"+titleOf(1)+"</h2>"), addressOf(1)+"?api_key=another"))["title"].Text; got != titleOf(1) || !(*core.Set)(repaired).Knows("title", got) {
-		t.Errorf("the hashed title is recalled as %q", got)
+	isTitle := func(v schema.Seen) bool { return slices.Contains(v.AllItems(), schema.TextMark(titleOf(1))) }
+	if known := (*core.Set)(repaired).KnownAt(addressOf(1) + "?api_key=")["title"]; !slices.ContainsFunc(known, isTitle) {
+		t.Errorf("the hashed title is not among %v", known)
 	}
 }
 

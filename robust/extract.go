@@ -2,6 +2,7 @@ package robust
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/decide"
@@ -36,6 +37,52 @@ func (s *Set) Extract(on Page, opts ExtractOptions) Result {
 		return s.Refuse("there is no page")
 	}
 	p := s.unfolded(on, opts)
+	result := s.decide(p, opts)
+	if !opts.PrimaryOnly {
+		result = s.withListsInData(result, p, opts)
+	}
+	return result
+}
+
+// withListsInData looks in a page's data for the lists of records that its markup has lost.
+// It takes one only with all its cells, since data is full of lists that nobody sees.
+func (s *Set) withListsInData(result Result, p *read.Page, opts ExtractOptions) Result {
+	lost := slices.DeleteFunc(slices.Clone(s.core().Fields()), func(f *schema.Field) bool {
+		return f.Kind != schema.Records || result.Fields[f.Name].Status.Found() || result.Fields[f.Name].Status == Absent && f.Optional()
+	})
+	if len(lost) == 0 || slices.Contains(s.core().Learnt().Unfolded(), read.Data) {
+		return result
+	}
+	withData := p.Unfold([]read.Crease{read.Data}, nil)
+	if withData == p {
+		return result
+	}
+	again := s.decide(withData, opts)
+	for _, f := range lost {
+		if !again.Fields[f.Name].isWhole() {
+			continue
+		}
+		if result.Refusal != "" {
+			return again
+		}
+		result.Fields[f.Name] = again.Fields[f.Name]
+	}
+	return result
+}
+
+// isWhole reports whether a list has rows, and none of their cells has failed.
+func (v Value) isWhole() bool {
+	for _, row := range v.Items {
+		for _, cell := range row.Fields {
+			if cell.Status == Failed {
+				return false
+			}
+		}
+	}
+	return v.Status.Found()
+}
+
+func (s *Set) decide(p *read.Page, opts ExtractOptions) Result {
 	outcomes, refusal := decide.Page(s.core().Informed(), page.New(p), decide.Options{
 		Arbiter:       score.Fitted(),
 		MinConfidence: cmp.Or(opts.MinConfidence, DefaultMinConfidence),
@@ -83,7 +130,7 @@ func given(labels Labels) map[string]decide.Given {
 }
 
 func valueOf(p *read.Page, f *schema.Field, o *decide.Outcome, scope dom.Node) Value {
-	v := Value{Node: dom.None, Status: Status(o.Status.String()), Reason: o.Reason, doubted: o.Doubted, variety: o.Variety}
+	v := Value{Node: dom.None, Status: Status(o.Status.String()), Reason: o.Reason, variety: o.Variety}
 	if !o.Found() || len(o.Items) == 0 {
 		return v
 	}

@@ -138,14 +138,18 @@ func newLearner(examples []Example, opts LearnOptions) (*learner, error) {
 func (l *learner) neededCreases() (creases []read.Crease) {
 	const enough = 12 // of a label's texts
 	for i, e := range l.examples {
-		var texts []string
+		var texts, cells []string
 		for _, label := range e.Labels {
 			if label.kind() == Elements {
 				return nil
 			}
-			texts = append(texts, read.Sample(slices.Collect(label.texts(nil)), enough)...)
+			some := read.Sample(slices.Collect(label.texts(nil)), enough)
+			texts = append(texts, some...)
+			if label.kind() == Records {
+				cells = append(cells, some...)
+			}
 		}
-		creases = append(creases, locate.Creases(l.pages[i], texts)...)
+		creases = append(creases, locate.Creases(l.pages[i], texts, cells)...)
 	}
 	return slices.Compact(slices.Sorted(slices.Values(creases)))
 }

@@ -159,12 +159,20 @@ func TestSuggestNamesEachQuestionOnce(t *testing.T) {
 	}
 }
 
+func knownAt(set *robust.Set, address string) map[string]string {
+	known := map[string]string{}
+	for name, values := range (*core.Set)(set).KnownAt(address) {
+		known[name] = values[0].Texts[0]
+	}
+	return known
+}
+
 func TestOnlyWhatWasDecidedWithoutDoubtIsRecalled(t *testing.T) {
 	set := learn(t, restless{}, books...)
 	moved := func(n int) string { return book(titleOf(n), `<em class="fee-due">`+feeOf(n)+`</em>`) }
 	set = recall.WithMemory(set, remember(set, remember(set, &core.Memory{}, onLoan, 1, 1), moved, 2, 2))
 	for n, wantFee := range map[int]string{1: feeOf(1), 2: ""} {
-		if got := recall.Labels(set, parse(onLoan(n), addressOf(n))); got["title"].Text != titleOf(n) || got["fee"].Text != wantFee {
+		if got := knownAt(set, addressOf(n)); got["title"] != titleOf(n) || got["fee"] != wantFee {
 			t.Errorf("book %d: got %v, want its title and the fee %q", n, got, wantFee)
 		}
 	}
@@ -257,7 +265,7 @@ func TestGoldenMemories(t *testing.T) {
 		if informed.URLs()[0] != addressOf(3) || !bytes.Contains(m.Bytes(), []byte(`"outline":`)) {
 			t.Errorf("%s has lost its addresses or its outline", name)
 		}
-		if got := recall.Labels(informed, parse(onLoan(2), addressOf(2)))["fee"].Text; got != feeOf(2) {
+		if got := knownAt(informed, addressOf(2))["fee"]; got != feeOf(2) {
 			t.Errorf("%s recalls the fee %q, want %q", name, got, feeOf(2))
 		}
 	}

@@ -1,77 +1,57 @@
 package robust
 
 import (
+	"cmp"
+	"maps"
 	"slices"
-	"strings"
 
-	"github.com/collyheal/collyheal/robust/dom"
-	"github.com/collyheal/collyheal/robust/internal/core"
-	"github.com/collyheal/collyheal/robust/internal/locate"
+	"github.com/collyheal/collyheal/robust/internal/assign"
+	"github.com/collyheal/collyheal/robust/internal/page"
 	"github.com/collyheal/collyheal/robust/internal/read"
 	"github.com/collyheal/collyheal/robust/internal/schema"
+	"github.com/collyheal/collyheal/robust/internal/secret"
 )
 
-// manyValues is the number of them that do not all stay on a page by chance.
-const manyValues = 4
-
 // RecallFrom labels a page that was fetched again with those of its known values, from an earlier visit,
-// that still stand on it. Values that may have moved on, such as numbers and the first of many
-// headlines, are left out unless the rest shows the item to be unchanged, or the set finds the same.
-func (s *Set) RecallFrom(page Page, known Labels) Labels {
-	if page.Tree == nil {
+// that are still its fields. It leaves out one that has moved on, such as the price before a sale.
+func (s *Set) RecallFrom(on Page, known Labels) Labels {
+	if on.Tree == nil {
 		return nil
 	}
-	p := locate.NewPage(read.NewPage(page.Tree, page.URL).Unfold(s.core().Learnt().Unfolded(), nil))
-	isGone := func(text string) bool { return !p.Shows(p.Scope(dom.Root), text) }
-	recalled, fleeting := Labels{}, Labels{}
-	unchanged, sameItem := true, true
-	for _, f := range s.core().Fields() {
-		label := known[f.Name]
-		if !quotes(label, f) {
-			continue
-		}
-		isFleeting := label.kind() == Text && f.Profile().Fleeting()
-		switch {
-		case slices.ContainsFunc(slices.Collect(label.texts(nil)), isGone):
-			unchanged = false
-			sameItem = sameItem && isFleeting
-		case !isFleeting:
-			recalled[f.Name] = label
-		case !s.core().IsSuperseded(p.Page, dom.Root, label.Text):
-			fleeting[f.Name] = label
-		}
+	address := cmp.Or(secret.Clean(on.URL), "about:blank")
+	past := func(path []string) []schema.Seen {
+		elsewhere := slices.DeleteFunc(s.core().Past(path), func(v schema.Seen) bool { return v.URL == address })
+		return append(known.seenAt(address, path), elsewhere...)
 	}
+	p := read.NewPage(on.Tree, address).Unfold(s.core().Learnt().Unfolded(), nil)
+	opts := assign.Defaults(DefaultMinConfidence)
+	opts.Past, opts.Wanted = past, slices.Collect(maps.Keys(known))
+	settled := assign.Pages(s.core().Informed(), []*page.Page{page.New(p)}, opts)
 
-	// A number that still stands may be yesterday's. The rest of the item must vouch for it, or the page's own evidence.
-	vouched := unchanged && (len(recalled) > 0 || len(fleeting) >= manyValues)
-	var found Result
-	if sameItem && len(fleeting) > 0 {
-		found = s.Extract(page, ExtractOptions{})
-	}
-	for name, label := range fleeting {
-		v := found.Fields[name]
-		isFound := v.Text == label.Text || len(v.Items) == 1 && v.Items[0].Text == label.Text
-		if isFound || vouched && !strings.Contains(v.doubted, label.Text) {
+	recalled := Labels{}
+	for name, v := range s.Extract(on, ExtractOptions{}).Fields {
+		found := slices.Collect(v.Label().texts(on.Tree))
+		if settled != nil {
+			found = append(found, settled[0][name].Texts()...)
+		}
+		isGone := func(text string) bool {
+			return !slices.ContainsFunc(found, func(other string) bool { return read.Same(text, other) })
+		}
+		if label := known[name]; label.kind() != "" && !slices.ContainsFunc(slices.Collect(label.texts(nil)), isGone) {
 			recalled[name] = label
-		}
-	}
-
-	// An element is known by its text, but labelled by its node.
-	for _, f := range s.core().Fields() {
-		if label, ok := recalled[f.Name]; ok && core.IsLeaf(f) {
-			delete(recalled, f.Name)
-			if n, shown := p.Landmark(label.Text); shown {
-				recalled[f.Name] = Label{Nodes: []dom.Node{n}}
-			}
 		}
 	}
 	return recalled
 }
 
-// quotes reports whether a label gives texts of the form that a field has.
-func quotes(label Label, f *schema.Field) bool {
-	if f.Kind == schema.Elements {
-		return label.kind() == Text && core.IsLeaf(f)
+// seenAt returns the values that labels quote for the field or cell at a path.
+func (l Labels) seenAt(address string, path []string) (values []schema.Seen) {
+	label := l[path[0]]
+	if len(path) == 1 && (label.kind() == Text || label.kind() == List) {
+		return []schema.Seen{schema.SeenOf(address, slices.Collect(label.texts(nil)))}
 	}
-	return label.kind() == Kind(f.Kind)
+	for i := 0; len(path) > 1 && i < len(label.Rows); i++ {
+		values = append(values, label.Rows[i].seenAt(address, path[1:])...)
+	}
+	return values
 }

@@ -51,9 +51,7 @@ type Value struct {
 	// Trace is set for a page's own fields under [ExtractOptions.Trace].
 	Trace *Trace
 
-	kind Kind
-	// doubted is a text in the field's place that may mean something else.
-	doubted string
+	kind    Kind
 	variety bool
 }
 

@@ -154,7 +154,7 @@ func FuzzParse(f *testing.F) {
 		}
 		for _, page := range pages {
 			set.Extract(page, robust.ExtractOptions{Trace: true})
-			recall.Labels(set, page)
+			recall.Labels(set, []robust.Page{page, page}, []string{set.Fields()[0].Name}, nil)
 		}
 		if again, err := robust.Parse(set.Bytes()); err != nil || !bytes.Equal(again.Bytes(), set.Bytes()) {
 			t.Fatalf("it does not survive being written: %v", err)

@@ -10,7 +10,7 @@ import (
 )
 
 // unfolded returns a page with its markup in place: what the examples sent folded, what it streams, and what a lost field's wrappers find
-// in a comment or a <noscript>. Those often hold dead markup, so a comment is opened only for a list.
+// in a comment, a <noscript> or its data. Those often hold dead markup, so a comment is opened only for a list.
 func (s *Set) unfolded(on Page, opts ExtractOptions) *read.Page {
 	known := s.core().Learnt().Unfolded()
 	p := read.NewPage(on.Tree, on.URL).Unfold(known, nil)
@@ -18,7 +18,7 @@ func (s *Set) unfolded(on Page, opts ExtractOptions) *read.Page {
 		return p
 	}
 	unread := unselected(s.core().Learnt().Fields, p)
-	for _, crease := range []read.Crease{read.Streamed, read.Noscript, read.Commented} {
+	for _, crease := range []read.Crease{read.Streamed, read.Noscript, read.Commented, read.Data} {
 		if slices.Contains(known, crease) {
 			continue
 		}
@@ -44,6 +44,9 @@ func unselected(fields []*schema.Field, p *read.Page) []*schema.Field {
 func mayBeFolded(f *schema.Field, crease read.Crease) bool {
 	if crease == read.Streamed {
 		return true
+	}
+	if crease == read.Data {
+		return f.Kind == schema.Records
 	}
 	return !f.Profile().Optional && (f.Kind != schema.Text || crease == read.Noscript)
 }

@@ -12,19 +12,28 @@ import (
 )
 
 var (
-	errMisreads   = errors.New("the new wrappers do not read the gathered pages as agreed")
+	errMisreads   = errors.New("the new wrappers do not read the gathered pages as they were labelled")
 	errRegression = errors.New("the new wrappers change what is read from pages that are read well")
 	errScattered  = errors.New("no two of the gathered pages share a layout")
 )
 
-// misreadings tries the whole revised set on the examples, and returns the fields that it does not read
-// by a primary and as labelled. If the revision makes any other field lose its value, it returns all the revised fields.
+// misreadings tries the whole revised set on the examples. It returns the fields that it gives another value than their label,
+// or that it does not read by a primary on most. If the revision makes any other field lose its value, it returns all the revised fields.
 func misreadings(read reader, base, next *robust.Set, examples []evidence, fields []string) map[string]error {
-	faults := map[string]error{}
+	faults, margins := map[string]error{}, map[string]int{}
 	for _, e := range examples {
 		after := read(next, e.Page)
 		for field, label := range e.Labels {
-			if !readsAs(after.Fields[field], label) {
+			v := after.Fields[field]
+			switch {
+			case v.Status.Found() && !covers(v.Label(), label):
+				faults[field] = errMisreads
+			case blank(label):
+			case v.Status == robust.Primary, v.Status.Found() && isOurs(e) && label.Rows != nil: // a cell may still be unsettled
+				margins[field]++
+			case isOurs(e):
+				margins[field] -= 2
+			default:
 				faults[field] = errMisreads
 			}
 		}
@@ -32,6 +41,11 @@ func misreadings(read reader, base, next *robust.Set, examples []evidence, field
 			if was.Status.Found() && !after.Fields[other].Status.Found() && !slices.Contains(fields, other) {
 				return blame(fields, fmt.Errorf("with the new wrappers, field %q would no longer be found", other))
 			}
+		}
+	}
+	for field, margin := range margins {
+		if margin < 0 {
+			faults[field] = errMisreads
 		}
 	}
 	return faults
@@ -65,37 +79,21 @@ func regressions(read reader, base, next *robust.Set, witnesses []sample, fields
 }
 
 // dropLoners removes each label whose new layout is used by no other example, since one page must not
-// rewrite the set. It reports whether it removed any. Taught labels always stay. A recalled one stays if
-// its layout reads a different value from another of the pages, as a menu entry with the same words would not.
-func dropLoners(read reader, next *robust.Set, examples []evidence, pages []robust.Page) (dropped bool) {
-	results := map[robust.Page]robust.Result{}
-	for _, page := range pages {
-		results[page] = read(next, page)
-	}
+// rewrite the set. It reports whether it removed any. Taught labels always stay.
+func dropLoners(read reader, next *robust.Set, examples []evidence) (dropped bool) {
 	type layout struct{ field, primary string }
 	users := map[layout][]evidence{}
 	for _, e := range examples {
-		for field := range e.Labels {
-			l := layout{field, results[e.Page].Fields[field].Wrapper}
-			users[l] = append(users[l], e)
+		for field, v := range read(next, e.Page).Fields {
+			if !blank(e.Labels[field]) && v.Status.Found() {
+				l := layout{field, v.Wrapper}
+				users[l] = append(users[l], e)
+			}
 		}
 	}
 	for l, all := range users {
-		e := all[0]
-		if len(all) > 1 || e.origin == byTeaching {
-			continue
-		}
-		bearsOut := func(page robust.Page) bool {
-			v := results[page].Fields[l.field]
-			same := covers(v.Label(), e.Labels[l.field])
-			if len(e.Labels[l.field].Nodes) > 0 { // node numbers differ between pages, so compare the texts
-				same = slices.EqualFunc(v.Items, results[e.Page].Fields[l.field].Items, func(a, b robust.Value) bool { return a.Text == b.Text })
-			}
-			return v.Status == robust.Primary && v.Wrapper == l.primary && !same
-		}
-		confirmed := e.origin == byRecall && slices.ContainsFunc(pages, bearsOut)
-		if !confirmed {
-			delete(e.Labels, l.field)
+		if len(all) == 1 && isOurs(all[0]) {
+			delete(all[0].Labels, l.field)
 			dropped = true
 		}
 	}

@@ -15,7 +15,7 @@ func card(t *testing.T, markup, name string) sample {
 
 func evidenceOf(samples ...sample) (all []evidence) {
 	for _, s := range samples {
-		all = append(all, evidence{robust.Example{Page: s.page(), Labels: s.labels}, s.origin})
+		all = append(all, s.evidence(s.labels))
 	}
 	return all
 }
@@ -68,14 +68,14 @@ func TestARevisionMustNotCostAnotherFieldItsValue(t *testing.T) {
 	}
 }
 
-func TestALayoutNeedsTwoAgreedPages(t *testing.T) {
+func TestALayoutNeedsTwoPages(t *testing.T) {
 	base := learn(t, card(t, `<div><b title="%s">%s</b></div>`, "Edsger"))
 	h, fields := New(Memory(), "", Options{}), []string{"name"}
 	samples := []sample{card(t, nameFirst, "Ada"), card(t, nameBoxed, "Barbara")}
-	if d := h.reviser.draft(t.Context(), base, samples, fields, true); d.set != nil || !errors.Is(d.rejected["name"], errScattered) {
+	if d := h.reviser.draft(t.Context(), base, evidenceOf(samples...), fields, true); d.set != nil || !errors.Is(d.rejected["name"], errScattered) {
 		t.Fatalf("got %+v", d)
 	}
-	d := h.reviser.draft(t.Context(), base, append(samples, card(t, nameFirst, "Grace")), fields, true)
+	d := h.reviser.draft(t.Context(), base, evidenceOf(append(samples, card(t, nameFirst, "Grace"))...), fields, true)
 	if d.set == nil || len(d.set.Fields()[0].Layouts) != 2 {
 		t.Errorf("got %+v, want the old layout and one new", d)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -24,9 +25,9 @@ type draft struct {
 	rejected map[string]error
 }
 
-// draft learns fields from the samples as a revision of base, which may be nil. A field that
+// draft learns fields from some examples as a revision of base, which may be nil. A field that
 // fails is rejected, and the rest are learnt again without it.
-func (r *reviser) draft(ctx context.Context, base *robust.Set, samples []sample, fields []string, repairing bool) draft {
+func (r *reviser) draft(ctx context.Context, base *robust.Set, examples []evidence, fields []string, repairing bool) draft {
 	ctx, cancel := context.WithTimeout(ctx, learnTimeout)
 	defer cancel()
 	d := draft{fields: slices.Clone(fields), rejected: map[string]error{}}
@@ -38,14 +39,10 @@ func (r *reviser) draft(ctx context.Context, base *robust.Set, samples []sample,
 	if len(fields) == 0 {
 		return d
 	}
-	all, pages := make([]evidence, len(samples)), make([]robust.Page, len(samples))
-	for i, s := range samples {
-		pages[i] = s.page()
-		all[i] = evidence{robust.Example{Page: pages[i], Labels: s.labels}, s.origin}
-	}
+	all := slices.Clone(examples)
 	for {
 		for _, field := range d.fields {
-			if !slices.ContainsFunc(all, func(e evidence) bool { _, ok := e.Labels[field]; return ok }) {
+			if !slices.ContainsFunc(all, func(e evidence) bool { return !blank(e.Labels[field]) }) {
 				d.rejected[field] = errScattered
 			}
 		}
@@ -61,7 +58,7 @@ func (r *reviser) draft(ctx context.Context, base *robust.Set, samples []sample,
 		next, faults := r.learn(ctx, base, all, d.fields)
 		if next != nil && repairing {
 			faults = misreadings(r.watch.read, base, next, all, d.fields)
-			if len(faults) == 0 && dropLoners(r.watch.read, next, all, pages) {
+			if len(faults) == 0 && dropLoners(r.watch.read, next, all) {
 				continue
 			}
 		}
@@ -89,6 +86,19 @@ func (r *reviser) draft(ctx context.Context, base *robust.Set, samples []sample,
 type evidence struct {
 	robust.Example
 	origin origin
+}
+
+func (s sample) evidence(labels robust.Labels) evidence {
+	return evidence{robust.Example{Page: s.page(), Labels: labels}, s.origin}
+}
+
+// labelledFields returns those that have a label on any of some examples.
+func labelledFields(examples []evidence) (fields []string) {
+	for _, e := range examples {
+		fields = slices.AppendSeq(fields, maps.Keys(e.Labels))
+	}
+	slices.Sort(fields)
+	return slices.Compact(fields)
 }
 
 // isOurs reports whether the healer found the labels itself, and was not taught them.
@@ -152,8 +162,8 @@ func reason(all []evidence) string {
 		origin origin
 		words  string
 	}{
-		{byAgreement, "on which independent evidence agreed"},
-		{byRecall, "fetched again for values already known"},
+		{byCrawling, "of the crawl"},
+		{byFetching, "fetched again for values already known"},
 		{byTeaching, "labelled by the crawler"},
 	} {
 		if n := origins[source.origin]; n == 1 {

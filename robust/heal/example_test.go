@@ -82,7 +82,7 @@ func ExampleRollback() {
 		fmt.Println(r.Number, r.Reason)
 	}
 	// Output:
-	// 2 learnt from 3 pages on which independent evidence agreed
+	// 2 learnt from 3 pages of the crawl
 	// 3 revision 2 was rolled back
 }
 

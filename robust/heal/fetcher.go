@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -14,7 +13,6 @@ import (
 
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/internal/read"
-	"github.com/collyheal/collyheal/robust/internal/recall"
 	"github.com/collyheal/collyheal/robust/internal/secret"
 )
 
@@ -45,23 +43,21 @@ type fetcher struct {
 	streak atomic.Int64 // how many pages in a row have lost a field
 
 	mu     sync.Mutex
-	lost   []sample  // unlabelled pages that call for a round
+	called bool      // for a round
 	until  time.Time // the end of the pause, as this healer last saw it in the store
 	rounds int       // how many this healer has begun since the last revision
 }
 
-// noteLoss takes a page that has lost a field, and reports whether a round is due.
-func (f *fetcher) noteLoss(page robust.Page) bool {
+// noteLoss counts a page that has lost a field, and reports whether a round is due.
+func (f *fetcher) noteLoss() bool {
 	if f.fetch == nil {
 		return false
 	}
 	f.streak.Add(1)
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	due := (f.impatient() || time.Now().After(f.until)) && len(f.lost) < quorum
-	if due {
-		f.lost = append(f.lost, newSample(page, nil, ""))
-	}
+	due := f.impatient() || time.Now().After(f.until)
+	f.called = f.called || due
 	return due
 }
 
@@ -77,29 +73,30 @@ func (f *fetcher) endStreak() {
 	}
 }
 
-func (f *fetcher) takeLost() (lost []sample) {
+// takeCall reports whether a page has called for a round since the last one.
+func (f *fetcher) takeCall() (called bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	lost, f.lost = f.lost, nil
-	return lost
+	called, f.called = f.called, false
+	return called
 }
 
 func (f *fetcher) reset() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.lost, f.until, f.rounds = nil, time.Time{}, 0
+	f.called, f.until, f.rounds = false, time.Time{}, 0
 	f.endStreak()
 }
 
-// round fetches known pages, if it is this healer's turn. It also returns the pages
-// that lost a field in the meantime, so that they do not start another round.
-func (f *fetcher) round(ctx context.Context, set *robust.Set) (samples, lost []sample) {
+// round fetches known pages, if it is this healer's turn.
+func (f *fetcher) round(ctx context.Context, set *robust.Set) (samples []sample) {
 	f.mu.Lock()
 	impatient := f.impatient()
 	f.mu.Unlock()
 
 	ours, claim := false, fetchClaim{Until: now().Add(firstFetchPause)}
-	if len(f.knownPages(set, 0)) > 0 {
+	known := set.URLs()
+	if len(known) > 0 {
 		claim = f.shelf.edit(ctx, set, func(p *pool) {
 			if p.claim.Revision != set.Revision() {
 				p.claim = fetchClaim{Revision: set.Revision()}
@@ -113,7 +110,7 @@ func (f *fetcher) round(ctx context.Context, set *robust.Set) (samples, lost []s
 	}
 	var err error
 	if ours {
-		samples, err = f.revisit(ctx, set, f.knownPages(set, claim.Count-1))
+		samples, err = f.revisit(ctx, set, share(known, claim.Count-1))
 	}
 
 	f.mu.Lock()
@@ -126,35 +123,12 @@ func (f *fetcher) round(ctx context.Context, set *robust.Set) (samples, lost []s
 		f.rounds++
 		f.endStreak()
 	}
-	if !f.impatient() {
-		lost, f.lost = f.lost, nil
-	}
-	return samples, lost
+	f.called = f.called && f.impatient() // the pages that were lost meanwhile have had their round
+	return samples
 }
 
-// A knownPage is an address whose values are known. If labels is nil, the set itself has them.
-type knownPage struct {
-	url    string
-	labels robust.Labels
-}
-
-// knownPages returns the pages to fetch in a round. Where there are too many, each round starts further down the list.
-func (f *fetcher) knownPages(set *robust.Set, round int) (known []knownPage) {
-	for _, address := range set.URLs() {
-		known = append(known, knownPage{url: address})
-	}
-	for _, w := range slices.Backward(f.watch.recentWitnesses()) {
-		texts := maps.Clone(w.labels)
-		maps.DeleteFunc(texts, func(_ string, l robust.Label) bool { return len(l.Nodes) > 0 }) // node numbers mean nothing in a new fetch
-		if w.url == "" || w.posted || len(texts) == 0 {
-			continue
-		}
-		if i := slices.IndexFunc(known, func(k knownPage) bool { return k.url == w.url }); i >= 0 {
-			known[i].labels = texts
-		} else {
-			known = append(known, knownPage{w.url, texts})
-		}
-	}
+// share returns the addresses to fetch in a round. Where there are too many, each round starts further down the list.
+func share(known []string, round int) []string {
 	if len(known) <= maxFetches {
 		return known
 	}
@@ -164,31 +138,31 @@ func (f *fetcher) knownPages(set *robust.Set, round int) (known []knownPage) {
 
 // revisit fetches pages until it has a quorum, or two have shown that the site is as it was.
 // It fails only if no page could be had.
-func (f *fetcher) revisit(ctx context.Context, set *robust.Set, known []knownPage) ([]sample, error) {
+func (f *fetcher) revisit(ctx context.Context, set *robust.Set, known []string) ([]sample, error) {
 	var samples []sample
 	var failures []error
 	reached, unchanged := map[string]bool{}, 0
-	for _, k := range known {
+	for _, address := range known {
 		if len(samples) == quorum || unchanged == 2 || ctx.Err() != nil {
 			break
 		}
-		page, err := f.get(ctx, k.url)
+		page, err := f.get(ctx, address)
 		if err != nil {
 			failures = append(failures, err)
 			continue
 		}
-		if page.URL != "" && (reached[page.URL] || leadsUp(k.url, page.URL)) {
+		if page.URL != "" && (reached[page.URL] || leadsUp(address, page.URL)) {
 			continue
 		}
 		reached[page.URL] = true
-		page.URL = k.url
+		page.URL = address
 		result := f.watch.read(set, page)
 		if allWellRead(result) {
 			unchanged++
 			continue
 		}
-		if labels := f.recall(set, page, k.labels, result); len(labels) > 0 {
-			samples = append(samples, newSample(page, labels, byRecall))
+		if lost := f.watch.lostFields(result); lost != nil {
+			samples = append(samples, lostSample(set, page, result, lost, byFetching))
 		}
 	}
 	if len(failures) == len(known) {
@@ -214,22 +188,4 @@ func leadsUp(from, to string) bool {
 	b, errB := url.Parse(to)
 	return errA == nil && errB == nil &&
 		strings.HasPrefix(strings.TrimRight(a.Path, "/"), strings.TrimRight(b.Path, "/")+"/")
-}
-
-// recall returns the known values of the fields that need them. Where the page's own evidence
-// agrees on another value, the known one is stale.
-func (f *fetcher) recall(set *robust.Set, page robust.Page, known robust.Labels, result robust.Result) robust.Labels {
-	var labels robust.Labels
-	if known == nil {
-		labels = recall.Labels(set, page)
-	} else {
-		labels = set.RecallFrom(page, known)
-	}
-	maps.DeleteFunc(labels, func(field string, label robust.Label) bool {
-		value := result.Fields[field]
-		stale := value.Corroborated && !failed(value) && !covers(value.Label(), label)
-		needsRepair := f.watch.setbacks.open(field) && !wellRead(value)
-		return blank(label) || !needsRepair || stale
-	})
-	return labels
 }

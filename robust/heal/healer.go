@@ -16,7 +16,8 @@ const pollPeriod = 5 * time.Second
 // A Healer extracts with the current revision of one set, remembers what its pages show, and repairs it in
 // the background. Goroutines may share it. It runs a goroutine only while it has work, and needs no closing.
 type Healer struct {
-	mode Mode
+	mode  Mode
+	store *guardedStore
 
 	worker   *worker   // runs the rest in the background, and delivers events
 	replica  *replica  // keeps the set in use and the stored one the same
@@ -33,8 +34,8 @@ type Healer struct {
 // New returns a healer for the named set. It has no set until [Healer.Load] or
 // [Healer.Install] is called, or one turns up in the background.
 func New(store Store, name string, opts Options) *Healer {
-	store = guardedStore{store}
-	h := &Healer{mode: opts.Mode, lessons: &lessons{}}
+	h := &Healer{mode: opts.Mode, store: &guardedStore{Store: store}, lessons: &lessons{}}
+	store = h.store
 	h.worker = &worker{name: name, onEvent: opts.OnEvent, round: h.attend}
 	h.replica = &replica{store: store, key: Key{name, Wrappers}, send: h.worker.send, onPublish: h.begin}
 	h.replica.current.Store(&edition{})
@@ -90,7 +91,7 @@ func (h *Healer) Extract(page robust.Page, opts robust.ExtractOptions) robust.Re
 		if !sound || recorded {
 			h.watch.heed(opts)
 		}
-		if h.note(base, page, result, sound) || recorded {
+		if h.note(set, page, result, sound) || recorded {
 			h.worker.wake()
 		}
 	}
@@ -103,20 +104,27 @@ func (h *Healer) Extract(page robust.Page, opts robust.ExtractOptions) robust.Re
 }
 
 // note passes a page on to those that can use it, and reports whether there is work.
-func (h *Healer) note(base *robust.Set, page robust.Page, result robust.Result, sound bool) bool {
+func (h *Healer) note(set *robust.Set, page robust.Page, result robust.Result, sound bool) bool {
 	if sound {
 		h.fetcher.endStreak()
 		h.watch.noteSound(page, result)
 		return false
 	}
-	gathered, lost := h.watch.noteTrouble(page, result)
-	if !lost {
+	lost := h.watch.lostFields(result)
+	gathered := h.watch.gather(set, page, result, lost)
+	needsKnownValues := slices.ContainsFunc(lost, func(field string) bool {
+		return failed(result.Fields[field]) || guessed(result.Fields[field])
+	})
+	if !needsKnownValues {
 		h.fetcher.endStreak()
 	}
-	stillLost := lost && h.replica.set() == base // a revision made since may read the page
-	fetchDue := stillLost && h.fetcher.noteLoss(page)
+	isCurrent := h.replica.set().Revision() == set.Revision() // a revision made since may read the page
+	fetchDue := needsKnownValues && isCurrent && h.fetcher.noteLoss()
 	return gathered || fetchDue
 }
+
+// Hold keeps the healer from writing to the store until the next [Healer.Wait]. It still repairs the set in use.
+func (h *Healer) Hold() { h.store.held.Store(true) }
 
 // Teach offers a page with labels that are known to be right, such as the nodes that a
 // crawler's own selectors matched. Call it once for every such page: it is cheap for all but a few.
@@ -140,6 +148,7 @@ func (h *Healer) Teach(page robust.Page, labels robust.Labels) {
 // if it can, and returns when its goroutine has ended. If ctx ends first, Wait cancels that
 // work and returns the context's error. The healer can be used again afterwards.
 func (h *Healer) Wait(ctx context.Context) error {
+	h.store.held.Store(false)
 	return h.worker.finish(ctx, func() { h.poll.Store(true) })
 }
 
@@ -149,8 +158,8 @@ func (h *Healer) attend(ctx context.Context, hurry bool) time.Duration {
 	before := h.replica.set()
 	samples, audits := h.watch.take()
 	taught, ripensIn := h.lessons.take(hurry)
-	lost := h.fetcher.takeLost()
-	if h.poll.Swap(false) || len(samples)+len(audits)+len(taught)+len(lost) > 0 {
+	called := h.fetcher.takeCall()
+	if h.poll.Swap(false) || len(samples)+len(audits)+len(taught) > 0 || called {
 		h.replica.catchUp(ctx)
 		h.polled.reset()
 	}
@@ -163,12 +172,14 @@ func (h *Healer) attend(ctx context.Context, hurry bool) time.Duration {
 	for _, s := range audits {
 		samples = append(samples, h.watch.audit(h.replica.current.Load(), s)...)
 	}
-	if len(lost) > 0 && h.replica.set() == before {
-		recalled, more := h.fetcher.round(ctx, h.Set())
-		samples, lost = append(samples, recalled...), append(lost, more...)
+	if called && h.replica.set() == before {
+		samples = append(samples, h.fetcher.round(ctx, h.Set())...)
 	}
 	if len(samples) > 0 {
-		h.reviser.repair(ctx, samples, lost)
+		h.reviser.repair(ctx, samples)
+	}
+	if hurry && h.reviser.shelf.unsaved {
+		h.reviser.tidy(ctx, func(*pool) {})
 	}
 	tried, err := h.recorder.save(ctx, hurry)
 	if tried {
@@ -180,7 +191,7 @@ func (h *Healer) attend(ctx context.Context, hurry bool) time.Duration {
 // begin is called with each new set in use. What went wrong with the one before no longer counts.
 func (h *Healer) begin(kind EventKind) {
 	h.fetcher.reset()
-	h.watch.wanted.Store(maxWitnesses)
+	h.watch.begin()
 	if kind == Updated || kind == silently {
 		h.reviser.setbacks.clear()
 	}

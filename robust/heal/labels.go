@@ -25,9 +25,9 @@ func anywhere(v robust.Value, test func(robust.Value) bool) bool {
 // healed reports whether the value or a cell was found in spite of a change.
 func healed(v robust.Value) bool { return anywhere(v, robust.Value.Healed) }
 
-// corroborated reports whether independent evidence agreed on all that was healed.
-func corroborated(v robust.Value) bool {
-	return !anywhere(v, func(v robust.Value) bool { return v.Healed() && !v.Corroborated })
+// guessed reports whether the value or a cell was healed with no independent evidence in agreement.
+func guessed(v robust.Value) bool {
+	return anywhere(v, func(v robust.Value) bool { return v.Healed() && !v.Corroborated })
 }
 
 // failed reports whether the value or a cell has failed.
@@ -120,8 +120,8 @@ func mapTexts(labels robust.Labels, f func(string) string) robust.Labels {
 // An identity tells the items of a site apart.
 type identity uint64
 
-// identify goes by a page's title, main headings and values. Its address, clock, advertisements
-// and tokens do not count: they differ between two visits to the same item.
+// identify goes by a page's title, main headings and values. Its address, clock, advertisements and tokens do not
+// count: they differ between two visits to the same item. Without any value, all its texts must serve.
 func identify(tree *dom.Tree, labels robust.Labels) identity {
 	hash := fnv.New64a()
 	write := func(text string) { _, _ = hash.Write(append([]byte(text), 0)) }
@@ -129,6 +129,9 @@ func identify(tree *dom.Tree, labels robust.Labels) identity {
 		if tag := tree.Tag(n); tag == "title" || tag == "h1" {
 			write(tree.Text(n))
 		}
+	}
+	if len(labels) == 0 {
+		write(tree.Text(dom.Root))
 	}
 	var walk func(robust.Labels)
 	walk = func(labels robust.Labels) {

@@ -32,7 +32,7 @@ func (l *lessons) enrol(page robust.Page, labels robust.Labels, news map[path]bo
 		return false
 	}
 	item := identify(page.Tree, labels)
-	if slices.ContainsFunc(l.samples, sample{identity: item}.sameItem) {
+	if slices.ContainsFunc(l.samples, sample{identity: item, origin: byTeaching}.sameItem) {
 		return false
 	}
 	if len(l.samples) == 0 {

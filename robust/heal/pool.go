@@ -2,12 +2,10 @@ package heal
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"time"
 
 	"github.com/collyheal/collyheal/robust"
-	"github.com/collyheal/collyheal/robust/internal/core"
 )
 
 const (
@@ -39,119 +37,144 @@ type shelf struct {
 
 // edit changes the pool and returns the result. It may call edit more than once.
 func (s *shelf) edit(ctx context.Context, set *robust.Set, edit func(*pool)) pool {
+	var edited pool
+	isLoaded := false
 	apply := func(p pool) pool {
-		if s.unsaved {
-			p = s.copy
-		}
 		if p.source != set.Source() {
 			p = pool{source: set.Source()}
 		}
 		p.samples = slices.Clone(p.samples)
+		if s.unsaved && s.copy.source == p.source {
+			p.merge(s.copy)
+		}
 		edit(&p)
+		edited, isLoaded = p, true
 		return p
 	}
-	edited, err := storedPool.Update(ctx, s.store, s.name, apply)
-	if err != nil {
-		edited = apply(s.copy)
+	_, err := storedPool.Update(ctx, s.store, s.name, apply)
+	if !isLoaded {
+		apply(s.copy)
 	}
 	s.copy, s.unsaved = edited, err != nil
 	s.report(ctx, gatheredPages, err)
 	return edited
 }
 
-// review drops the labels that set already reads, and all but one for the same field of the same item. Then it trims the pool.
-func (p *pool) review(set *robust.Set, read reader) {
-	type fieldOfItem struct {
-		field string
-		item  identity
+// merge takes in what a later pool has.
+func (p *pool) merge(later pool) {
+	for _, s := range later.samples {
+		p.add(s)
 	}
-	holder := map[fieldOfItem]int{}
+	if later.claim.Until.After(p.claim.Until) {
+		p.claim = later.claim
+	}
+}
+
+// add takes in a sample, in the place of any of the same item.
+func (p *pool) add(s sample) {
+	isAsBefore := func(old sample) bool {
+		return s.identity == old.identity && s.origin == old.origin && slices.Equal(s.lost, old.lost) && slices.Equal(s.names, old.names)
+	}
+	if !slices.ContainsFunc(p.samples, isAsBefore) { // which spares a write for each block page
+		p.samples = append(slices.DeleteFunc(p.samples, s.sameItem), s)
+		p.trim()
+	}
+}
+
+// review drops the fields that set reads well, from the pages that were gathered under another revision.
+func (p *pool) review(set *robust.Set, read reader) {
 	for i := range p.samples {
 		s := &p.samples[i]
-		again := func(later sample) bool { return later.origin == byRecall && later.url == s.url }
-		if s.origin == byRecall && slices.ContainsFunc(p.samples[i+1:], again) {
-			s.labels = nil // a second fetch of one address is no new evidence, even if the page differs
+		if s.revision == set.Revision() {
 			continue
 		}
-		page, labels := s.page(), s.labels
-		result := read(set, page)
-		s.labels = robust.Labels{}
-		for field, label := range labels {
+		result := read(set, s.page())
+		s.forget(func(field string) bool {
 			value, known := result.Fields[field]
-			if !known || !s.disputes(value, label) {
-				continue
+			if s.origin == byTeaching {
+				return !known || readsAs(value, s.labels[field])
 			}
-			shown := foundLabels(result)
-			shown[field] = label
-			key := fieldOfItem{field, identify(page.Tree, shown)}
-			if earlier, seen := holder[key]; seen {
-				if s.origin != byRecall { // only a recalled label replaces an earlier one, since it is enough for a repair by itself
-					continue
-				}
-				delete(p.samples[earlier].labels, field)
-			}
-			holder[key], s.labels[field] = i, label
-		}
+			return !known || wellRead(value)
+		})
+		s.revision, s.refused = set.Revision(), result.Refusal != ""
 	}
 	p.trim()
 }
 
-// disputes reports whether the sample's label still calls for a repair, given what is read now.
-func (s sample) disputes(value robust.Value, label robust.Label) bool {
-	if s.origin == byTeaching {
-		return !readsAs(value, label)
-	}
-	return !wellRead(value)
+// forget drops some of a sample's lost fields.
+func (s *sample) forget(isDone func(field string) bool) {
+	s.lost = slices.DeleteFunc(slices.Clone(s.lost), isDone)
+	s.labels = only(s.labels, s.lost)
 }
 
-// forget drops the labels of some fields.
-func (p *pool) forget(fields []string) {
+// forget drops some fields from the pages of one layout.
+func (p *pool) forget(like sample, fields []string) {
 	for i := range p.samples {
-		labels := maps.Clone(p.samples[i].labels)
-		maps.DeleteFunc(labels, func(field string, _ robust.Label) bool { return slices.Contains(fields, field) })
-		p.samples[i].labels = labels
+		if s := &p.samples[i]; s.isLike(like) {
+			s.forget(func(field string) bool { return slices.Contains(fields, field) })
+		}
 	}
 	p.trim()
 }
 
-// trim drops the samples that have no labels left or are too old, and the oldest of those past the bounds.
-func (p *pool) trim() {
-	var kept []sample
-	room := maxGatheredBytes
-	for _, s := range slices.Backward(p.samples) {
-		size := s.size()
-		useful := len(s.labels) > 0 && time.Since(s.time) < maxGatheredAge
-		fits := len(kept) < maxGathered && size <= room
-		if useful && fits {
-			kept, room = append(kept, s), room-size
-		}
-	}
-	slices.Reverse(kept)
-	p.samples = kept
+// layoutOf returns the samples that are of one layout with another.
+func (p *pool) layoutOf(s sample) []sample {
+	return slices.DeleteFunc(slices.Clone(p.samples), func(other sample) bool { return !s.isLike(other) })
 }
 
-// ripe returns the fields that are worth learning: those with a recalled value, or with a quorum of pages.
-// A value that is the same on different items is the site's own text, unless the field has had it before.
-func (p *pool) ripe(set *robust.Set) (fields []string) {
-	for _, f := range set.Fields() {
-		var values []string
-		taught := false
-		for _, s := range p.samples {
-			if label, has := s.labels[f.Name]; has {
-				values = append(values, s.gist(label))
-				taught = taught || s.origin == byTeaching
-				if s.origin == byRecall {
-					fields = append(fields, f.Name)
-				}
-			}
+// trim drops the samples that have nothing left to teach or are too old, and then others until the pool is within its bounds.
+func (p *pool) trim() {
+	p.samples = slices.DeleteFunc(p.samples, func(s sample) bool {
+		return len(s.lost) == 0 || time.Since(s.time) >= maxGatheredAge || s.size() > maxGatheredBytes
+	})
+	for len(p.samples) > maxGathered || p.size() > maxGatheredBytes {
+		i := p.leastNeeded()
+		if len(p.samples) <= maxGathered { // too many bytes
+			i = slices.IndexFunc(p.samples, func(s sample) bool { return s.size() > maxGatheredBytes/maxGathered })
 		}
-		if len(values) < quorum {
-			continue
-		}
-		varies := slices.Min(values) != slices.Max(values)
-		if taught || varies || (*core.Set)(set).Knows(f.Name, values[0]) {
-			fields = append(fields, f.Name)
+		p.samples = slices.Delete(p.samples, i, i+1)
+	}
+}
+
+func (p *pool) size() (bytes int) {
+	for _, s := range p.samples {
+		bytes += s.size()
+	}
+	return bytes
+}
+
+// leastNeeded returns the number of the sample that goes first: a refused page or a stray one, so that a wave of those
+// does not push out a layout. Otherwise the oldest page's layout gives one up, if it can one that tells little.
+func (p *pool) leastNeeded() int {
+	older := p.samples[:len(p.samples)-1]
+	for _, isSpare := range []func(sample) bool{
+		func(s sample) bool { return s.refused && len(p.layoutOf(s)) > quorum },
+		func(s sample) bool { return s.identity != older[len(older)-1].identity && len(p.layoutOf(s)) == 1 },
+		func(s sample) bool { return s.isLike(older[0]) && !s.telling },
+	} {
+		if i := slices.IndexFunc(older, isSpare); i >= 0 {
+			return i
 		}
 	}
-	return slices.Compact(fields)
+	return 0
+}
+
+// ripe returns the fields that enough of some samples have lost. If one was fetched again, two are
+// enough: it has known values, and there may be no more such pages.
+func ripe(samples []sample) (fields []string) {
+	enough := quorum
+	if slices.ContainsFunc(samples, func(s sample) bool { return s.origin == byFetching }) {
+		enough = 2
+	}
+	counts := map[string]int{}
+	for _, s := range samples {
+		for _, field := range s.lost {
+			counts[field]++
+			if counts[field] == enough {
+				fields = append(fields, field)
+			}
+		}
+	}
+	slices.Sort(fields)
+	return fields
 }

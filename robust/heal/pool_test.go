@@ -16,6 +16,7 @@ import (
 
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/schema"
 )
 
 func sampleOf(t testing.TB, address, source string, labels robust.Labels) sample {
@@ -24,7 +25,7 @@ func sampleOf(t testing.TB, address, source string, labels robust.Labels) sample
 	if err != nil {
 		t.Fatal(err)
 	}
-	return newSample(robust.Page{Tree: tree, URL: address}, labels, byAgreement)
+	return newSample(robust.Page{Tree: tree, URL: address}, labels, byCrawling)
 }
 
 func zipped(text []byte) []byte {
@@ -106,7 +107,7 @@ func TestThePoolIsBounded(t *testing.T) {
 	var p pool
 	add := func(name string, size int, age time.Duration) {
 		p.samples = append(p.samples, sample{
-			url: name, time: now().Add(-age), labels: robust.Labels{"f": {Text: "v"}},
+			url: name, time: now().Add(-age), lost: []string{"f"}, names: schema.Marks{1},
 			nodes: []node{{Text: strings.Repeat("x", size)}},
 		})
 		p.trim()
@@ -124,7 +125,7 @@ func TestThePoolIsBounded(t *testing.T) {
 	add("huge", maxGatheredBytes, 0)
 	add("L", maxGatheredBytes/2, 0)
 	add("M", maxGatheredBytes/2, 0)
-	if got := names(); got != "efghijkM" {
+	if got := names(); got != "fghijkM" {
 		t.Errorf("kept %q", got)
 	}
 }
@@ -144,7 +145,8 @@ func TestFormat1StillOpens(t *testing.T) {
 		"list": {Items: []string{"one"}, Partial: true},
 		"rows": {Nodes: []dom.Node{4}, Rows: []robust.Labels{{"cell": {}}}},
 	})
-	s.time = when
+	s.time, s.identity, s.names = when, identify(s.page().Tree, s.labels), s.readNames()
+	s.lost, s.telling = []string{"list", "rows", "text"}, true
 	want := pool{source: "digest", samples: []sample{s}, claim: fetchClaim{Revision: 2, Count: 1, Until: when}}
 	if diff := cmp.Diff(want, got, cmp.AllowUnexported(pool{}, sample{}), cmpopts.EquateEmpty()); diff != "" {
 		t.Error(diff)
@@ -153,7 +155,7 @@ func TestFormat1StillOpens(t *testing.T) {
 
 func TestDecodeRefuses(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"format":2,"pages":"another shape"}`:                             "newer",
+		`{"format":3,"pages":"another shape"}`:                             "newer",
 		`{"format":1,"pages":[`:                                            "damaged",
 		`{"format":1,"pages":[{"nodes":[{"in":1,"tag":"p"}]}]}`:            "damaged",
 		`{"format":1,"pages":[{"nodes":[{"in":0},{"in":1}]}]}`:             "damaged",
@@ -173,7 +175,7 @@ func FuzzDecodePool(f *testing.F) {
 		for _, s := range p.samples {
 			tree := s.scrubbed().page().Tree
 			identify(tree, s.labels)
-			again := newSample(robust.Page{Tree: tree}, nil, byAgreement)
+			again := newSample(robust.Page{Tree: tree}, nil, byCrawling)
 			if !slices.EqualFunc(s.nodes, again.nodes, func(a, b node) bool { return a.Parent == b.Parent && a.Tag == b.Tag }) {
 				t.Error("the nodes changed their numbers")
 			}

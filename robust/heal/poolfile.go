@@ -6,16 +6,19 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/schema"
 )
 
 // gatheredPages is the part that holds the pool, as JSON under gzip. It is safe to delete.
 const gatheredPages Part = "gathered"
 
-const poolFormat = 1
+const poolFormat = 2
 
 var storedPool = Document[pool]{Part: gatheredPages, Title: "the file of gathered pages", Format: poolFormat, Decode: decodePool, Encode: pool.encode}
 
@@ -30,10 +33,18 @@ type sampleFile struct {
 	URL    string     `json:"url,omitempty"`
 	Time   time.Time  `json:"time"`
 	Origin origin     `json:"origin"`
-	Labels labelsFile `json:"labels"`
+	Labels labelsFile `json:"labels,omitempty"`
 	Closed bool       `json:"closed"`
 	Posted bool       `json:"posted,omitempty"`
 	Nodes  []node     `json:"nodes"`
+
+	// Format 1 had none of these.
+	Item     identity     `json:"item"`
+	Lost     []string     `json:"lost"`
+	Revision int          `json:"revision"`
+	Names    schema.Marks `json:"names"`
+	Refused  bool         `json:"refused,omitempty"`
+	Telling  bool         `json:"telling,omitempty"`
 }
 
 type labelsFile map[string]labelFile
@@ -53,7 +64,10 @@ func (p pool) encode() ([]byte, error) {
 	}
 	file := poolFile{Format: poolFormat, Source: p.source, Refetch: p.claim}
 	for _, s := range p.samples {
-		file.Pages = append(file.Pages, sampleFile{s.url, s.time, s.origin, encodeLabels(s.labels), s.closed, s.posted, s.nodes})
+		file.Pages = append(file.Pages, sampleFile{
+			URL: s.url, Time: s.time, Origin: s.origin, Labels: encodeLabels(s.labels), Closed: s.closed, Posted: s.posted, Nodes: s.nodes,
+			Item: s.identity, Lost: s.lost, Revision: s.revision, Names: s.names, Refused: s.refused, Telling: s.telling,
+		})
 	}
 	var doc bytes.Buffer
 	zip, _ := gzip.NewWriterLevel(&doc, gzip.BestSpeed) // the level is valid
@@ -90,9 +104,28 @@ func decodePool(doc []byte) (pool, int, error) {
 		if !ok || !wellFormed(f.Nodes) {
 			return pool{}, file.Format, errors.New("a page or its labels are malformed")
 		}
-		p.samples = append(p.samples, sample{url: f.URL, time: f.Time, origin: f.Origin, labels: labels, nodes: f.Nodes, closed: f.Closed, posted: f.Posted})
+		s := sample{
+			url: f.URL, time: f.Time, origin: f.Origin, labels: labels, nodes: f.Nodes, closed: f.Closed, posted: f.Posted,
+			identity: f.Item, lost: f.Lost, revision: f.Revision, names: f.Names, refused: f.Refused, telling: f.Telling,
+		}
+		if file.Format == 1 {
+			s.upgrade()
+		}
+		p.samples = append(p.samples, s)
 	}
 	return p, file.Format, nil
+}
+
+// upgrade is for a sample of format 1, which had a label for each of its lost fields.
+func (s *sample) upgrade() {
+	s.identity, s.names = identify(s.page().Tree, s.labels), s.readNames()
+	s.lost, s.telling = slices.Sorted(maps.Keys(s.labels)), true
+	switch s.origin {
+	case "agreed":
+		s.origin = byCrawling
+	case "recalled":
+		s.origin = byFetching
+	}
 }
 
 // decode reports false if a label points past the last node.

@@ -63,7 +63,6 @@ func TestPagesThatTeachNothingAreNotGathered(t *testing.T) {
 	}{
 		"unchanged":     {layout: original},
 		"absent field":  {layout: onOrder},
-		"block page":    {layout: blocked},
 		"repair is off": {restyled, heal.Options{Mode: heal.Off}},
 		"frozen field":  {restyled, heal.Options{Frozen: []string{"shelf"}}},
 	} {

@@ -215,7 +215,7 @@ func (r *replica) noteLocked(ctx context.Context, part Part, err error) {
 		r.failing = nil // the outage is over, though the other parts may not be tried again for long
 	case err == nil:
 		r.failing = slices.DeleteFunc(r.failing, func(p Part) bool { return p == part })
-	case ctx.Err() == nil && !slices.Contains(r.failing, part):
+	case ctx.Err() == nil && !errors.Is(err, errHeld) && !slices.Contains(r.failing, part):
 		r.failing = append(r.failing, part)
 		if len(r.failing) == 1 {
 			r.send(Event{Kind: StoreFailed, Err: err})

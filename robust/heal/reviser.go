@@ -7,6 +7,7 @@ import (
 
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/internal/core"
+	"github.com/collyheal/collyheal/robust/internal/recall"
 )
 
 // A reviser makes revisions. It belongs to the worker's goroutine.
@@ -39,31 +40,76 @@ func (r *reviser) revise(ctx context.Context, plan func(e *edition, set *robust.
 	return draft{}, false
 }
 
-// repair gathers the samples, and revises the fields for which there are now enough.
-// The pages on which a field was lost are not gathered, but may bear out what is learnt.
-func (r *reviser) repair(ctx context.Context, fresh, lost []sample) {
+// repair gathers the samples, and revises each of their layouts of which there are now enough pages.
+func (r *reviser) repair(ctx context.Context, fresh []sample) {
+	set := r.recorder.inform(r.replica.set())
 	for i, s := range fresh {
-		fresh[i] = s.scrubbed()
+		fresh[i] = s.gathered(set)
 	}
+	p := r.tidy(ctx, func(p *pool) { p.merge(pool{samples: fresh}) })
+	for i, s := range fresh {
+		if !slices.ContainsFunc(fresh[i+1:], s.isLike) && !r.repairLayout(ctx, p.layoutOf(s)) {
+			r.watch.noteUnsettled(s)
+		}
+	}
+}
+
+// repairLayout revises the fields that the gathered pages of one layout settle, and reports whether there were any.
+func (r *reviser) repairLayout(ctx context.Context, samples []sample) bool {
 	var fields []string
 	d, done := r.revise(ctx, func(_ *edition, set *robust.Set) draft {
-		p := r.shelf.edit(ctx, set, func(p *pool) {
-			p.samples = append(p.samples, fresh...)
-			p.review(set, r.watch.read)
-		})
-		fields = slices.DeleteFunc(p.ripe(set), func(field string) bool { return !r.setbacks.open(field) })
-		return r.asAllowed(r.draft(ctx, set, slices.Concat(p.samples, lost), fields, true))
+		examples := r.label(set, samples)
+		fields = labelledFields(examples)
+		return r.asAllowed(r.draft(ctx, set, examples, fields, true))
 	})
 	if !done || len(fields) == 0 {
-		return
+		return false
 	}
 	r.settle(ctx, fields, d)
-	// The labels are now used up: those that made a bad revision would only make it again.
-	// They are kept only if the model failed, or if more pages of their layout are needed.
+
+	// Pages that made a bad revision would only make it again. They are kept if the model failed, or if more are needed.
 	spent := slices.DeleteFunc(fields, func(field string) bool {
-		return errors.Is(d.rejected[field], errLearning) || errors.Is(d.rejected[field], errScattered)
+		err := d.rejected[field]
+		return errors.Is(err, errLearning) || errors.Is(err, errScattered) || err == nil && d.kind != Proposed
 	})
-	r.shelf.edit(ctx, r.replica.set(), func(p *pool) { p.forget(spent) })
+	r.tidy(ctx, func(p *pool) { p.forget(samples[0], spent) })
+	return d.set != nil
+}
+
+// tidy edits the pool, and drops from it what the set in use reads well.
+func (r *reviser) tidy(ctx context.Context, edit func(*pool)) pool {
+	set := r.recorder.inform(r.replica.set())
+	return r.shelf.edit(ctx, set, func(p *pool) {
+		edit(p)
+		p.review(set, r.watch.read)
+	})
+}
+
+// label returns the pages of one layout with the labels that they were taught, or that they settle together.
+func (r *reviser) label(set *robust.Set, samples []sample) (examples []evidence) {
+	isTaught := func(s sample) bool { return s.origin == byTeaching }
+	isClosed := func(field string) bool { return !r.setbacks.open(field) }
+	taught := slices.DeleteFunc(slices.Clone(samples), func(s sample) bool { return !isTaught(s) })
+	if fields := slices.DeleteFunc(ripe(taught), isClosed); len(fields) > 0 {
+		for _, s := range taught {
+			examples = append(examples, s.evidence(only(s.labels, fields)))
+		}
+		return examples
+	}
+	samples = slices.DeleteFunc(slices.Clone(samples), isTaught)
+	fields := slices.DeleteFunc(ripe(samples), isClosed)
+	if len(fields) == 0 {
+		return nil
+	}
+	var pages []robust.Page
+	for _, s := range samples {
+		examples = append(examples, s.evidence(nil))
+		pages = append(pages, examples[len(examples)-1].Page)
+	}
+	for i, labels := range recall.Labels(set, pages, fields, r.watch.options.Load().Validate) {
+		examples[i].Labels = labels
+	}
+	return examples
 }
 
 // correct replaces each primary that, as the memory shows, read the examples' values only by coincidence.
@@ -89,13 +135,15 @@ func (r *reviser) correct(ctx context.Context) {
 
 // study learns the fields in which the samples show something that the set lacks.
 func (r *reviser) study(ctx context.Context, samples []sample) {
-	for i, s := range samples {
-		samples[i] = s.scrubbed() // a set keeps some of its examples' texts and addresses
+	var examples []evidence
+	for _, s := range samples {
+		s = s.scrubbed() // a set keeps some of its examples' texts and addresses
+		examples = append(examples, s.evidence(s.labels))
 	}
 	var fields []string
 	d, done := r.revise(ctx, func(e *edition, set *robust.Set) draft {
 		fields = e.paths.incomplete(samples)
-		return r.draft(ctx, set, samples, fields, false)
+		return r.draft(ctx, set, examples, fields, false)
 	})
 	if !done {
 		return

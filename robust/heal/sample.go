@@ -1,9 +1,12 @@
 package heal
 
 import (
-	"fmt"
-	"strings"
 	"time"
+
+	"github.com/collyheal/collyheal/robust/internal/core"
+	facts "github.com/collyheal/collyheal/robust/internal/page"
+	"github.com/collyheal/collyheal/robust/internal/schema"
+	"github.com/collyheal/collyheal/robust/internal/secret"
 
 	"golang.org/x/net/html"
 
@@ -13,26 +16,35 @@ import (
 	"github.com/collyheal/collyheal/robust/internal/read"
 )
 
-// An origin says why the labels of a sample are believed.
+// An origin says how a sample came to be kept.
 type origin string
 
 const (
-	byAgreement origin = "agreed"   // independent evidence agreed on them
-	byRecall    origin = "recalled" // they were known from an earlier visit
-	byTeaching  origin = "taught"   // the caller vouches for them
+	byCrawling origin = "crawled" // the crawl met it
+	byFetching origin = "fetched" // it was fetched again, since its values are known
+	byTeaching origin = "taught"  // the caller vouches for its labels
 )
 
-// A sample is a labelled copy of a page. It keeps the tree rather than the source, so that the
+// A sample is a copy of a page. It keeps the tree rather than the source, so that the
 // labels' nodes keep their numbers under any later parser, whatever callbacks do to the original.
 type sample struct {
-	url      string
-	time     time.Time
-	origin   origin
+	url    string
+	time   time.Time
+	origin origin
+	// labels are those that were taught. Until it is scrubbed, any other sample has what was found on it.
 	labels   robust.Labels
 	nodes    []node // in document order, without the document
 	closed   bool
 	posted   bool
-	identity identity // set only until the worker takes the sample; it is not stored
+	identity identity
+
+	// These are for a gathered page.
+	lost     []string     // the fields that were not read well
+	revision int          // under which that was so
+	names    schema.Marks // which tell its layout
+	refused  bool
+	// telling says that it has known values, or one of a lost field.
+	telling bool
 }
 
 // A node is an element or, without a tag, a text. This is also its stored form.
@@ -43,8 +55,9 @@ type node struct {
 	Text   string   `json:"text,omitempty"`
 }
 
-func newSample(page robust.Page, labels robust.Labels, why origin) sample {
-	tree := shown(page, labels)
+// newSample copies a page, with the markup of some creases unfolded.
+func newSample(page robust.Page, labels robust.Labels, why origin, creases ...read.Crease) sample {
+	tree := shown(page, labels, creases)
 	nodes := make([]node, tree.Len()-1)
 	for i := range nodes {
 		n := dom.Node(i + 1)
@@ -60,25 +73,71 @@ func newSample(page robust.Page, labels robust.Labels, why origin) sample {
 
 // shown returns the page's tree, unfolded if a label stands in markup that was sent out of its place,
 // as in a comment. That must happen now, since a sample keeps no comments.
-func shown(page robust.Page, labels robust.Labels) *dom.Tree {
-	const enough = 100
-	var texts []string
-	for _, label := range labels {
+func shown(page robust.Page, labels robust.Labels, creases []read.Crease) *dom.Tree {
+	var texts, cells []string
+	for field, label := range labels {
 		if len(label.Nodes) > 0 {
 			return page.Tree
 		}
+		some := someTexts(robust.Labels{field: label})
+		texts = append(texts, some...)
+		if len(label.Rows) > 0 {
+			cells = append(cells, some...)
+		}
 	}
+	p := read.NewPage(page.Tree, page.URL)
+	return p.Unfold(append(locate.Creases(p, texts, cells), creases...), nil).Tree
+}
+
+func someTexts(labels robust.Labels) (texts []string) {
+	const enough = 12
 	mapTexts(labels, func(text string) string {
 		if text != "" && len(texts) < enough {
 			texts = append(texts, text)
 		}
 		return text
 	})
-	p := read.NewPage(page.Tree, page.URL)
-	return p.Unfold(locate.Creases(p, texts), nil).Tree
+	return texts
 }
 
-func (s sample) sameItem(other sample) bool { return s.identity == other.identity }
+// lostSample copies a page on which some fields were not read well.
+func lostSample(set *robust.Set, page robust.Page, result robust.Result, lost []string, why origin) sample {
+	found := foundLabels(result)
+	s := newSample(page, found, why, append((*core.Set)(set).Learnt().Unfolded(), read.Streamed)...)
+	s.identity, s.lost, s.revision, s.refused = identify(page.Tree, found), lost, set.Revision(), result.Refusal != ""
+	s.telling = len(only(found, lost)) > 0
+	return s
+}
+
+// sameItem reports whether one of two samples adds nothing to the other. A second fetch of one address does not, even if the page differs.
+func (s sample) sameItem(other sample) bool {
+	isFetchedAgain := s.url == other.url && !s.posted && !other.posted && (s.origin == byFetching || other.origin == byFetching)
+	return (s.origin == byTeaching) == (other.origin == byTeaching) && (s.identity == other.identity || isFetchedAgain)
+}
+
+// sameLayout is the overlap of two pages' names from which they are of one layout.
+const sameLayout = 0.6
+
+func (s sample) isLike(other sample) bool { return s.names.Overlap(other.names) >= sameLayout }
+
+// gathered returns a sample as it is stored.
+func (s sample) gathered(set *robust.Set) sample {
+	var known []string
+	for _, values := range (*core.Set)(set).KnownAt(secret.Clean(s.url)) {
+		s.telling = true
+		for _, v := range values {
+			known = append(known, v.Texts...)
+		}
+	}
+	s = s.scrubbed(known...)
+	if s.origin != byTeaching {
+		s.labels = nil
+	}
+	s.names = s.readNames()
+	return s
+}
+
+func (s sample) readNames() schema.Marks { return facts.New(read.NewPage(s.page().Tree, "")).Names() }
 
 // page builds the page again. It goes through the parser's nodes, on which XPaths written by hand run.
 func (s sample) page() robust.Page {
@@ -102,18 +161,6 @@ func (s sample) page() robust.Page {
 	}
 	tree, _ := dom.Reuse(&built[dom.Root], []byte(source), "")
 	return robust.Page{Tree: tree, URL: s.url, Posted: s.posted}
-}
-
-// gist returns the first text of a label, or of a list all of them.
-func (s sample) gist(l robust.Label) string {
-	switch {
-	case len(l.Nodes) > 0:
-		p := read.NewPage(s.page().Tree, "")
-		return p.Describe(l.Nodes[0], p.Text(l.Nodes[0]))
-	case len(l.Rows) > 0:
-		return fmt.Sprint(l.Rows)
-	}
-	return l.Text + strings.Join(l.Items, " ")
 }
 
 // size is about the bytes that the sample takes when stored, before compression.

@@ -18,11 +18,16 @@ import (
 type scrubber struct {
 	known  *strings.Replacer // drops the secrets of the page's own address, wherever they recur
 	values []string          // the labels' texts, which the user wants whatever they look like
+	shown  map[string]bool   // the texts that a reader sees, which are no more secret in the metadata
 }
 
 // scrubbed returns what is kept of a sample. Page and labels are changed alike, so the labels still stand on the page.
-func (s sample) scrubbed() sample {
-	c := scrubber{known: secret.Of(s.url)}
+// The page may have some further values, which are known from an earlier visit.
+func (s sample) scrubbed(values ...string) sample {
+	c := scrubber{known: secret.Of(s.url), shown: map[string]bool{}}
+	for _, text := range values {
+		c.values = append(c.values, read.Fold(strings.TrimSuffix(text, "…")))
+	}
 	s.url = c.text(s.url)
 	s.labels = mapTexts(s.labels, func(text string) string {
 		text = c.text(text)
@@ -34,9 +39,14 @@ func (s sample) scrubbed() sample {
 	s.nodes = slices.Clone(s.nodes)
 	// A label may point at an element that is not seen, and then it is wanted all the same.
 	wanted, unseen := nodesOf(s.labels), make([]bool, len(s.nodes)+1)
+	for i, n := range s.nodes {
+		unseen[i+1] = !wanted[i+1] && (unseen[n.Parent] || n.isUnseen())
+		if !unseen[i+1] && n.Text != "" {
+			c.shown[read.Fold(n.Text)] = true
+		}
+	}
 	for i := range s.nodes {
 		n, number := &s.nodes[i], i+1
-		unseen[number] = !wanted[number] && (unseen[n.Parent] || n.isUnseen())
 		switch {
 		case n.Tag != "":
 			n.Attrs = c.attributes(*n)
@@ -66,7 +76,7 @@ func (c scrubber) isValue(text string) bool {
 
 func (n node) isUnseen() bool {
 	switch n.Tag {
-	case "script", "style", "noscript", "textarea", "iframe", "noembed", "noframes":
+	case "script", "style", "noscript", "textarea", "iframe", "noembed", "noframes", read.RecordsTag:
 		return true
 	case "dialog":
 		return !slices.Contains(n.Attrs, "open")
@@ -103,7 +113,7 @@ func (c scrubber) attributes(n node) []string {
 			attrs[i+1] = c.text(value)
 		case strings.HasPrefix(value, "{") || strings.HasPrefix(value, "["):
 			attrs[i+1] = c.data(value, false)
-		case c.isValue(value), isPlainData(name, value):
+		case c.isValue(value), isPlainData(name, value), name == "content" && c.shown[read.Fold(value)]:
 			attrs[i+1] = c.text(value)
 		case name == "style":
 			attrs[i+1] = hiding.FindString(value)
@@ -166,7 +176,7 @@ func (c scrubber) data(code string, linked bool) string {
 		case strings.Contains(text, `":`): // JSON within a string
 			text = c.data(text, false)
 			holds = holds || text != ""
-		case c.isValue(text):
+		case c.isValue(text), linked && text != "" && c.shown[read.Fold(text)]:
 			holds = true
 		case !describesObject && !isNuxtTag:
 			text = ""

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"sync/atomic"
 	"time"
 
 	"github.com/collyheal/collyheal/robust"
@@ -145,16 +146,25 @@ func put(ctx context.Context, store Store, key Key, doc []byte) error {
 const storeTimeout = 15 * time.Second
 
 // A guardedStore gives each call a deadline, and turns its panic into an error.
-type guardedStore struct{ Store }
+type guardedStore struct {
+	Store
+	held atomic.Bool
+}
 
-func (s guardedStore) Load(ctx context.Context, key Key) (doc []byte, err error) {
+// errHeld is met like an outage that nobody is told of: the work goes on in memory, and is saved when it ends.
+var errHeld = errors.New("nothing is saved until Wait is called")
+
+func (s *guardedStore) Load(ctx context.Context, key Key) (doc []byte, err error) {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
 	err = protect(func() (err error) { doc, err = s.Store.Load(ctx, key); return err })
 	return doc, err
 }
 
-func (s guardedStore) Swap(ctx context.Context, key Key, old, next []byte) error {
+func (s *guardedStore) Swap(ctx context.Context, key Key, old, next []byte) error {
+	if s.held.Load() {
+		return errHeld
+	}
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
 	return protect(func() error { return s.Store.Swap(ctx, key, old, next) })

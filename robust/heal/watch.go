@@ -1,6 +1,8 @@
 package heal
 
 import (
+	"fmt"
+	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -21,6 +23,7 @@ type watch struct {
 	audits  []sample // taught pages, to be compared with what the set reads
 	// witnesses were read well lately. A repair must not change what is read from them. They are never stored.
 	witnesses []sample
+	rations   map[loss]ration
 }
 
 const (
@@ -31,7 +34,7 @@ const (
 )
 
 func newWatch(s *setbacks) *watch {
-	w := &watch{setbacks: s}
+	w := &watch{setbacks: s, rations: map[loss]ration{}}
 	w.options.Store(&robust.ExtractOptions{})
 	w.wanted.Store(maxWitnesses)
 	w.sampled.reset()
@@ -50,39 +53,72 @@ func (w *watch) read(set *robust.Set, page robust.Page) robust.Result {
 	return extract(set, page, *w.options.Load())
 }
 
-// noteTrouble takes a page on which some field was not read by its primary. It reports
-// whether the page is to be gathered, and whether it has lost a field.
-func (w *watch) noteTrouble(page robust.Page, result robust.Result) (gathered, lost bool) {
-	var agreed []string
+// lostFields returns those of a result that were not read well, and are open to repair.
+func (w *watch) lostFields(result robust.Result) (lost []string) {
 	for field, value := range result.Fields {
-		if wellRead(value) || !w.setbacks.open(field) {
-			continue
+		if !wellRead(value) && w.setbacks.open(field) {
+			lost = append(lost, field)
 		}
-		if healed(value) && corroborated(value) && result.Refusal == "" {
-			agreed = append(agreed, field)
-		}
-		guessed := value.Status == robust.Relocated && !value.Corroborated
-		lost = lost || failed(value) || guessed
 	}
-	if len(agreed) == 0 || w.full() {
-		return false, lost
-	}
-	found := foundLabels(result)
-	s := newSample(page, only(found, agreed), byAgreement)
-	s.identity = identify(page.Tree, found)
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	gathered = len(w.samples) < maxGathered && !slices.ContainsFunc(w.samples, s.sameItem)
-	if gathered {
-		w.samples = append(w.samples, s)
-	}
-	return gathered, lost
+	slices.Sort(lost)
+	return lost
 }
 
-func (w *watch) full() bool {
+// gather keeps a page that has lost some fields, and reports whether it did.
+func (w *watch) gather(set *robust.Set, page robust.Page, result robust.Result, lost []string) bool {
+	if page.Tree == nil || len(lost) == 0 || !w.hasRoomFor(lossOf(lost, result.Refusal != "")) {
+		return false
+	}
+	s := lostSample(set, page, result, lost, byCrawling)
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return len(w.samples) >= maxGathered
+	isNew := len(w.samples) < maxGathered && !slices.ContainsFunc(w.samples, s.sameItem)
+	if isNew {
+		w.samples = append(w.samples, s)
+	}
+	return isNew
+}
+
+// A loss is what a page has lost. Pages with another loss are probably of another layout.
+type loss string
+
+func lossOf(fields []string, refused bool) loss { return loss(fmt.Sprint(fields, refused)) }
+
+// A ration spaces out the pages that are gathered for a loss which they have often failed to settle.
+type ration struct{ tries, toSkip int }
+
+// maxSkipped keeps the cost of a loss that is never settled to a few percent of reading its pages.
+const maxSkipped = 512
+
+func (w *watch) hasRoomFor(l loss) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if r := w.rations[l]; r.toSkip > 0 {
+		w.rations[l] = ration{r.tries, r.toSkip - 1}
+		return false
+	}
+	return len(w.samples) < maxGathered
+}
+
+// noteUnsettled takes in that a gathered page has led to no repair. Once a pool's worth have not, the gaps between them double.
+func (w *watch) noteUnsettled(s sample) {
+	const maxLosses = 256
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if len(w.rations) == maxLosses {
+		clear(w.rations)
+	}
+	l := lossOf(s.lost, s.refused)
+	tries := w.rations[l].tries + 1
+	w.rations[l] = ration{tries, min(maxSkipped, 1<<min(max(0, tries-maxGathered), 16)-1)}
+}
+
+// begin starts afresh, for a new revision.
+func (w *watch) begin() {
+	w.wanted.Store(maxWitnesses)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	clear(w.rations)
 }
 
 func (w *watch) noteSound(page robust.Page, result robust.Result) {
@@ -90,7 +126,7 @@ func (w *watch) noteSound(page robust.Page, result robust.Result) {
 		return
 	}
 	if labels := foundLabels(result); len(labels) > 0 {
-		w.addWitness(newSample(page, labels, byAgreement))
+		w.addWitness(newSample(page, labels, byCrawling))
 	}
 }
 
@@ -127,7 +163,8 @@ func (w *watch) take() (samples, audits []sample) {
 func (w *watch) audit(e *edition, s sample) []sample {
 	result, news := w.read(e.set, s.page()), e.paths.incomplete([]sample{s})
 	var fields []string
-	for field, label := range s.labels {
+	for _, field := range slices.Sorted(maps.Keys(s.labels)) {
+		label := s.labels[field]
 		repairable := !slices.Contains(news, field) && w.setbacks.open(field)
 		misread := !blank(label) && !readsAs(result.Fields[field], label)
 		if repairable && misread {
@@ -138,7 +175,8 @@ func (w *watch) audit(e *edition, s sample) []sample {
 		w.addWitness(s)
 		return nil
 	}
-	s.labels = only(s.labels, fields)
+	s.identity = identify(s.page().Tree, s.labels)
+	s.labels, s.lost, s.revision, s.telling = only(s.labels, fields), fields, e.set.Revision(), true
 	w.wanted.Store(quorum)
 	return []sample{s}
 }

@@ -2,16 +2,16 @@ package restore
 
 import (
 	"net/url"
-	"strconv"
 	"strings"
 
+	"github.com/collyheal/collyheal/robust/internal/layout"
 	"github.com/collyheal/collyheal/robust/internal/schema"
 )
 
 // A location is the marks of a page's address. They are all 0 if that is not known.
 type location struct {
 	address, host schema.Mark
-	// route is the address's pattern: its depth and its first folder, without digits.
+	// route is the address's pattern.
 	route schema.Mark
 }
 
@@ -20,14 +20,10 @@ func locationOf(address string) location {
 	if address == "" || err != nil {
 		return location{}
 	}
-	steps, folder := strings.Split(strings.Trim(u.Path, "/"), "/"), ""
-	if len(steps) > 1 {
-		folder = strings.Trim(steps[0], "0123456789")
-	}
 	return location{
 		address: schema.Fresh.Add(address).Mark(),
 		host:    schema.Fresh.Add(strings.TrimPrefix(u.Hostname(), "www.")).Mark(),
-		route:   schema.Fresh.Add(folder).Add(strconv.Itoa(len(steps))).Mark(),
+		route:   layout.Route(u),
 	}
 }
 

@@ -1,6 +1,7 @@
 package restore
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/collyheal/collyheal/robust/internal/dictionary"
@@ -73,6 +74,19 @@ func (v *visit) ballots(ds designs, own *design, earlier designs) (ballots []bal
 		ballots = append(ballots, b)
 	}
 	return ballots
+}
+
+// inherit begins a new design's dictionaries with those of the nearest design, if it keeps most of that.
+// Pages with much running text differ enough to make several designs, and all have the same renamings.
+func inherit(ds designs, ballots []ballot, nearest fit) {
+	if nearest.design == nil || nearest.kept() < 0.5 {
+		return
+	}
+	for i, b := range ballots {
+		if l := nearest.design.linkTo(b.from); l != nil && l.Change == redesigned && ds.succeeds(nearest.design, l) {
+			ballots[i].change, ballots[i].votes = cmp.Or(b.change, l.Change), l.inUse().With(b.votes)
+		}
+	}
 }
 
 // slightVotes extends the dictionary of a slight change. It goes by the old outline, since

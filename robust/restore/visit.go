@@ -90,6 +90,7 @@ func (v *visit) sighting(of id) sighting {
 func (v *visit) beginDesign(ds designs, nearest fit) sighting {
 	s := v.sighting(v.newID(ds))
 	s.begins, s.ballots = true, v.ballots(ds, &design{}, ds.own())
+	inherit(ds, s.ballots, nearest)
 	if isSuccessor(s.ballots) {
 		s.outline = outline.Of(v.page.Page)
 	} else if v.isWanted(ds, nearest) {

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 	"runtime"
 	"slices"
 
@@ -33,7 +35,8 @@ func extractCommand() *cobra.Command {
 		Long: `Extract prints each page's fields, and for each field how it was found and how surely.
 
 A PAGE is a file, a URL, or - for standard input. When all pages are files, nothing is
-fetched. Without --heal, nothing is written. The exit status is 1 if a field has failed.`,
+fetched. A page of a new layout waits for the next few, from which that layout is learnt.
+Without --heal, nothing is written. The exit status is 1 if a field or a cell has failed.`,
 		Example: `  collyheal extract wrappers.json saved/*.html
   collyheal extract wrappers.json https://films.example/title/7 --heal
   curl -s https://films.example/title/7 | collyheal extract wrappers.json - --url https://films.example/title/7`,
@@ -68,7 +71,7 @@ func (e *extractor) extract(cmd *cobra.Command, wrappers string, sources []strin
 	if e.heal {
 		err = e.extractAndHeal(cmd, s, sources, opts, learning)
 	} else {
-		err = e.extractOnly(cmd, s, sources, opts)
+		err = e.extractOnly(cmd, s, sources, opts, learning)
 	}
 	if err == nil && e.unsaved == nil && e.failed > 0 {
 		return failedError{fmt.Errorf("a field failed on %d of %s", e.failed, counted(len(sources), "page"))}
@@ -78,7 +81,7 @@ func (e *extractor) extract(cmd *cobra.Command, wrappers string, sources []strin
 
 func (e *extractor) print(cmd *cobra.Command, v visit, result robust.Result) error {
 	for _, value := range result.Fields {
-		if value.Status == robust.Failed {
+		if newEvidence(value).failed() {
 			e.failed++
 			break
 		}
@@ -89,12 +92,50 @@ func (e *extractor) print(cmd *cobra.Command, v visit, result robust.Result) err
 	return printJSON(cmd.OutOrStdout(), newLine(v, result), "")
 }
 
-func (e *extractor) extractOnly(cmd *cobra.Command, s shelf, sources []string, opts robust.ExtractOptions) error {
-	set, err := s.load(cmd.Context(), cmd.ErrOrStderr())
-	if err != nil {
+func (e *extractor) extractOnly(cmd *cobra.Command, s shelf, sources []string, opts robust.ExtractOptions, learning robust.LearnOptions) error {
+	ctx := cmd.Context()
+	healing := heal.Options{Learn: learning, OnEvent: func(event heal.Event) {
+		switch event.Kind {
+		case heal.Repaired:
+			fmt.Fprintf(cmd.ErrOrStderr(), "The pages have a layout that %s lacks. It was learnt for this call only; --heal saves it.\n", printable(s.title))
+		case heal.MemoryLost:
+			tell(cmd.ErrOrStderr(), s.title, event)
+		}
+	}}
+	if len(sources) == 1 {
+		healing.Mode = heal.Off
+	}
+	healer := heal.New(newScratchStore(s.store), s.name, healing)
+	if err := healer.Load(ctx); err != nil {
+		return s.explain(err)
+	}
+	stored := healer.Set()
+	return e.readAll(cmd, healer, sources, opts, func(v visit, result robust.Result) error {
+		if healer.Set().Revision() != stored.Revision() {
+			markUnsaved(result, stored.Extract(v.page, robust.ExtractOptions{PrimaryOnly: true}))
+		}
+		return e.print(cmd, v, result)
+	})
+}
+
+// markUnsaved calls a value relocated if its primary is not the stored one, since the stored set would not say "primary" of it.
+func markUnsaved(result, stored robust.Result) {
+	for name, v := range result.Fields {
+		if v.Status == robust.Primary && !reflect.DeepEqual(v.Label(), stored.Fields[name].Label()) {
+			v.Status, v.Reason = robust.Relocated, "its wrapper was learnt from these pages, and is not saved"
+			result.Fields[name] = v
+		}
+	}
+}
+
+// readAll passes the result for each source to use, and returns when the healer has finished too.
+func (e *extractor) readAll(cmd *cobra.Command, healer *heal.Healer, sources []string, opts robust.ExtractOptions, use func(visit, robust.Result) error) error {
+	ahead := lookahead{healer: healer, opts: opts, use: use}
+	unread := e.pages.each(cmd, sources, func(v visit) error { return ahead.add(cmd.Context(), v) })
+	if err := cmp.Or(ahead.finish(), healer.Wait(cmd.Context())); err != nil {
 		return err
 	}
-	return e.pages.each(cmd, sources, func(v visit) error { return e.print(cmd, v, v.extract(set, opts)) })
+	return unread
 }
 
 func (e *extractor) extractAndHeal(cmd *cobra.Command, s shelf, sources []string, opts robust.ExtractOptions, learning robust.LearnOptions) error {
@@ -116,32 +157,15 @@ func (e *extractor) extractAndHeal(cmd *cobra.Command, s shelf, sources []string
 	if err != nil {
 		return err
 	}
-	unread := e.pages.each(cmd, sources, func(v visit) error {
-		result := healer.Set().Refuse(v.refusal)
-		if v.refusal == "" {
-			result = healer.Extract(v.page, opts)
-		}
+	unread := e.readAll(cmd, healer, sources, opts, func(v visit, result robust.Result) error {
 		r.add(v, result)
-		if err := e.print(cmd, v, result); err != nil || !needsRepair(result.Fields) {
-			return err
-		}
-		return healer.Wait(ctx) // so that the same pages always meet the same revisions
+		return e.print(cmd, v, result)
 	})
-	if err := healer.Wait(ctx); err != nil {
-		return err
+	if ctx.Err() != nil {
+		return unread
 	}
 	r.warnOfAbsences(cmd.ErrOrStderr())
 	return errors.Join(unread, r.save(ctx))
-}
-
-func needsRepair(values map[string]robust.Value) bool {
-	for _, v := range values {
-		inCells := slices.ContainsFunc(v.Items, func(row robust.Value) bool { return needsRepair(row.Fields) })
-		if v.Healed() || v.Status == robust.Failed || inCells {
-			return true
-		}
-	}
-	return false
 }
 
 // refetch serves repairs. Their addresses come from a stored set, and must not lead to a file.

@@ -35,6 +35,8 @@ type Copy struct {
 	Settings []setting.Comparison
 	// Completed says that its rows are no longer just those that they selected.
 	Completed bool
+
+	offered bool
 }
 
 // Cell returns the numbered cell of a column.
@@ -89,21 +91,44 @@ func (s *Search) Propose(keep func(*Copy) bool) (candidates []*Candidate) {
 		copies = s.appendLookAlikes(copies)
 	}
 	examined := 0
+	var proposed [][]*Copy
 	for value := range s.byPromise(copies) {
 		examined++
 		isEnough := len(candidates) >= shortlist || examined > maxExamined
-		if isEnough && value[0].Wrappers == nil {
+		if isEnough && !slices.ContainsFunc(value, (*Copy).isDue) {
 			break
 		}
 		value = slices.DeleteFunc(value, rejects)
 		if len(value) > 0 {
-			candidates = s.admit(candidates, value)
+			candidates, proposed = s.admit(candidates, value), append(proposed, value)
+		}
+	}
+	if s.Single() {
+		for value := range s.byPromise(s.betterParts(proposed)) {
+			isWhole := func(c *Candidate) bool { return read.SameTexts(c.Items, s.Page.Items(&value[0].Copy)) }
+			if !slices.ContainsFunc(candidates, isWhole) && !rejects(value[0]) {
+				candidates = s.admit(candidates, value[:1])
+			}
 		}
 	}
 	if s.HasCells() {
 		return slices.DeleteFunc(s.fitRows(candidates), func(c *Candidate) bool { return c.Copies[0].Completed && rejects(c.Copies[0]) })
 	}
 	return candidates
+}
+
+// isDue reports whether a copy is proposed whatever its looks.
+func (c *Copy) isDue() bool { return c.Wrappers != nil || c.offered }
+
+// Promises gives each of some copies the rough score by which look-alikes are proposed.
+func (s *Search) Promises(copies []page.Copy) []float64 {
+	comparer, promises := s.newComparer(s.Names, s.Profile), make([]float64, len(copies))
+	for i := range copies {
+		c := Copy{Copy: copies[i]}
+		comparer.compare(&c)
+		promises[i] = float64(s.promise(&c))
+	}
+	return promises
 }
 
 // byPromise yields the copies of each distinct value, the most promising value first.
@@ -161,7 +186,7 @@ func (s *Search) key(c *Copy) schema.Hash {
 
 // promise is a rough score that decides only who is proposed.
 func (s *Search) promise(c *Copy) float32 {
-	if c.Wrappers != nil {
+	if c.isDue() {
 		return 10
 	}
 	was, text := s.Profile, s.Page.TextOf(&c.Copy, len(c.Nodes)/2)

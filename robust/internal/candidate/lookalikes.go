@@ -1,7 +1,6 @@
 package candidate
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -13,8 +12,8 @@ import (
 	"github.com/collyheal/collyheal/robust/internal/schema"
 )
 
-// lengthLeeway is how far, as a logarithm, a look-alike's length may be from the field's: about ten times.
-const lengthLeeway = 2.4
+// LengthLeeway is how far, as a logarithm, a look-alike's length may be from the field's: about ten times.
+const LengthLeeway = 2.4
 
 // appendLookAlikes appends every value in the scopes that is not hopelessly unlike the field.
 func (s *Search) appendLookAlikes(copies []Copy) []Copy {
@@ -27,7 +26,7 @@ func (s *Search) appendLookAlikes(copies []Copy) []Copy {
 		copies = s.appendLists(copies)
 	}
 	if first := s.Primary().Reader; !first.Element {
-		for _, leaf := range s.Page.LinkedData() {
+		for _, leaf := range slices.Concat(s.Page.LinkedData(), s.namedData()) {
 			if s.Single() {
 				leaf = leaf.Item(0)
 			}
@@ -39,9 +38,26 @@ func (s *Search) appendLookAlikes(copies []Copy) []Copy {
 	return copies
 }
 
-// readers returns the ways in which a field's value may be read from a node: the ways that its
+// namedData returns the values in other JSON than JSON-LD whose keys name the field. It is dear, so
+// it is not read for an optional field on an intact page, nor for one of whose wrappers any still reads something.
+func (s *Search) namedData() (copies []page.Copy) {
+	if s.Intact && s.Field.Optional() || len(s.selected()) > len(s.Offered) {
+		return nil
+	}
+	names := schema.WordsOf(s.Field.Name)
+	for _, leaf := range s.Page.OtherData() {
+		keys := leaf.Reader.JSON.Keys
+		isNamed := Mentions(keys[strings.LastIndexByte(keys, '/')+1:], names)
+		if isNamed && s.Single() == (len(leaf.Texts) == 1) {
+			copies = append(copies, leaf)
+		}
+	}
+	return copies
+}
+
+// Readers returns the ways in which a field's value may be read from a node: the ways that its
 // wrappers read, the node's text with or without the field's label, and for an address the usual attributes.
-func readers(v *schema.Variant) (all []read.Reader) {
+func Readers(v *schema.Variant) (all []read.Reader) {
 	first := v.Wrappers[0].Reader
 	if first.Element {
 		return []read.Reader{first}
@@ -82,18 +98,18 @@ func readers(v *schema.Variant) (all []read.Reader) {
 
 func (s *Search) appendSingles(copies []Copy) []Copy {
 	survey, length := s.Page.Survey(), s.Profile.Shape.Length
-	shortest := max(1, int(math.Exp(length-lengthLeeway)))
-	longest := int(2 * math.Exp(length+lengthLeeway))
+	shortest := max(1, int(math.Exp(length-LengthLeeway)))
+	longest := int(2 * math.Exp(length+LengthLeeway))
 	if !s.Intact {
 		copies = slices.Grow(copies, len(survey.Pieces)+len(survey.Pieces)/2)
 	}
 	self := make([]dom.Node, s.Page.Len()) // one backing array for all the copies' nodes
-	for _, r := range readers(s.Variant) {
+	for _, r := range Readers(s.Variant) {
 		for n := dom.Node(1); int(n) < s.Page.Len(); n++ {
 			if !s.mayHold(r, n, longest) {
 				continue
 			}
-			r, text := s.readAt(r, n)
+			r, text := s.Page.ReadAt(r, n)
 			fits := shortest <= len(text) && len(text) <= longest
 			if !fits || r.URL && !read.IsAddress(text) {
 				continue
@@ -121,7 +137,7 @@ func (s *Search) mayHold(r read.Reader, n dom.Node, longest int) bool {
 	size := len(s.Page.Survey().Of(n))
 	switch {
 	case !r.Visible():
-		return true
+		return s.Page.Tag(n) != "iframe" || s.Profile.MainLook().Tag == "iframe"
 	case s.Page.Survey().Bottom(n) != n, s.Page.Tag(n) == "head", (r.Element || r.Own) && s.Page.Kind(n) == dom.Text:
 		return false
 	case r.Element:
@@ -146,35 +162,14 @@ func (s *Search) elementFor(n dom.Node) dom.Node {
 	return n
 }
 
-// readAt reads a node of a surveyed page, looking past a placeholder to the address behind it.
-func (s *Search) readAt(r read.Reader, n dom.Node) (read.Reader, string) {
-	text := s.Page.Survey().Of(n)
-	switch {
-	case r.Attr != "":
-		r.Attr = cmp.Or(s.Page.Deferred(n, r), r.Attr)
-		if _, has := s.Page.Attr(n, r.Attr); !has || s.Page.Tag(n) == "script" || s.Page.Tag(n) == "iframe" {
-			return r, ""
-		}
-		return r, r.Text(s.Page.Page, n)
-	case r.Element:
-		return r, s.Page.Describe(n, text)
-	case r.Own, r.Seen:
-		if own := r.Text(s.Page.Page, n); own != text {
-			return r, own
-		}
-		return r, ""
-	}
-	return r, r.Finish(s.Page.Page, text)
-}
-
 func (s *Search) appendLists(copies []Copy) []Copy {
-	for _, r := range readers(s.Variant) {
+	for _, r := range Readers(s.Variant) {
 		for _, g := range s.Page.Groups() {
 			if s.HasCells() && slices.ContainsFunc(g, func(n dom.Node) bool { return s.Page.Tag(n) != s.Page.Tag(g[0]) }) {
 				continue // a list may have sub-headings, but rows are all alike
 			}
-			c, ok := s.readGroup(r, g)
-			if !ok || math.Abs(s.Page.Length(&c)-s.Profile.Shape.Length) >= lengthLeeway || s.isDoubled(&c) {
+			c, ok := s.Page.ReadGroup(r, g)
+			if !ok || math.Abs(s.Page.Length(&c)-s.Profile.Shape.Length) >= LengthLeeway || s.isDoubled(&c) {
 				continue
 			}
 			copies = append(copies, Copy{Copy: c})
@@ -188,35 +183,13 @@ func (s *Search) appendLists(copies []Copy) []Copy {
 }
 
 func (s *Search) appendColumns(copies []Copy, v *schema.Variant, rows []expr.Scope, single bool) []Copy {
-	for _, r := range readers(v) {
+	for _, r := range Readers(v) {
 		for _, g := range s.Page.Columns(rows, single) {
-			if c, ok := s.readGroup(r, g); ok {
+			if c, ok := s.Page.ReadGroup(r, g); ok {
 				c.Column = single
 				copies = append(copies, Copy{Copy: c})
 			}
 		}
 	}
 	return copies
-}
-
-// readGroup reports false unless most of the group's nodes have a value.
-func (s *Search) readGroup(r read.Reader, g page.Group) (page.Copy, bool) {
-	_, first := s.readAt(r, g[0])
-	_, last := s.readAt(r, g[len(g)-1])
-	needsElements := r.Element || r.Own
-	if first+last == "" || needsElements && s.Page.Kind(g[0]) == dom.Text {
-		return page.Copy{}, false
-	}
-	c := s.Page.NewCopy(r, g)
-	if r == (read.Reader{}) && !slices.ContainsFunc(g, func(n dom.Node) bool { return s.Page.Survey().Of(n) == "" }) {
-		return c, true
-	}
-	c.Nodes = nil
-	for _, n := range g {
-		if _, text := s.readAt(r, n); text != "" {
-			c.Nodes = append(c.Nodes, n)
-			c.Texts = append(c.Texts, text)
-		}
-	}
-	return c, 2*len(c.Nodes) > len(g)
 }

@@ -27,6 +27,8 @@ type Search struct {
 	Doubted bool
 	// Outlined is what the wrappers make of the page in its remembered markup.
 	Outlined Outlined
+	// Offered are values that other pages speak for. They are proposed however unlike the field they look.
+	Offered []page.Copy
 }
 
 // Outlined is a field on a restyling. The zero value says nothing.

@@ -8,7 +8,7 @@ import (
 // maxSelected bounds the values that are taken from a wrapper that now selects many.
 const maxSelected = 4
 
-// selected returns what the wrappers select, on the page and in its remembered markup.
+// selected returns what the wrappers select, on the page and in its remembered markup, and what is offered.
 func (s *Search) selected() (copies []Copy) {
 	add := func(r read.Reader, items []read.Item, wrappers ...int) {
 		c := Copy{Copy: s.Page.CopyOf(r, items), Wrappers: wrappers}
@@ -22,6 +22,9 @@ func (s *Search) selected() (copies []Copy) {
 	}
 	if s.Outlined.Items != nil {
 		add(s.Outlined.Reader, s.Outlined.Items)
+	}
+	for _, c := range s.Offered {
+		copies = append(copies, Copy{Copy: c, offered: true})
 	}
 	return copies
 }

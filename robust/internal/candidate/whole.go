@@ -33,7 +33,7 @@ func (s *Search) complete(c *Candidate, columns []pairing) bool {
 	if slices.Equal(rows, was) {
 		return false
 	}
-	grown, _ := s.readGroup(c.Copies[0].Reader, rows)
+	grown, _ := s.Page.ReadGroup(c.Copies[0].Reader, rows)
 	c.Items = s.withoutStrays(s.Profile, grown.Reader, p.Items(&grown))
 	c.terms = nil
 	c.Copies = c.Copies[:1]
@@ -55,7 +55,7 @@ func (s *Search) filled(row dom.Node, columns []pairing, test func(*schema.Profi
 			if s.way(n, row) != column.way {
 				continue
 			}
-			if _, text := s.readAt(column.reader, n); text != "" && test(column.profile, text) {
+			if _, text := s.Page.ReadAt(column.reader, n); text != "" && test(column.profile, text) {
 				return true
 			}
 		}

@@ -3,8 +3,6 @@ package core
 import (
 	"slices"
 
-	"github.com/collyheal/collyheal/robust/dom"
-	"github.com/collyheal/collyheal/robust/internal/read"
 	"github.com/collyheal/collyheal/robust/internal/schema"
 	"github.com/collyheal/collyheal/robust/internal/secret"
 )
@@ -46,40 +44,4 @@ func (s *Set) concealRepair(fields []*schema.Field) {
 	editSeen(fields, func(_ *schema.Field, seen schema.Seen) schema.Seen {
 		return seen.Keeping(func(text string) bool { return quoted[text] })
 	})
-}
-
-// Revealed returns the set with the hidden values of a page's address, as far as the page still has them.
-func (s *Set) Revealed(p *read.Page) *Set {
-	var onPage map[schema.Mark]string
-	address := secret.Clean(p.URL)
-	revealed := *s
-	revealed.file = s.file.clone()
-	editSeen(revealed.file.Fields, func(_ *schema.Field, seen schema.Seen) schema.Seen {
-		if seen.URL != address || seen.Items == nil {
-			return seen
-		}
-		if onPage == nil {
-			onPage = textsByMark(p)
-		}
-		return seen.Revealed(onPage)
-	})
-	return &revealed
-}
-
-func textsByMark(p *read.Page) map[schema.Mark]string {
-	byMark := map[schema.Mark]string{}
-	texts := p.Texts()
-	for n := range dom.Node(p.Len()) { // a mark is of a text's start, so the innermost element has the last word
-		if p.Kind(n) != dom.Element {
-			continue
-		}
-		text := read.Clip(p.Describe(n, texts.Of(n)), schema.SeenRunes)
-		byMark[schema.TextMark(text)] = text
-		for _, key := range []string{"href", "src"} {
-			if link := (read.Reader{Attr: key, URL: true}).Text(p, n); link != "" {
-				byMark[schema.TextMark(link)] = link
-			}
-		}
-	}
-	return byMark
 }

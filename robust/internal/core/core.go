@@ -5,8 +5,6 @@
 package core
 
 import (
-	"slices"
-
 	"github.com/collyheal/collyheal/robust/internal/layout"
 	"github.com/collyheal/collyheal/robust/internal/schema"
 )
@@ -50,13 +48,6 @@ func (s *Set) WithSource(source string) *Set {
 	next := *s
 	next.file.Source = source
 	return &next
-}
-
-// Knows reports whether a text is among those that a field was learnt from, labelled by the user or not.
-func (s *Set) Knows(field, text string) bool {
-	return slices.ContainsFunc(variantsOf(s.file.Fields, field), func(v *schema.Variant) bool {
-		return v.Profile.Values.Has(schema.TextMark(text))
-	})
 }
 
 // variantsOf returns those of the named field, or nil if there is no such field.

@@ -1,7 +1,6 @@
 package core
 
 import (
-	"maps"
 	"time"
 
 	"github.com/collyheal/collyheal/robust/dom"
@@ -69,16 +68,20 @@ func (f Finding) sighting(kind schema.Kind) memory.Sighting {
 	s := memory.Sighting{Standing: memory.Checked, Count: len(f.Items)}
 	texts := []string{f.Text}
 	if kind == schema.List {
-		texts = f.Items[:min(len(f.Items), memory.MaxTexts)]
+		texts = f.Items[:min(len(f.Items), schema.SeenItems)]
 	}
 	for _, text := range texts {
-		if mayKeep(text) {
-			s.Texts = append(s.Texts, text)
+		if kept := keptOf(text); kept != "" {
+			s.Texts = append(s.Texts, kept)
 		}
 	}
-	for _, row := range f.Rows[:min(len(f.Rows), memory.MaxTexts)] {
-		row = maps.Clone(row)
-		maps.DeleteFunc(row, func(_, text string) bool { return !mayKeep(text) })
+	for _, cells := range f.Rows[:min(len(f.Rows), schema.SeenItems)] {
+		row := map[string]string{}
+		for name, text := range cells {
+			if kept := keptOf(text); kept != "" {
+				row[name] = kept
+			}
+		}
 		if len(row) > 0 {
 			s.Rows = append(s.Rows, row)
 		}
@@ -86,6 +89,10 @@ func (f Finding) sighting(kind schema.Kind) memory.Sighting {
 	return s
 }
 
-func mayKeep(text string) bool {
-	return text != "" && len(text) <= memory.MaxTextBytes && secret.Clean(text) == text
+// keptOf returns the start of a text, or "" if that holds an address with a key.
+func keptOf(text string) string {
+	if secret.Clean(text) != text {
+		return ""
+	}
+	return read.Clip(text, schema.SeenRunes)
 }

@@ -49,7 +49,7 @@ func (d *decider) newContest(t *task) *contest {
 		return nil
 	}
 	c, q := &contest{task: t}, t.query
-	q.Usual = t.usualNames()
+	q.Usual = t.usualNames((*Outcome).Found)
 	var scopes []expr.Scope
 	for i, scope := range q.Scopes {
 		switch {
@@ -64,10 +64,20 @@ func (d *decider) newContest(t *task) *contest {
 		return nil
 	}
 	q.Scopes = scopes
+	d.propose(c, d.newSearch(q))
+	return c
+}
+
+func (d *decider) newSearch(q candidate.Query) *candidate.Search {
 	s := candidate.NewSearch(q)
 	if !s.Intact || q.IsUnplaced() { // another layout's outline fits many a page, and has no say on one whose own is known
 		s.Outlined = d.outlined(q)
 	}
+	return s
+}
+
+// propose enters what a search finds in a contest.
+func (d *decider) propose(c *contest, s *candidate.Search) {
 	candidates := s.Propose(func(one *candidate.Copy) bool {
 		r := d.reject(s, one)
 		if c.rejected.doubted == "" && (r.doubted != "" || c.rejected.reason == "" && one.Wrappers != nil) {
@@ -77,7 +87,6 @@ func (d *decider) newContest(t *task) *contest {
 	})
 	s.Doubted = c.rejected.doubted != ""
 	c.scores = score.NewContest(s, candidates)
-	return c
 }
 
 // outlined takes the short way on the page in its remembered markup. What that finds is one more candidate, with evidence of its own.
@@ -109,11 +118,11 @@ func (d *decider) outlined(q candidate.Query) (o candidate.Outlined) {
 }
 
 // usualNames returns all that stands in some of the rows that have their cell, or nil if none has.
-func (t *task) usualNames() (usual map[schema.Mark]bool) {
+func (t *task) usualNames(hasCell func(*Outcome) bool) (usual map[schema.Mark]bool) {
 	const enough = 20
 	rows := 0
 	for i, scope := range t.query.Scopes {
-		if !t.outcomes[i].Found() || rows == enough {
+		if !hasCell(&t.outcomes[i]) || rows == enough {
 			continue
 		}
 		if rows == 0 {

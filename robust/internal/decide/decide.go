@@ -68,6 +68,8 @@ type Outcome struct {
 	// variant is the one that the value was found by, and run says that its items start runs of siblings.
 	variant *schema.Variant
 	run     bool
+	// rowsHealed says that the primary did not find its rows.
+	rowsHealed bool
 	// reader has read the items, where there was no contest.
 	reader read.Reader
 	// shown says that the value stands in the page itself, and firm that more than a tag and a length speak for it there.
@@ -76,6 +78,12 @@ type Outcome struct {
 
 // Found reports whether there is a value.
 func (o *Outcome) Found() bool { return open < o.Status && o.Status < Absent }
+
+// Run reports whether its items start runs of siblings.
+func (o *Outcome) Run() bool { return o.run }
+
+// RowsHealed reports whether its rows were found by other means than their primary, whatever became of their cells.
+func (o *Outcome) RowsHealed() bool { return o.rowsHealed }
 
 // Given is elements that the caller has found, and those within each of them.
 type Given struct {
@@ -110,14 +118,8 @@ type decider struct {
 // Page decides each field of a page, in the order of the site's. The refusal says why the
 // page is none of the site's, and is empty if it is one.
 func Page(site *layout.Site, p *page.Page, opts Options) (outcomes []Outcome, refusal string) {
-	d := &decider{opts, site, p, layout.NewView(p)}
-	for _, t := range d.decide(site.Fields, nil, []expr.Scope{p.Scope(dom.Root)}, []map[string]Given{opts.Given}) {
-		outcomes = append(outcomes, t.outcomes[0])
-	}
-	if !opts.PrimaryOnly {
-		refusal = d.refusal(outcomes)
-	}
-	return outcomes, refusal
+	h := Hear(site, p, opts)
+	return h.firstOutcomes(), h.Refusal
 }
 
 // A task is a field with its outcome in each scope.

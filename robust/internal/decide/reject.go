@@ -5,6 +5,7 @@ import (
 
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/candidate"
+	"github.com/collyheal/collyheal/robust/internal/read"
 	"github.com/collyheal/collyheal/robust/internal/schema"
 	"github.com/collyheal/collyheal/robust/internal/score"
 	"github.com/collyheal/collyheal/robust/internal/setting"
@@ -62,7 +63,9 @@ func (d *decider) rejectOne(s *candidate.Search, c *candidate.Copy, compared *se
 	isSelected := slices.ContainsFunc(c.Wrappers, func(i int) bool { return s.Wrappers[i] == s.Primary() })
 	isFields := inPlace && (isSelected || compared.Of(schema.Region, schema.Number) == 0)
 	isLabelled := compared.Labelled() && compared.Of(schema.Region) == 0 && !s.InOtherPlace(c)
-	if r.reason != "" && (isFields || isSelected && s.Primary().XPath.Named() || isLabelled) {
+	mayHaveMoved := !s.InRows() && !s.Field.Optional() && isMissed(&s.Query) && c.Channel.InPage() && s.IsNew(c.Typical()) &&
+		s.Profile.Shape.Distance(new(schema.ShapeOf(read.Texts(items)))) < schema.CloseShapes
+	if r.reason != "" && (isFields || isSelected && s.Primary().XPath.Named() || isLabelled || mayHaveMoved) {
 		r.doubted = text
 		if isFields || isSelected {
 			r.nodes = c.Nodes
@@ -95,6 +98,8 @@ func isFarOff(s *candidate.Search, c *candidate.Copy) bool {
 // The more of the page is as it was, the more of the setting can be relied on.
 func isRuledOut(s *candidate.Search, compared *setting.Comparison) bool {
 	switch {
+	case !compared.Moved && compared.IsOnlyRelabelled() && isReworded(&s.Query, s.Variant, s.Scopes[0]):
+		return false // labels that all change together say nothing of any one value
 	case s.Intact || s.Usual != nil:
 		return compared.Surprising()
 	case s.Outlined.Trust >= restyled || s.Fit().Wording().Kept >= sameWording:

@@ -33,16 +33,13 @@ func (d *decider) fillRows(t *task, given []map[string]Given) {
 		return
 	}
 
-	var columns, headings []*schema.Field
-	for _, name := range names {
-		if cell := q.Field.Cell(name, variant); cell.Above {
-			headings = append(headings, cell)
-		} else {
-			columns = append(columns, cell)
-		}
-	}
+	columns, headings := cellsOf(q.Field, variant)
 	var cells [][]Outcome
 	for _, column := range d.decide(columns, q.Path, rows, within) {
+		if hasVanished(t, variant, column) {
+			lost := Outcome{Status: Failed, Reason: "no row has it, on a page that has changed"}
+			column.outcomes = slices.Repeat([]Outcome{lost}, len(rows))
+		}
 		cells = append(cells, column.outcomes)
 	}
 	for _, heading := range headings {
@@ -55,7 +52,7 @@ func (d *decider) fillRows(t *task, given []map[string]Given) {
 		if !o.Found() {
 			continue
 		}
-		o.Columns = slices.Concat(columns, headings)
+		o.Columns, o.rowsHealed = slices.Concat(columns, headings), o.Status != Primary
 		for range o.Items {
 			o.Cells = append(o.Cells, row(cells, next, o))
 			next++
@@ -65,6 +62,34 @@ func (d *decider) fillRows(t *task, given []map[string]Given) {
 			sumUp(o)
 		}
 	}
+}
+
+// hasVanished reports whether a column that seems absent from every row may well be lost: the rows' layout
+// was learnt without it, or every row had it and the page has changed.
+func hasVanished(list *task, variant *schema.Variant, column *task) bool {
+	q, cell := &list.query, column.query.Field
+	// A crawler's own selectors may well match nothing, and are judged by their own history.
+	if q.InRows() || cell.Kind == schema.Elements || slices.ContainsFunc(column.outcomes, func(o Outcome) bool { return o.Status != Absent }) {
+		return false
+	}
+	isLearnt := slices.ContainsFunc(variant.Cells, func(other *schema.Field) bool { return other.Name == cell.Name })
+	if !isLearnt || cell.Optional() {
+		return !isLearnt && variant.Revision > cell.Variants[0].Revision
+	}
+	wasHere := slices.Contains(q.History.Columns[q.Page.URL], cell.Name)
+	return wasHere || list.outcomes[0].Status != Primary || !q.Fit().Known || q.Fit().Kept() < usuallyKept && q.Fit().Names.Gained > 0
+}
+
+// cellsOf returns a field's cells for rows that a variant has found: those in the rows, and the headings above them.
+func cellsOf(f *schema.Field, variant *schema.Variant) (columns, headings []*schema.Field) {
+	for _, name := range f.CellNames() {
+		if cell := f.Cell(name, variant); cell.Above {
+			headings = append(headings, cell)
+		} else {
+			columns = append(columns, cell)
+		}
+	}
+	return columns, headings
 }
 
 // fromAbove decides the headings of the rows' groups as a list of the page, and gives each row its own.

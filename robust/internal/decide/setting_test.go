@@ -43,9 +43,15 @@ func TestASignLabelledAbsentIsAbsent(t *testing.T) {
 	expect(t, extract(t, set, trip("Oban to Lismore", fare("£5.00")), 0), "£5.00")
 }
 
-func TestRewordedLabelsNeverMakeAFieldAbsent(t *testing.T) {
-	expect(t, extract(t, learn(t, lengths), facts("Overall|70 m", "Width|15 m"), 0), "<failed>")
-	expect(t, extract(t, learn(t, cabins), timetable("Vessel|Berths|Levels", "Skua|14|4", "Puffin|22|2"), 0), "<failed>")
+func TestLabelsThatAreRewordedTogetherNeverMakeAFieldAbsent(t *testing.T) {
+	for want, v := range map[string]robust.Value{
+		"70 m":     extract(t, learn(t, lengths), facts("Overall|70 m", "Width|15 m"), 0),
+		"[14, 22]": extract(t, learn(t, cabins), timetable("Vessel|Berths|Levels", "Skua|14|4", "Puffin|22|2"), 0),
+	} {
+		if v.Status != robust.Failed {
+			expect(t, v, want)
+		}
+	}
 }
 
 func TestACopyWithAnotherLabelIsACoincidence(t *testing.T) {

@@ -43,7 +43,7 @@ func (c *Comparison) pairs(mayHaveChanged func(*outline.Part) bool) (pairs []pai
 		if n, isAround := c.match.Around[t]; isAround && c.Extent == Redesigned {
 			nodes = append(nodes, n)
 		}
-		if len(nodes) == 0 || misleading[t] || c.Extent == Redesigned && c.match.IsWeak(t) {
+		if len(nodes) == 0 || misleading[t] || c.Extent == Redesigned && c.match.IsWeak(t) && !c.match.HeldKnown(t) {
 			continue
 		}
 		if c.Extent == Slight {
@@ -109,12 +109,18 @@ func (c *Comparison) claim(cl *claims, p pair) {
 		if !isOwn {
 			sureness = aroundSureness
 		}
+		if c.match.HeldKnown(p.part) {
+			sureness = knownSureness
+		}
 		for _, name := range c.lostNames(p.part, n) {
 			if c.mayGet(n, p.part, name) {
 				cl.add(Loss{Name: name}, n, sureness)
 			}
 		}
-		if tag := c.page.Tag(n); tag != p.part.Tag && outline.MaySwap(tag, p.part.Tag) && (isOwn || found.Part == nil) {
+		tag, isFree := c.page.Tag(n), (isOwn || found.Part == nil) && !c.match.NeedsItsTag(n)
+		// A box around a known value claims the very tag that it has, so that a guess on another page cannot take it away.
+		mustKeep := tag == p.part.Tag && !isOwn && p.part.Named() && c.match.HeldKnown(p.part)
+		if mustKeep || tag != p.part.Tag && outline.MaySwap(tag, p.part.Tag) && isFree {
 			cl.add(Loss{Tag: p.part.Tag}, n, sureness)
 		}
 	}
@@ -124,6 +130,9 @@ func (c *Comparison) claim(cl *claims, p pair) {
 		}
 	}
 }
+
+// knownSureness is that of a box around a known value. It outweighs what a few pages without one may guess.
+const knownSureness = 4
 
 // aroundSureness is that of an element that holds what a lost box did.
 const aroundSureness = 0.7

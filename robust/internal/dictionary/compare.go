@@ -71,7 +71,11 @@ func Compare(p *Page, old *outline.Index, counts Old) *Comparison {
 	}
 	c.match = old.Match(p.Page)
 	shares := c.match.Shares()
+	known := 0
 	if shares.Kept+shares.Renamed < mostly && !counts.Holds {
+		if counts.IsKnown {
+			known = c.match.FindKnown()
+		}
 		c.match.FindScattered()
 		shares = c.match.Shares()
 	}
@@ -81,6 +85,8 @@ func Compare(p *Page, old *outline.Index, counts Old) *Comparison {
 	switch {
 	case counts.Holds:
 		c.Extent = Slight
+	case known > 0 && counts.Kept < 0.5: // it is the same item, and so no other kind of page
+		c.Extent = Redesigned
 	case !fits(shares):
 		c.Extent = Unrelated
 	case counts.keepsMost(), !isWidespread(shares, renamed) && counts.Kept >= 0.5:

@@ -19,6 +19,8 @@ type Edit struct {
 	// The element as the site has served it.
 	tag   string
 	attrs []html.Attribute
+	// keepsTag says that an entry has confirmed that tag.
+	keepsTag bool
 }
 
 // Is returns the entry by which the element has a loss, or nil.
@@ -45,7 +47,9 @@ func (e Edit) IsLike(other Edit) bool {
 // add takes in a loss, unless the element does not have it or an earlier one contradicts it.
 func (e *Edit) add(entry *Entry) {
 	switch l := entry.Was; {
-	case l.Tag != "" && (l.Tag == e.Node.Data || !outline.MaySwap(l.Tag, e.Node.Data)):
+	case l.Tag == e.Node.Data:
+		e.keepsTag = true
+	case l.Tag != "" && (e.keepsTag || !outline.MaySwap(l.Tag, e.Node.Data)):
 	case l.Attribute != "" && !hasMoved(e.Node, l):
 	case slices.ContainsFunc(e.Losses, l.contradicts):
 	default:

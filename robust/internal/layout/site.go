@@ -31,6 +31,8 @@ type History struct {
 	Missed bool
 	// Values has its latest value at some addresses.
 	Values map[string]string
+	// Columns has the cells that its rows had there.
+	Columns map[string][]string
 }
 
 // NewSite returns a site that knows its examples only.

@@ -9,7 +9,16 @@ import (
 
 // Creases returns those that must be unfolded for a page to show some texts. What was streamed is
 // always among them. Comments and <noscript> are only where needed, since they mostly hold dead markup.
-func Creases(p *read.Page, texts []string) []read.Crease {
+// The page's data is among them if it alone has the cells, which are those of the texts that are in records.
+func Creases(p *read.Page, texts, cells []string) []read.Crease {
+	creases := markupCreases(p, texts)
+	if needsData(p, creases, cells) {
+		creases = append(creases, read.Data)
+	}
+	return creases
+}
+
+func markupCreases(p *read.Page, texts []string) []read.Crease {
 	creases := []read.Crease{read.Streamed}
 	if p.Unfold([]read.Crease{read.Noscript, read.Commented}, nil) == p {
 		return creases
@@ -28,6 +37,21 @@ func Creases(p *read.Page, texts []string) []read.Crease {
 		}
 	}
 	return creases
+}
+
+// needsData reports whether a page has most of the cells of a list only in its data, once some creases are unfolded.
+func needsData(p *read.Page, creases []read.Crease, cells []string) bool {
+	if len(cells) == 0 {
+		return false
+	}
+	inMarkup := func(creases ...read.Crease) float64 {
+		page := NewPage(p.Unfold(creases, nil))
+		return read.Share(cells, func(text string) bool {
+			found, _ := page.spots(page.Scope(dom.Root), text)
+			return slices.ContainsFunc(found, func(s spot) bool { return s.reader.JSON == read.Route{} && (s.whole() || s.reader.Visible()) })
+		})
+	}
+	return inMarkup(creases...) < 0.5 && inMarkup(append(slices.Clip(creases), read.Data)...) == 1
 }
 
 // showsWhole is [Page.Shows], but does not count a part of an attribute, in which any short number turns up.

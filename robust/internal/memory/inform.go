@@ -118,7 +118,7 @@ func (s *Site) namesOn(visits uint64) schema.Marks {
 const fewestItems = 3
 
 func (s *Site) history(f *schema.Field, examples, layouts []*layout.Layout) *layout.History {
-	h := &layout.History{Examples: examples, Constants: s.constants(f), Values: map[string]string{}}
+	h := &layout.History{Examples: examples, Constants: s.constants(f), Values: map[string]string{}, Columns: map[string][]string{}}
 	readOn := map[int]bool{}
 	for _, l := range examples {
 		readOn[l.ID] = true
@@ -130,6 +130,9 @@ func (s *Site) history(f *schema.Field, examples, layouts []*layout.Layout) *lay
 			readOn[v.Layout], absences = true, 0
 			if v.URL != "" {
 				h.Values[v.URL] = strings.Join(sighting.Texts, " ")
+			}
+			if v.URL != "" && len(sighting.Rows) > 0 {
+				h.Columns[v.URL] = slices.Collect(maps.Keys(sighting.Rows[0]))
 			}
 		case sighting.Standing == Absent:
 			delete(h.Values, v.URL)
@@ -205,6 +208,7 @@ func (s *Site) informVariant(f *schema.Field, v *schema.Variant) *schema.Variant
 	for _, text := range values {
 		p.Values = p.Values.With(schema.TextMark(text))
 	}
+	values = slices.DeleteFunc(values, func(text string) bool { return strings.HasSuffix(text, "…") }) // their lengths are not known
 	p.Shape = widerShape(p.Shape, len(p.Seen), values)
 	if strays := s.Strays(f, v); len(strays) > 0 && !slices.Contains(strays, v.Wrappers[0].Copy) {
 		return wider.WithoutCopies(strays)

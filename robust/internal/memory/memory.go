@@ -50,6 +50,7 @@ type Visit struct {
 type Sighting struct {
 	Standing Standing `json:"standing,omitempty"`
 	// Texts is the value, or the first few items of a list, if Standing vouches for it. Rows is the same for records.
+	// Of a long text, only the start is kept.
 	Texts []string            `json:"texts,omitempty"`
 	Rows  []map[string]string `json:"rows,omitempty"`
 	// Count is the number of items or rows.
@@ -115,6 +116,20 @@ func (s *Site) Merge(other *Site) *Site {
 func (v *Visit) sameState(other *Visit) bool {
 	sameStanding := func(a, b Sighting) bool { return a.HasValue() == b.HasValue() }
 	return v.Item == other.Item && v.Layout == other.Layout && maps.EqualFunc(v.Fields, other.Fields, sameStanding)
+}
+
+// Values returns those of the field, or the cell of a record, at a path.
+func (v *Visit) Values(path []string) (values []schema.Seen) {
+	s := v.Fields[path[0]]
+	if len(path) == 1 {
+		return []schema.Seen{schema.SeenOf(v.URL, s.Texts)}
+	}
+	for _, row := range s.Rows {
+		if text := row[path[1]]; text != "" && len(path) == 2 {
+			values = append(values, schema.SeenOf(v.URL, []string{text}))
+		}
+	}
+	return values
 }
 
 // HasValues reports whether any value is remembered of the visit.

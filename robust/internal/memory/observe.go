@@ -14,12 +14,6 @@ import (
 	"github.com/collyheal/collyheal/robust/internal/setting"
 )
 
-// MaxTexts is how many items or rows of a list a visit keeps, and MaxTextBytes the size of the longest text.
-const (
-	MaxTexts     = 3
-	MaxTextBytes = 300
-)
-
 // maxNames bounds those of a visit. A page with more is not counted.
 const maxNames = 3000
 
@@ -121,7 +115,7 @@ func (s Sighting) is(items []read.Item) bool {
 	if s.Count > 0 {
 		return len(items) == s.Count
 	}
-	return len(s.Texts) == 0 || read.Same(items[0].Text, s.Texts[0])
+	return len(s.Texts) == 0 || read.Same(read.Clip(items[0].Text, schema.SeenRunes), read.Clip(s.Texts[0], schema.SeenRunes))
 }
 
 // readSetting returns that of the first suitable value that a wrapper of the variant's main look reads.

@@ -62,10 +62,15 @@ func (m *Match) surround(t *Part) (spans []span) {
 		const twinWeight = 0.1 // a twin may stand anywhere
 		return []span{{n, n, twinWeight}}
 	}
-	if len(spans) == 0 || t.Count > t.Pages {
+	if len(spans) == 0 || t.Count > t.Pages && !m.HeldKnown(t) {
 		return spans
 	}
 	n, weight := m.holderOfMost(spans)
+	if value, hasKnown := m.known[t]; hasKnown { // a selector must find that within it, whatever else is lost
+		n = m.boxAround(t, value, n)
+		m.Around[t] = n
+		return append(spans, span{n, n, weight})
+	}
 	const maxGrowth, sameSize = 1.5, 0.1 // as logarithms
 	growth := func(n dom.Node) float32 { return log1p(float32(m.page.within(n).leaves)) - t.Shape.Means[leafCount] }
 	// A box around a leaf or two may be read as a value, and so must hold no more than it did.
@@ -80,6 +85,16 @@ func (m *Match) surround(t *Part) (spans []span) {
 		spans = append(spans, span{n, n, weight})
 	}
 	return spans
+}
+
+// NeedsItsTag reports whether an element stands for a named box that had its very tag. It may stand for others too.
+func (m *Match) NeedsItsTag(n dom.Node) bool {
+	for t, around := range m.Around {
+		if around == n && t.Named() && t.Tag == m.Tag(n) {
+			return true
+		}
+	}
+	return false
 }
 
 // holderOfMost returns the nearest element above the heaviest span that holds most of the spans' weight, and their whole weight.

@@ -30,7 +30,9 @@ type Match struct {
 	index      *Index
 	anchors    *anchors // once they are needed
 	hasUnknown bool     // some element within a part has a key that is not known there
-	holds      []bool   // an element has a part's element below it
+	// known has, for each part that held a known value, the element which has that value now.
+	known map[*Part]dom.Node
+	holds []bool // an element has a part's element below it
 }
 
 // Found is the part of one element.

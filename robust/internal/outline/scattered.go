@@ -68,6 +68,7 @@ func (m *Match) FindScattered() {
 	m.dropWeak()
 	m.assignScattered(m.scatteredPairs())
 	m.dropWeak()
+	m.dropBoxesWithoutKnown()
 	m.Around = map[*Part]dom.Node{}
 	m.shareWithTwins()
 	m.surround(m.index.Root)

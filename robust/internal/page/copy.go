@@ -112,12 +112,32 @@ func (p *Page) LinkedData() []Copy {
 	}
 	p.linkedData = []Copy{}
 	for _, script := range p.Select(read.LinkedData, p.Scope(dom.Root)) {
-		for _, leaf := range p.Leaves(script, "") {
-			nodes := slices.Repeat([]dom.Node{script}, len(leaf.Texts))
-			p.linkedData = append(p.linkedData, Copy{Nodes: nodes, Texts: leaf.Texts, Reader: read.Reader{JSON: leaf.Route}, Channel: schema.Data})
-		}
+		p.linkedData = p.appendLeaves(p.linkedData, script, "")
 	}
 	return p.linkedData
+}
+
+// OtherData returns a copy for each route in the rest of the page's JSON.
+func (p *Page) OtherData() []Copy {
+	if p.otherData != nil {
+		return p.otherData
+	}
+	p.otherData = []Copy{}
+	linked := p.Select(read.LinkedData, p.Scope(dom.Root))
+	for n, attr := range p.Holders(dom.Root, dom.Node(p.Len()), "{") {
+		if !slices.Contains(linked, n) {
+			p.otherData = p.appendLeaves(p.otherData, n, attr)
+		}
+	}
+	return p.otherData
+}
+
+func (p *Page) appendLeaves(copies []Copy, holder dom.Node, attr string) []Copy {
+	for _, leaf := range p.Leaves(holder, attr) {
+		nodes := slices.Repeat([]dom.Node{holder}, len(leaf.Texts))
+		copies = append(copies, Copy{Nodes: nodes, Texts: leaf.Texts, Reader: read.Reader{Attr: attr, JSON: leaf.Route}, Channel: schema.Data})
+	}
+	return copies
 }
 
 // Coverage returns the share of the page's text that a copy's nodes hold.

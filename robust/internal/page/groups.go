@@ -2,10 +2,8 @@ package page
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/collyheal/collyheal/robust/dom"
-	"github.com/collyheal/collyheal/robust/internal/expr"
 	"github.com/collyheal/collyheal/robust/internal/read"
 	"github.com/collyheal/collyheal/robust/internal/schema"
 )
@@ -16,7 +14,16 @@ type Group []dom.Node
 // A grouper gathers nodes by keys, and keeps the groups in the order in which they began.
 type grouper struct {
 	at     map[schema.Hash]int
+	keys   []schema.Hash
 	groups []Group
+}
+
+// last returns the latest node with a key, or [dom.None].
+func (g *grouper) last(key schema.Hash) dom.Node {
+	if i, known := g.at[key]; known {
+		return g.groups[i][len(g.groups[i])-1]
+	}
+	return dom.None
 }
 
 func (g *grouper) add(key schema.Hash, n dom.Node) {
@@ -27,19 +34,24 @@ func (g *grouper) add(key schema.Hash, n dom.Node) {
 		}
 		i = len(g.groups)
 		g.at[key] = i
-		g.groups = append(g.groups, nil)
+		g.keys, g.groups = append(g.keys, key), append(g.groups, nil)
 	}
 	g.groups[i] = append(g.groups[i], n)
 }
 
-// distinct drops the groups that repeat an earlier one.
-func distinct(groups []Group) []Group {
-	seen := make(map[schema.Hash]bool, len(groups))
-	return slices.DeleteFunc(groups, func(g Group) bool {
-		key := schema.Fresh
-		for _, n := range g {
-			key = key.Mix(schema.Hash(n))
-		}
+func (g Group) hash() schema.Hash {
+	key := schema.Fresh
+	for _, n := range g {
+		key = key.Mix(schema.Hash(n))
+	}
+	return key
+}
+
+// distinctBy drops the things whose key repeats an earlier one's.
+func distinctBy[T any](all []T, keyOf func(T) schema.Hash) []T {
+	seen := make(map[schema.Hash]bool, len(all))
+	return slices.DeleteFunc(all, func(one T) bool {
+		key := keyOf(one)
 		repeated := seen[key]
 		seen[key] = true
 		return repeated
@@ -81,12 +93,12 @@ func (p *Page) Groups() []Group {
 		}
 	}
 	groups := []Group{}
-	for _, whole := range distinct(g.groups) {
+	for _, whole := range distinctBy(g.groups, Group.hash) {
 		if len(whole) > 1 {
 			groups = append(p.appendSplits(groups, whole), whole)
 		}
 	}
-	p.groups = distinct(groups)
+	p.groups = distinctBy(groups, Group.hash)
 	return p.groups
 }
 
@@ -153,87 +165,6 @@ func (p *Page) cellColumn(n dom.Node) (column int) {
 		_, column = p.columnOf(cell)
 	}
 	return column
-}
-
-type columnsKey struct {
-	rows   schema.Hash
-	single bool
-}
-
-// Columns returns the ways to take like nodes from each of some rows. Nodes are alike if the same tags
-// lead to them from their rows and, for finer groups, if they have the same signature. For single
-// cells, of which a group takes each row's first, they may also share a position, a label or a pattern.
-func (p *Page) Columns(rows []expr.Scope, single bool) []Group {
-	key := columnsKey{schema.Fresh, single}
-	for _, row := range rows {
-		key.rows = key.rows.Mix(schema.Hash(row.Node)).Mix(schema.Hash(row.End))
-	}
-	if _, known := p.columns[key]; !known {
-		var g grouper
-		for _, row := range rows {
-			p.addCells(&g, row, single)
-		}
-		p.columns[key] = distinct(g.groups)
-	}
-	return p.columns[key]
-}
-
-// addCells adds each node of a row to the groups of the nodes that are like it in the other rows.
-func (p *Page) addCells(g *grouper, row expr.Scope, single bool) {
-	s := p.Survey()
-	for i, way := range p.waysIn(row) {
-		n := row.Node + dom.Node(i)
-		isEmpty := s.Of(n) == "" && len(p.Attrs(n)) == 0
-		repeatsParent := p.Kind(n) == dom.Text && s.Top(n) != n
-		if isEmpty || repeatsParent {
-			continue
-		}
-		add := func(key schema.Hash) {
-			if i, known := g.at[key]; !single || !known || !row.Holds(g.groups[i][len(g.groups[i])-1]) {
-				g.add(key, n)
-			}
-		}
-		add(way.tags)
-		add(way.tags.Mix(p.Signature(n)))
-		if !single {
-			continue
-		}
-		add(way.positions)
-		from, _ := s.PiecesIn(n)
-		followsText := s.Top(n) == n && from > 0 && row.Holds(s.Pieces[from-1])
-		if followsText && read.Wordy(s.Of(s.Pieces[from-1])) { // a label
-			add(schema.Hash(s.Mark(from - 1)))
-		}
-		if pattern := schema.Pattern(s.Of(n)); pattern != "" {
-			add(way.tags.Add(pattern).Add(strings.TrimLeft(s.Of(n), "0123456789.,' ")))
-		}
-	}
-}
-
-// A way hashes the steps from a row to a node in it: by their tags, and by their tags and positions.
-type way struct{ tags, positions schema.Hash }
-
-// waysIn returns the way to each node of a row.
-func (p *Page) waysIn(row expr.Scope) []way {
-	ways := make([]way, row.End-row.Node)
-	topElements := 0 // a row that is a run of siblings has several
-	for n := row.Node; n < row.End; n++ {
-		var above way
-		position := 0
-		if parent := p.Parent(n); row.Holds(parent) {
-			above = ways[parent-row.Node]
-			position, _ = p.Position(n)
-			if p.Tag(n) == "td" {
-				position = p.cellColumn(n)
-			}
-		} else if p.Kind(n) == dom.Element {
-			position = topElements
-			topElements++
-		}
-		tag := schema.Fresh.Add(p.Tag(n))
-		ways[n-row.Node] = way{above.tags.Mix(tag), above.positions.Mix(tag).Mix(schema.Hash(position + 1))}
-	}
-	return ways
 }
 
 // Typical returns a row with the commonest names. The middle one may well be a repeated heading.

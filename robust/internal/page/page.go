@@ -24,6 +24,7 @@ type Page struct {
 	groups        []Group
 	columns       map[columnsKey][]Group
 	linkedData    []Copy
+	otherData     []Copy
 }
 
 // New returns p ready to be asked about.

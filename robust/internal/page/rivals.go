@@ -86,6 +86,21 @@ func amountOf(text string) (a amount, ok bool) {
 	return amount{strings.TrimSpace(text[:from]), strings.TrimSpace(text[to:]), numberOf(text[from:to])}, true
 }
 
+// Magnitude returns the logarithm of the first number in a text, by which two values of one field can be compared.
+func Magnitude(text string) (magnitude float64, isNumber bool) {
+	from, to := Numeral(text)
+	return math.Log(numberOf(text[from:to]) + 0.1), from < to
+}
+
+// Ratio returns how many times one amount is another. It reports false unless both have one number, and the same sign or unit.
+func Ratio(text, to string) (ratio float64, areAmounts bool) {
+	own, isAmount := amountOf(to)
+	if !isAmount || own.sign+own.unit == "" && own.number == math.Trunc(own.number) {
+		return 0, false
+	}
+	return own.ratioIn(text)
+}
+
 // ratioIn compares the amount with the first other one in a text. A bare number has its like only in another.
 func (a amount) ratioIn(text string) (ratio float64, found bool) {
 	for start := 0; ; {

@@ -64,7 +64,7 @@ func New(sightings []Sighting, many bool, isValue func(string) bool) schema.Prof
 	for _, s := range b.sightings {
 		texts, counts = append(texts, s.Texts...), counts+math.Log(float64(len(s.Texts)))
 		if len(p.Seen) < seenExamples {
-			p.Seen = append(p.Seen, seen(s))
+			p.Seen = append(p.Seen, schema.SeenOf(secret.Clean(s.Page.URL), s.Texts))
 		}
 	}
 	p.Shape = schema.ShapeOf(texts)
@@ -90,15 +90,6 @@ func New(sightings []Sighting, many bool, isValue func(string) bool) schema.Prof
 		p.Traits = p.Traits.Join(look.Traits)
 	}
 	return p
-}
-
-func seen(s Sighting) schema.Seen {
-	kept := schema.Seen{URL: secret.Clean(s.Page.URL), Clipped: len(s.Texts) > schema.SeenItems}
-	for _, text := range s.Texts[:min(len(s.Texts), schema.SeenItems)] {
-		clipped := read.Clip(text, schema.SeenRunes)
-		kept.Texts, kept.Clipped = append(kept.Texts, clipped), kept.Clipped || clipped != text
-	}
-	return kept
 }
 
 func add(to *schema.Marks, m schema.Mark) {

@@ -17,6 +17,7 @@ type Cut struct {
 	// Last cuts after the last Prefix, so that "A > B > C" keeps "C".
 	Last bool `json:"last,omitempty"`
 	// Pattern, such as "$9" or "9:9", takes the one part of what is left that has a number for each 9.
+	// Between two numbers, "{word}" stands for any word, as in a date.
 	Pattern string `json:"pattern,omitempty"`
 }
 
@@ -56,7 +57,7 @@ func onlyMatch(text, pattern string) (match string) {
 	for i := 0; count > 0 && i+count <= len(numbers); i++ {
 		from := numbers[i][0] - len(signs[0])
 		to := numbers[i+count-1][1] + len(signs[count])
-		if from < 0 || to > len(text) || numeral.ReplaceAllString(text[from:to], "9") != pattern {
+		if from < 0 || to > len(text) || !hasPattern(text[from:to], pattern) {
 			continue
 		}
 		if match != "" || rangeEnd.MatchString(text[max(0, from-8):from]) || rangeStart.MatchString(text[to:]) {
@@ -65,6 +66,19 @@ func onlyMatch(text, pattern string) (match string) {
 		match = text[from:to]
 	}
 	return match
+}
+
+const anyWord = "{word}"
+
+var innerWord = regexp.MustCompile(`(9\W+)\pL+(\W+9)`)
+
+func withAnyWords(pattern string) string {
+	return innerWord.ReplaceAllString(pattern, "${1}"+anyWord+"${2}")
+}
+
+func hasPattern(text, pattern string) bool {
+	own := numeral.ReplaceAllString(text, "9")
+	return own == pattern || strings.Contains(pattern, anyWord) && withAnyWords(own) == pattern
 }
 
 var (
@@ -106,13 +120,17 @@ func LearnCut(parts []Part) (Cut, bool) {
 			}
 		}
 	}
-	if pattern := numeral.ReplaceAllString(parts[0].Value, "9"); HasDigit(pattern) && len(pattern) <= maxPatternBytes {
+	pattern := numeral.ReplaceAllString(parts[0].Value, "9")
+	if HasDigit(pattern) && len(pattern) <= maxPatternBytes {
 		for _, suffix := range suffixes(after, parts[0].Value) {
 			cuts = append(cuts, Cut{Suffix: suffix, Pattern: pattern})
 		}
 		for _, prefix := range prefixes(before) {
 			cuts = append(cuts, Cut{Prefix: prefix, Pattern: pattern})
 		}
+	}
+	if general := withAnyWords(pattern); general != pattern {
+		cuts = append(cuts, Cut{Pattern: general})
 	}
 	if i := slices.IndexFunc(cuts, func(c Cut) bool { return c.gives(parts) }); i >= 0 {
 		return cuts[i], true

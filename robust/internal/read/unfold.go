@@ -19,6 +19,7 @@ const (
 	Streamed  Crease = "streamed" // after a skeleton, which React's script swaps it for
 	Noscript  Crease = "noscript"
 	Commented Crease = "comment"
+	Data      Crease = "data" // a list of records that stands only in JSON
 )
 
 var placeholders = expr.Path{Steps: []expr.Step{{Name: "template", Tests: []expr.Test{{Op: expr.Has, Name: "id"}}}}}
@@ -33,7 +34,13 @@ func (p *Page) Unfold(creases []Crease, test func(markup string) bool) *Page {
 	if slices.Contains(creases, Streamed) && len(p.Select(placeholders, p.Scope(dom.Root))) > 0 {
 		u.findParts(p)
 	}
-	if len(u.parts) == 0 && !u.hasMarkup(p) {
+	if slices.Contains(creases, Data) {
+		u.records = p.recordsMarkup()
+	}
+	if test != nil && !test(u.records) {
+		u.records = ""
+	}
+	if len(u.parts) == 0 && u.records == "" && !u.hasMarkup(p) {
 		return p
 	}
 	root := &html.Node{Type: html.DocumentNode}
@@ -75,6 +82,8 @@ type unfolder struct {
 	// parts has what was streamed, by the id of its placeholder, and moved all that was sent to hold it.
 	parts map[string]*html.Node
 	moved map[*html.Node]bool
+	// records is the page's data as markup.
+	records string
 }
 
 // findParts pairs each placeholder "B:1" or "P:1" with the hidden element "S:1".
@@ -142,17 +151,24 @@ func (u *unfolder) copyChildren(to, from *html.Node) {
 				n = skeletonEnd(n)
 			}
 		case markup != "":
-			context := &html.Node{Type: html.ElementNode, Data: from.Data, DataAtom: atom.Lookup([]byte(from.Data))}
-			nodes, _ := html.ParseFragment(strings.NewReader(markup), context) // one that nests too deep stays folded
-			for _, c := range nodes {
-				to.AppendChild(c)
-			}
+			appendMarkup(to, markup)
 		case !u.moved[n]:
 			twin := &html.Node{Type: n.Type, Data: n.Data, DataAtom: n.DataAtom, Namespace: n.Namespace, Attr: n.Attr}
 			u.originals[twin] = n
 			to.AppendChild(twin)
 			u.copyChildren(twin, n)
 		}
+	}
+	if from.Data == "body" && from.Type == html.ElementNode && u.records != "" {
+		appendMarkup(to, u.records)
+	}
+}
+
+func appendMarkup(to *html.Node, markup string) {
+	context := &html.Node{Type: html.ElementNode, Data: to.Data, DataAtom: atom.Lookup([]byte(to.Data))}
+	nodes, _ := html.ParseFragment(strings.NewReader(markup), context) // one that nests too deep stays folded
+	for _, c := range nodes {
+		to.AppendChild(c)
 	}
 }
 

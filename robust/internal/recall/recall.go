@@ -5,20 +5,19 @@ import (
 	"time"
 
 	"github.com/collyheal/collyheal/robust"
-	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/assign"
 	"github.com/collyheal/collyheal/robust/internal/core"
-	"github.com/collyheal/collyheal/robust/internal/locate"
+	"github.com/collyheal/collyheal/robust/internal/page"
 	"github.com/collyheal/collyheal/robust/internal/read"
 	"github.com/collyheal/collyheal/robust/internal/schema"
-	"github.com/collyheal/collyheal/robust/internal/secret"
 )
 
 // Observe returns a memory of one page, given what the set made of it.
-func Observe(set *robust.Set, page robust.Page, result robust.Result, at time.Time) *core.Memory {
-	if page.Tree == nil || result.Refusal != "" {
+func Observe(set *robust.Set, on robust.Page, result robust.Result, at time.Time) *core.Memory {
+	if on.Tree == nil || result.Refusal != "" {
 		return &core.Memory{}
 	}
-	visit := core.Visit{Tree: page.Tree, URL: page.URL, Posted: page.Posted, Time: at, Fields: map[string]core.Finding{}}
+	visit := core.Visit{Tree: on.Tree, URL: on.URL, Posted: on.Posted, Time: at, Fields: map[string]core.Finding{}}
 	for name, v := range result.Fields {
 		f := core.Finding{Absent: v.Status == robust.Absent, Failed: v.Status == robust.Failed,
 			Healed: v.Healed(), Corroborated: v.Corroborated, Confidence: v.Confidence, Text: v.Text}
@@ -40,40 +39,52 @@ func WithMemory(set *robust.Set, m *core.Memory) *robust.Set {
 	return (*robust.Set)((*core.Set)(set).WithMemory(m))
 }
 
-// Labels is [robust.Set.RecallFrom] for what the set itself knows of a page, which was fetched again from one of its URLs.
-func Labels(set *robust.Set, page robust.Page) robust.Labels {
-	if page.Tree == nil {
-		return nil
+// Labels settles some fields from several pages of one layout, and labels each page with those that are clear.
+// It returns nil if the pages may well be of another kind than the set's.
+func Labels(set *robust.Set, pages []robust.Page, fields []string, validate func(path []string, text string) error) []robust.Labels {
+	inner := (*core.Set)(set)
+	opts := assign.Defaults(robust.DefaultMinConfidence)
+	opts.Past, opts.Wanted, opts.Decide.Validate = inner.Past, fields, validate
+	var surveyed []*page.Page
+	for _, p := range pages {
+		surveyed = append(surveyed, page.New(read.NewPage(p.Tree, p.URL)))
 	}
-	p := read.NewPage(page.Tree, page.URL)
-	address := secret.Clean(page.URL)
-	revealed := (*core.Set)(set).Revealed(p)
-	known := robust.Labels{}
-	for name, k := range revealed.KnownAt(address) {
-		known[name] = labelOf(k)
+	var all []robust.Labels
+	for _, labels := range assign.Pages(inner.Informed(), surveyed, opts) {
+		all = append(all, labelsOf(inner.Informed().Fields, labels))
 	}
-	labels := set.RecallFrom(page, known)
+	return all
+}
 
-	finder := elementFinder{page: locate.NewPage(p), set: revealed, address: address}
-	for _, f := range revealed.Fields() {
-		if f.Kind != schema.Elements || core.IsLeaf(f) {
-			continue
-		}
-		if label := finder.find(f, dom.Root); len(label.Nodes) > 0 {
-			labels[f.Name] = label
+func labelsOf(fields []*schema.Field, settled assign.Labels) robust.Labels {
+	labels := robust.Labels{}
+	for _, f := range fields {
+		if l, isSure := settled[f.Name]; isSure {
+			labels[f.Name] = labelOf(f, l)
 		}
 	}
 	return labels
 }
 
-func labelOf(k core.Known) robust.Label {
-	label := robust.Label{Text: k.Text, Items: k.Items, Partial: k.Partial}
-	for _, row := range k.Rows {
-		cells := robust.Labels{}
-		for name, text := range row {
-			cells[name] = robust.Label{Text: text}
-		}
-		label.Rows = append(label.Rows, cells)
+func labelOf(f *schema.Field, l assign.Label) (label robust.Label) {
+	switch {
+	case len(l.Items) == 0:
+		return label
+	case f.Kind == schema.Text:
+		label.Text = l.Items[0].Text
+	case f.Kind == schema.List:
+		label.Items = read.Texts(l.Items)
+	case f.Kind == schema.Elements:
+		label.Nodes = read.Nodes(l.Items)
+	default:
+		label.Partial = l.Partial
+	}
+	var cells []*schema.Field
+	for _, name := range f.CellNames() {
+		cells = append(cells, f.Cell(name, f.Variants[0]))
+	}
+	for _, row := range l.Rows {
+		label.Rows = append(label.Rows, labelsOf(cells, row))
 	}
 	return label
 }

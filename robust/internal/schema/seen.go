@@ -24,6 +24,17 @@ const (
 	SeenRunes = 240
 )
 
+// SeenOf returns what is kept of a value at an address.
+func SeenOf(address string, texts []string) Seen {
+	kept := Seen{URL: address, Clipped: len(texts) > SeenItems}
+	for _, text := range texts[:min(len(texts), SeenItems)] {
+		clipped := read.Clip(text, SeenRunes)
+		kept.Texts = append(kept.Texts, clipped)
+		kept.Clipped = kept.Clipped || clipped != text
+	}
+	return kept
+}
+
 // Keeping returns the value with marks in the place of the texts that are not to be kept.
 func (s Seen) Keeping(keep func(text string) bool) Seen {
 	kept := slices.DeleteFunc(slices.Clone(s.Texts), func(text string) bool { return !keep(text) })
@@ -67,26 +78,4 @@ func TermMarks(texts ...string) (marks Marks) {
 		marks = append(marks, TextMark(term))
 	}
 	return marks.With()
-}
-
-// Lost stands for a hidden text that its page no longer has. No page has this one.
-const Lost = "\x00lost"
-
-// Revealed returns the value with its texts back in the place of their marks, given the texts of its page by their marks.
-func (s Seen) Revealed(onPage map[Mark]string) Seen {
-	open := Seen{URL: s.URL, Clipped: s.Clipped}
-	for _, mark := range s.AllItems() {
-		text, found := onPage[mark]
-		switch kept := slices.IndexFunc(s.Texts, func(text string) bool { return TextMark(text) == mark }); {
-		case kept >= 0:
-			open.Texts = append(open.Texts, s.Texts[kept])
-		case found:
-			open.Texts = append(open.Texts, text)
-		case len(s.Texts) > 0: // the labelled ones are enough
-			open.Clipped = true
-		default:
-			open.Texts = append(open.Texts, Lost)
-		}
-	}
-	return open
 }

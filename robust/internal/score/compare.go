@@ -87,14 +87,18 @@ func (c *Contest) isPartOf(e, whole *Entry) bool {
 	return !slices.ContainsFunc(e.Items, func(row read.Item) bool { _, found := itemFrom(whole.Items, row.Node); return !found })
 }
 
-// compareParts is for a number that has a note beside it in its element. What speaks for the two speaks for the number.
+// compareParts is for a value that has a note beside it in its element. What speaks for the two speaks for the value.
 func (c *Contest) compareParts() {
 	for _, whole := range c.Entries {
 		for _, part := range c.Entries {
 			note, starts := strings.CutPrefix(whole.Items[0].Text, part.Items[0].Text)
 			fits := c.Search.Profile.Shape.Distance(&part.facts.shape) < c.Search.Profile.Shape.Distance(&whole.facts.shape)+0.1
 			isNote := read.HasDigit(note) || part.facts.samePattern() && !whole.facts.samePattern()
-			if starts && fits && isNote && len(whole.Items[0].Text) <= page.MaxLabelBytes && c.holds(whole, part) {
+			isNumbersNote := c.Search.Profile.Shape.IsNumber() && starts && fits && isNote && len(whole.Items[0].Text) <= page.MaxLabelBytes
+			if isCutFrom(whole, part) {
+				whole.facts.betterCut, part.facts.isCut = 1, 1
+			}
+			if isNumbersNote && c.holds(whole, part) {
 				whole.facts.betterPart = 1
 				part.facts.around.join(whole.facts.around)
 				part.facts.like.Raise(&whole.facts.like)
@@ -102,6 +106,13 @@ func (c *Contest) compareParts() {
 			}
 		}
 	}
+}
+
+// isCutFrom reports whether one entry is only a part of another's text, with more in common with the field.
+func isCutFrom(whole, part *Entry) bool {
+	isSameNode := func(c *candidate.Copy) bool { return c.Nodes[0] == part.Items[0].Node && c.Reader.Cut == read.Cut{} }
+	isBetter := part.facts.search.IsPart(&part.Copies[0].Copy) && part.facts.search.IsBetterPart(part.Items[0].Text, whole.Items[0].Text)
+	return isBetter && slices.ContainsFunc(whole.Copies, isSameNode)
 }
 
 // holds reports whether a copy of one entry lies within a copy of another.

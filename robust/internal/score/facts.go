@@ -33,6 +33,7 @@ type facts struct {
 	sameUnit, repeats, filled, otherShape         float64
 	remembered, rememberedWords, otherText        float64
 	betterPart, smaller, coverage, uniform, taken float64
+	betterCut, isCut                              float64
 	cells                                         candidate.CellFit
 }
 
@@ -61,7 +62,7 @@ func NewContest(s *candidate.Search, candidates []*candidate.Candidate) *Contest
 	}
 	if s.HasCells() {
 		contest.compareRows()
-	} else if s.Single() && s.Profile.Shape.IsNumber() {
+	} else if s.Single() {
 		contest.compareParts()
 	}
 	return contest

@@ -105,7 +105,6 @@ var Features = []Feature{
 	pro("same text after", aspect(candidate.After)),
 	pro("label or heading names the field", func(f *facts) float64 { return f.around.namedAbove }),
 	con("label or heading names something else", func(f *facts) float64 { return f.around.otherAbove * f.unnamed() }),
-	con("another label", func(f *facts) float64 { return f.around.otherLabel }),
 	con("another label, though other texts stayed", func(f *facts) float64 { return f.around.otherLabel * f.sameTexts() }),
 	con("other words in or around it", func(f *facts) float64 { return f.around.otherWords }),
 	con("new words beside it, and none beside a rival", func(f *facts) float64 { return f.newWords() * read.Bit(f.field.plainValue) }),
@@ -139,6 +138,8 @@ var Features = []Feature{
 	con("far off in length", func(f *facts) float64 { return min(f.longer()*f.longer(), 9) / 3 }),
 	con("split into more or fewer elements", ofTexts(func(f *facts) float64 { return f.piecesGap / 2 })),
 	con("a part of it fits as well", func(f *facts) float64 { return f.betterPart }),
+	con("a cut of it fits better", func(f *facts) float64 { return f.betterCut }),
+	either("cut from a longer text", func(f *facts) float64 { return f.isCut }),
 	con("more or fewer digits", root(gap(func(s *schema.Shape) float64 { return s.Digits }))),
 	con("more or fewer symbols", root(gap(func(s *schema.Shape) float64 { return s.Symbols }))),
 	con("more or fewer capitals", ofTexts(gap(func(s *schema.Shape) float64 { return s.Capitals }))),
@@ -164,7 +165,6 @@ var Features = []Feature{
 
 	// Rows and columns.
 	con("its columns fit the cells badly", func(f *facts) float64 { return read.Bit(f.search.HasCells()) * (1 - f.cells.Mean) }),
-	con("a cell has no column", is(func(f *facts) bool { return f.search.HasCells() && f.cells.Worst < schema.CloseShapes })),
 	pro("its cells are marked up as before", func(f *facts) float64 { return f.cells.Like }),
 	con("cells fit worse than the best", func(f *facts) float64 { return f.field.bestCells - f.cells.Mean }),
 	con("a longer list fits as well", func(f *facts) float64 { return f.smaller }),

@@ -88,6 +88,7 @@ type Entry struct {
 	Evidence Evidence
 	Chance   float64
 
+	odds  float64
 	facts facts
 }
 
@@ -117,7 +118,8 @@ func evidence(f *facts, none bool) Evidence {
 func (w *Weights) Rank(c *Contest) {
 	none, total := w.score(c.None, c.Class), 1.0
 	for _, e := range c.Entries {
-		e.Chance = math.Exp(min(50, w.score(e.Evidence, c.Class)-none))
+		e.odds = w.score(e.Evidence, c.Class) - none
+		e.Chance = math.Exp(min(50, e.odds))
 		total += e.Chance
 	}
 	slices.SortStableFunc(c.Entries, func(a, b *Entry) int { return cmp.Compare(b.Chance, a.Chance) })
@@ -131,6 +133,9 @@ func (w *Weights) Rank(c *Contest) {
 	}
 	c.Confidence = w.Confidence(c.Lead, c.Class)
 }
+
+// Odds returns how much likelier an entry is than "none of these", as a logarithm. The other entries have no part in that.
+func (e *Entry) Odds() float64 { return e.odds }
 
 // RunnerUp returns the chance of the best entry that is another value than the first.
 func (c *Contest) RunnerUp() float64 {

@@ -224,10 +224,10 @@ func hasRival(v Value, look *schema.Look, least, most float64) reading {
 	}))
 }
 
-// leastSale is the share of an amount below which another is a fee or an instalment, and not the price in a sale.
-const leastSale = 0.25
+// LeastSale is the share of an amount below which another is a fee or an instalment, and not the price in a sale.
+const LeastSale = 0.25
 
-func cheaper(v Value, look *schema.Look) reading { return hasRival(v, look, leastSale, 1) }
+func cheaper(v Value, look *schema.Look) reading { return hasRival(v, look, LeastSale, 1) }
 
 func dearer(v Value, look *schema.Look) reading { return hasRival(v, look, 1, math.Inf(1)) }
 
@@ -253,6 +253,9 @@ func section(v Value, look *schema.Look) (r reading) {
 // A number that runs on in the next element has that as a part too.
 func parts(v Value, _ *schema.Look) (r reading) {
 	p, item := v.Page, v.first()
+	if isInLines(p, item.Node) {
+		return r
+	}
 	for n := item.Node + 1; n < p.End(item.Node); n++ {
 		if p.Unread(n) {
 			n = p.End(n) - 1
@@ -268,6 +271,21 @@ func parts(v Value, _ *schema.Look) (r reading) {
 		r.marks = r.marks.With(0)
 	}
 	return r
+}
+
+// isInLines reports whether all of an element's text stands in several blocks of one class, which are then only its lines.
+func isInLines(p *page.Page, n dom.Node) bool {
+	var kinds []string
+	for c := range p.Children(n) {
+		if strings.TrimSpace(p.Data(c)) != "" || p.Kind(c) == dom.Element && !p.Block(c) {
+			return false
+		}
+		if classes, _ := p.Attr(c, "class"); p.Kind(c) == dom.Element {
+			first, _, _ := strings.Cut(classes, " ")
+			kinds = append(kinds, p.Tag(c)+"."+first)
+		}
+	}
+	return len(kinds) > 1 && len(slices.Compact(kinds)) == 1
 }
 
 func isFraction(text string) bool {

@@ -129,6 +129,11 @@ const surprising = 0.75
 // Surprising reports whether the value may well mean something else than the field.
 func (c *Comparison) Surprising() bool { return c.Slid || c.Surprise() >= surprising }
 
+// IsOnlyRelabelled reports whether nothing would be surprising about the value, but for its label or its column's heading.
+func (c *Comparison) IsOnlyRelabelled() bool {
+	return !c.Slid && c.Surprise() == c.of(schema.Label).surprise+c.of(schema.Column).surprise
+}
+
 // SurprisingInWords is [Comparison.Surprising] without the aspects that any new markup changes.
 func (c *Comparison) SurprisingInWords() bool {
 	sum := 0.0

@@ -17,26 +17,37 @@ import (
 // probabilities are off for real ones. Two steps mend that: "none" gets the odds that it has after a
 // real redesign, and then Platt scaling makes a lead a confidence. Both are fitted on the contests
 // that the corpus's own pages lead to, each half of the sites under the weights of the other half.
-func fitCalibrated(samples []sample) *score.Weights {
-	var w *score.Weights
+// It returns those weights too, by the half that they have not seen.
+func fitCalibrated(samples []sample) (w *score.Weights, unseen [2]*score.Weights) {
+	signs := scorerSigns()
 	var trials []trial
 	var whole sync.WaitGroup
-	whole.Go(func() { w = fit(samples) })
+	whole.Go(func() { w = fit(samples, signs) })
 	for half := range 2 {
-		other := fit(those(samples, func(c *testCase) bool { return c.half() != half }))
-		trials = appendTrials(trials, those(samples, func(c *testCase) bool { return c.half() == half }), other)
+		unseen[half] = fit(those(samples, func(c *testCase) bool { return c.half() != half }), signs)
+		trials = appendTrials(trials, those(samples, func(c *testCase) bool { return c.half() == half }), unseen[half])
 	}
 	whole.Wait()
 	shift := noneShift(trials)
 	none := slices.IndexFunc(score.Features, func(f score.Feature) bool { return f.Name == "none" })
-	for form := range score.Forms {
-		w.Features[none][form] = float32(schema.Round(float64(w.Features[none][form]) + shift))
+	calibration := platt(claims(trials, shift))
+	for _, one := range []*score.Weights{w, unseen[0], unseen[1]} {
+		for form := range score.Forms {
+			one.Features[none][form] = float32(schema.Round(float64(one.Features[none][form]) + shift))
+		}
+		one.Calibration = calibration
+		for pass := range score.Passes {
+			one.Passes[pass] = passRate(samples, pass)
+		}
 	}
-	w.Calibration = platt(claims(trials, shift))
-	for pass := range score.Passes {
-		w.Passes[pass] = passRate(samples, pass)
+	return w, unseen
+}
+
+func scorerSigns() (signs []score.Sign) {
+	for _, f := range score.Features {
+		signs = append(signs, f.Sign)
 	}
-	return w
+	return signs
 }
 
 func (c *testCase) half() int {

@@ -34,6 +34,7 @@ type testCase struct {
 
 	real bool         // it is in the corpus as it stands
 	set  *layout.Site // nil if nothing could be learnt
+	file []byte       // the same as a wrapper file
 }
 
 // An entry is a page with its values. For a list of records they are its columns.
@@ -118,6 +119,31 @@ func derived(cases []*testCase) (more []*testCase) {
 			add(c, "back-items", c.Tests[:1], c.Examples[:1])
 		case "site-items", "calm-items", "restyle-items", "steady":
 			add(c, "one-example", c.Examples[:1], c.Tests[max(0, len(c.Tests)-8):])
+		}
+	}
+	return more
+}
+
+// otherItems returns a case for each catalogue that tries its set on a page of other sites with the same fields.
+func otherItems(cases []*testCase) (more []*testCase) {
+	const mostOthers = 6
+	catalogues := slices.DeleteFunc(slices.Clone(cases), func(c *testCase) bool {
+		return !slices.Contains([]string{"site-items", "calm-items", "relaunch-items", "redesign-items"}, c.Suite)
+	})
+	for _, c := range catalogues {
+		other := &testCase{ID: "other-items/" + c.ID, Site: c.Site, Suite: "other-items", View: c.View, Fold: c.Fold, Examples: c.Examples}
+		for _, d := range catalogues {
+			shared := sharedFields(c, d)
+			if d.Site == c.Site || d.Fold != c.Fold || len(shared) < 2 {
+				continue
+			}
+			e := *d.Tests[len(d.Tests)-1]
+			e.Fields = maps.Clone(e.Fields)
+			maps.DeleteFunc(e.Fields, func(name string, _ value) bool { return !slices.Contains(shared, name) })
+			other.Tests = append(other.Tests, &e)
+		}
+		if other.Tests = read.Sample(other.Tests, mostOthers); len(other.Tests) > 0 {
+			more = append(more, other)
 		}
 	}
 	return more
@@ -224,7 +250,7 @@ func learnAll(cases []*testCase, l learner) (err error) {
 	}
 	err = each(distinct, func(_ int, c *testCase) error { return l.learn(c) })
 	for _, c := range cases {
-		c.set = sets[c.examplesKey()].set
+		c.set, c.file = sets[c.examplesKey()].set, sets[c.examplesKey()].file
 	}
 	return err
 }
@@ -275,7 +301,7 @@ func (l learner) learn(c *testCase) error {
 	if err := json.Unmarshal(data, &stored); err != nil {
 		return err
 	}
-	c.set = layout.NewSite(stored.Fields, stored.Layouts)
+	c.set, c.file = layout.NewSite(stored.Fields, stored.Layouts), data
 	return nil
 }
 

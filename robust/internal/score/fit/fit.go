@@ -48,8 +48,9 @@ func penalty(part int) float64 {
 // parameters holds the parts of each feature's weights.
 type parameters [][parts]float64
 
-func fit(samples []sample) *score.Weights {
-	n := len(score.Features)
+// fit takes the sign of each feature.
+func fit(samples []sample, signs []score.Sign) *score.Weights {
+	n := len(signs)
 	p, mean, square := make(parameters, n), make(parameters, n), make(parameters, n)
 	for step := 1.0; step <= steps; step++ {
 		if step == steps/5 {
@@ -64,7 +65,7 @@ func fit(samples []sample) *score.Weights {
 				s := square[f][k] / (1 - math.Pow(squareDecay, step))
 				p[f][k] += rate * (1 - step/steps) * m / (math.Sqrt(s) + epsilon)
 			}
-			p.keepSign(f)
+			p.keepSign(f, float64(signs[f]))
 		}
 	}
 	w := &score.Weights{Features: make([][score.Classes]float32, n)}
@@ -84,8 +85,7 @@ func (p parameters) weight(feature int, class score.Class) (sum float64) {
 }
 
 // keepSign holds evidence to the side that it is known to speak for.
-func (p parameters) keepSign(feature int) {
-	sign := float64(score.Features[feature].Sign)
+func (p parameters) keepSign(feature int, sign float64) {
 	if p[feature][sharedPart]*sign < 0 {
 		p[feature][sharedPart] = 0
 	}

@@ -24,7 +24,7 @@ func TestFitRecoversAWeight(t *testing.T) {
 		}
 		samples = append(samples, s)
 	}
-	got := fit(samples).Features[feature]
+	got := fit(samples, scorerSigns()).Features[feature]
 	if math.Abs(float64(got[score.Number])-weight) > 0.2 || got[score.Phrase] < weight/2 {
 		t.Errorf("got %v, want about %v for its form, and most of that for the others", got, weight)
 	}

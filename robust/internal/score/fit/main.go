@@ -1,4 +1,4 @@
-// Fit estimates the scorer's weights and writes them as Go source.
+// Fit estimates the weights of the packages score and assign, and writes them as Go source.
 //
 // It learns each case of a corpus with the collyheal command, runs the stages of the decision on the
 // case's later pages, and fits the scorer to the right answers. To the corpus it adds its redesigns run
@@ -7,20 +7,23 @@
 //
 // There are weights for each form of field, on intact pages and on others, all held near a shared set.
 // The calibration uses only the corpus's own pages, each half of the sites under the weights of the other.
+//
+// The weights of columns are fitted to crawls: several changed pages of one case, with and without known values.
 // A fit takes about ten minutes on two cores, and the same inputs give the same bytes.
 //
-//	go run ./robust/internal/score/fit -corpus DIR -collyheal bin/collyheal -out robust/internal/score/fitted.go
+//	go run ./robust/internal/score/fit -corpus DIR -collyheal bin/collyheal -out robust/internal
 package main
 
 import (
 	"errors"
 	"flag"
-	"fmt"
 	"log"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 
+	"github.com/collyheal/collyheal/robust/internal/assign"
 	"github.com/collyheal/collyheal/robust/internal/score"
 )
 
@@ -29,8 +32,8 @@ func main() {
 		corpus  = flag.String("corpus", "", "folder with cases.jsonl.gz, catalogues.jsonl.gz and pages/")
 		command = flag.String("collyheal", "collyheal", "the built command")
 		work    = flag.String("work", "", "folder in which learnt sets are kept between runs; empty it when learning changes")
-		out     = flag.String("out", "", "Go file for the weights fitted on all sites")
-		folds   = flag.String("folds", "", "folder for fitted0.go and fitted1.go, each fitted on one fold, and answers.jsonl, each fold's under the other's weights")
+		out     = flag.String("out", "", "folder with the packages score and assign, for the weights fitted on all sites")
+		folds   = flag.String("folds", "", "folder for the same in 0/ and 1/, each fitted on one fold, with trials/ for each source of evidence, and for answers.jsonl, each fold's under the other's weights")
 	)
 	flag.Parse()
 	log.SetFlags(0)
@@ -40,26 +43,17 @@ func main() {
 }
 
 func run(corpus string, l learner, out, folds string) error {
-	cases, err := loadCases(corpus)
+	cases, crawls, err := prepare(corpus, l)
 	if err != nil {
 		return err
 	}
-	cases = slices.Concat(cases, derived(cases), generate())
-	if err := learnAll(cases, l); err != nil {
-		return err
-	}
-	lists, err := derivedLists(cases)
-	if err = errors.Join(err, learnAll(lists, l)); err != nil {
-		return err
-	}
-	cases = append(cases, lists...)
 	samples, err := sampleAll(cases)
 	if err != nil {
 		return err
 	}
-	log.Printf("%d samples of %d cases", len(samples), len(cases))
+	log.Printf("%d samples of %d cases, and %d crawls", len(samples), len(cases), len(crawls))
 	if out != "" {
-		if err := os.WriteFile(out, source(fitCalibrated(samples)), 0o644); err != nil {
+		if _, _, err := fitInto(out, samples, crawls); err != nil {
 			return err
 		}
 	}
@@ -68,10 +62,63 @@ func run(corpus string, l learner, out, folds string) error {
 	}
 	var fitted [2]*score.Weights
 	for fold := range fitted {
-		fitted[fold] = fitCalibrated(those(samples, func(c *testCase) bool { return c.Fold == fold }))
-		if err := os.WriteFile(filepath.Join(folds, fmt.Sprintf("fitted%d.go", fold)), source(fitted[fold]), 0o644); err != nil {
+		own := those(samples, func(c *testCase) bool { return c.Fold == fold })
+		ownCrawls := slices.DeleteFunc(slices.Clone(crawls), func(c crawl) bool { return c.from.Fold != fold })
+		folder := filepath.Join(folds, strconv.Itoa(fold))
+		w, columns, err := fitInto(folder, own, ownCrawls)
+		if err != nil {
 			return err
 		}
+		if err := writeTrials(filepath.Join(folder, "trials"), columns); err != nil {
+			return err
+		}
+		fitted[fold] = w
 	}
 	return writeAnswers(filepath.Join(folds, "answers.jsonl"), cases, fitted)
+}
+
+// prepare learns the corpus's cases, and those that are made from them.
+func prepare(corpus string, l learner) ([]*testCase, []crawl, error) {
+	cases, err := loadCases(corpus)
+	if err != nil {
+		return nil, nil, err
+	}
+	cases = slices.Concat(cases, derived(cases), generate(), otherItems(cases))
+	if err := learnAll(cases, l); err != nil {
+		return nil, nil, err
+	}
+	lists, listErr := derivedLists(cases)
+	back, backErr := relaunchesBackwards(cases)
+	err = errors.Join(listErr, backErr, learnAll(slices.Concat(lists, back), l))
+	return append(cases, lists...), crawlsOf(slices.Concat(cases, lists, back)), err
+}
+
+// fitInto writes the weights of both packages under a folder, and returns the scorer's, and the samples of columns.
+func fitInto(folder string, samples []sample, crawls []crawl) (*score.Weights, []sample, error) {
+	w, unseen := fitCalibrated(samples)
+	columns, err := sampleCrawls(crawls, func(c *testCase) *score.Weights { return unseen[c.half()] })
+	if err != nil {
+		return nil, nil, err
+	}
+	err = errors.Join(
+		write(filepath.Join(folder, "score", "fitted.go"), source(w)),
+		write(filepath.Join(folder, "assign", "fitted.go"), columnSource(fitColumns(columns, assign.Sources...))),
+	)
+	return w, columns, err
+}
+
+// writeTrials writes the weights of package assign for each source of evidence alone, and for the others without it.
+func writeTrials(folder string, columns []sample) (err error) {
+	for i, source := range assign.Sources {
+		others := slices.Delete(slices.Clone(assign.Sources), i, i+1)
+		err = errors.Join(err,
+			write(filepath.Join(folder, "only-"+string(source)+".go"), columnSource(fitColumns(columns, source))),
+			write(filepath.Join(folder, "without-"+string(source)+".go"), columnSource(fitColumns(columns, others...))),
+		)
+	}
+	return err
+}
+
+func write(name string, data []byte) error {
+	return errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, data, 0o644))
 }

@@ -106,10 +106,7 @@ func (s *scene) rebuild() {
 	kept := s.textsAtValues(all)
 	s.addNotes()
 	for _, n := range all {
-		// Elements of one kind change alike, as a template's do.
-		h := fnv.New64a()
-		h.Write([]byte(n.Data + attribute(n, "class")))
-		m := maker{rand.New(rand.NewPCG(salt, h.Sum64()))}
+		m := makerFor(salt, n.Data+attribute(n, "class"))
 		isOtherText := isShownText(n) && !kept[n] && !s.isValue(n.Data)
 		if isOtherText && m.chance(0.8) {
 			n.Data += " " + m.word()
@@ -127,6 +124,7 @@ func (s *scene) rebuild() {
 			n.InsertBefore(element("i", m.word()), pick(m, n.FirstChild, nil))
 		}
 	}
+	s.joinTexts()
 }
 
 // isShownText reports whether n is a text with words that a reader sees.
@@ -155,6 +153,20 @@ func (s *scene) addNotes() {
 		for _, n := range s.shown[field] {
 			if shape := schema.ShapeOf([]string{textOf(n)}); noted && shape.IsNumber() && n.Type == html.ElementNode {
 				n.AppendChild(element("small", "", text(" "+fmt.Sprintf(note, s.rand.IntN(60)))))
+			}
+		}
+	}
+}
+
+// joinTexts puts a number into the very text of some short fields, as in "Film, 94" or "Title (2020)".
+func (s *scene) joinTexts() {
+	for _, field := range slices.Sorted(maps.Keys(s.shown)) {
+		joined, form := s.chance(0.15), s.pick("%s, %d", "%s (%d)", "%s / %d:00", "%s · %d")
+		for _, n := range s.shown[field] {
+			was := textOf(n)
+			isWhole := slices.Contains(s.truth[field].texts, was) && (!s.truth[field].list || s.rows != nil)
+			if joined && isWhole && n.Type == html.ElementNode && len(was) < page.MaxLabelBytes {
+				setText(n, fmt.Sprintf(form, was, 1+makerFor(0, was).rand.IntN(99)))
 			}
 		}
 	}
@@ -211,26 +223,30 @@ func (m maker) graft(made *html.Node, hosts []*testCase) (*html.Node, error) {
 
 // reword changes some of the page's short texts a little or, to translate it, all its texts past knowing. Values stay.
 func (s *scene) reword(translate bool) {
-	reworded := map[string]string{}
+	salt := s.rand.Uint64()
 	for _, n := range descendants(s.root) {
 		was := strings.TrimSpace(n.Data)
 		mayChange := translate || len(was) <= page.MaxLabelBytes
 		if !isShownText(n) || !mayChange || s.isValue(was) {
 			continue
 		}
-		if reworded[was] == "" {
-			stem := strings.TrimSuffix(was, ":")
-			colon := was[len(stem):]
-			other := s.another(number.ReplaceAllString(stem, ""), 1) + colon
-			words := strings.Fields(stem)
-			longer, shorter := stem+" "+s.word()+colon, words[len(words)-1]+colon
-			reworded[was] = s.pick(was, was, was, stem, strings.ToUpper(was), stem+":", longer, shorter, other)
-			if translate {
-				reworded[was] = other
-			}
+		alike := &scene{maker: makerFor(salt, was)}
+		stem := strings.TrimSuffix(was, ":")
+		colon := was[len(stem):]
+		reworded := alike.another(number.ReplaceAllString(stem, ""), 1) + colon
+		if words := strings.Fields(stem); !translate {
+			longer, shorter := stem+" "+alike.word()+colon, words[len(words)-1]+colon
+			reworded = alike.pick(was, was, was, stem, strings.ToUpper(was), stem+":", longer, shorter, reworded)
 		}
-		n.Data = " " + reworded[was] + " "
+		n.Data = " " + reworded + " "
 	}
+}
+
+// makerFor returns one that makes the same choices for the same key, as a template does.
+func makerFor(salt uint64, key string) maker {
+	h := fnv.New64a()
+	h.Write([]byte(key))
+	return maker{rand.New(rand.NewPCG(salt, h.Sum64()))}
 }
 
 func (s *scene) dropMetadata() {

@@ -49,7 +49,7 @@ type share struct {
 // shares keep the suites with many pages of few sites from outweighing the rest.
 var shares = map[string]share{
 	"drift": {2, 0}, "back": {1.4, 0}, "gone": {1, 0}, "absent": {0.7, 0}, "step": {0.3, 1}, "life": {0.4, 0}, "steady": {0.4, 16}, "records": {1.5, 30},
-	"site-items": {0.5, 30}, "calm-items": {0.5, 20}, "relaunch-items": {1.5, 0}, "restyle-items": {1, 0}, "redesign-items": {2, 10}, "back-items": {2, 10}, "one-example": {0.3, 20},
+	"site-items": {0.5, 30}, "calm-items": {0.5, 20}, "relaunch-items": {1.5, 0}, "restyle-items": {1, 0}, "redesign-items": {2, 10}, "back-items": {2, 10}, "other-items": {0.8, 0}, "one-example": {0.3, 20},
 	"site-lists": {0.7, 40}, "restyle-lists": {2, 0}, "redesign-lists": {3, 8}, "back-lists": {3, 4}, "other-lists": {1, 0},
 	"made": {0.2, 16}, "made records": {0.3, 40},
 }

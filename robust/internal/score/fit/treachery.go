@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
 	"math"
 	"regexp"
@@ -10,6 +11,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"github.com/antchfx/htmlquery"
 
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/expr"
@@ -33,14 +36,19 @@ type scene struct {
 	labels map[string][]*html.Node
 }
 
-// change makes one treacherous change to a page, often beside a harmless one, and returns its new truth.
-func (m maker) change(c *testCase, e *entry, root *html.Node) *entry {
+func newScene(m maker, c *testCase, e *entry, root *html.Node) *scene {
 	s := &scene{maker: m, root: root, truth: maps.Clone(e.Fields), shown: map[string][]*html.Node{}, labels: map[string][]*html.Node{}}
 	s.locate(c, e)
+	return s
+}
+
+// change makes one treacherous change to a page, often beside a harmless one, and returns its new truth.
+func (m maker) change(c *testCase, e *entry, root *html.Node) *entry {
+	s := newScene(m, c, e, root)
 	fields := slices.Sorted(maps.Keys(s.shown))
 	restyled := len(fields) == 0 || m.chance(0.45)
 	if len(fields) > 0 && (!restyled || m.chance(0.35)) {
-		changes := []func(string){s.cut, s.cut, s.rename, s.rename, s.move, s.addTeaser, s.addRival, s.addRival, s.addRival}
+		changes := []func(string){s.cut, s.cut, s.rename, s.rename, s.move, s.addTeaser, s.addRival, s.addRival, s.addRival, s.moveIntoData}
 		if s.rows != nil {
 			changes = []func(string){s.cut, s.cutSome, s.cutSome, s.replaceSome, s.rename, s.renameSome, s.renameSome, s.renameSome, s.addRival,
 				s.addColumn, s.swapColumns, s.addOddRows, s.addSuggestions, s.renameRows, s.shadeRows, s.groupRows, s.splitRows}
@@ -220,6 +228,22 @@ func (s *scene) renameShare(field string, share float64) {
 			wrap(n, element("div", class+"-box"))
 		}
 	}
+}
+
+// moveIntoData takes a field out of the markup, and puts it into a script among other values. Now and then only those are there.
+func (s *scene) moveIntoData(field string) {
+	want := s.truth[field]
+	s.cut(field)
+	if len(want.texts) == 0 || len(s.truth[field].texts) > 0 {
+		return
+	}
+	other := value{[]string{s.another(want.texts[0], 2)}, want.list}
+	item := map[string]value{s.word(): other, s.word(): valueOf(s.phrase(1, 3))}
+	if s.chance(0.8) {
+		item[field], s.truth[field] = want, want
+	}
+	data := map[string]map[string]value{s.word(): item, s.word(): {s.word(): valueOf(s.word())}}
+	htmlquery.FindOne(s.root, "//body").AppendChild(element("script", "", text(string(must(json.Marshal(data))))))
 }
 
 // move puts a field's block elsewhere among its siblings, with its label and perhaps a new name.

@@ -1,0 +1,211 @@
+package assign
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/decide"
+	"github.com/collyheal/collyheal/robust/internal/page"
+	"github.com/collyheal/collyheal/robust/internal/read"
+	"github.com/collyheal/collyheal/robust/internal/schema"
+)
+
+// Rows are known by their cells. So a field with cells tries its likeliest rows, each as a table of its own,
+// and takes those in which most cells are settled.
+
+// Bounds on the rows that are tried.
+const (
+	maxTriedRows = 3
+	// maxRows of one page are labelled.
+	maxRows = 200
+)
+
+// A trial is one choice of rows, with what became of their cells.
+type trial struct {
+	rows    *Column
+	cells   *table
+	answers []*answer
+	// isDecided says that the pages took these rows by themselves.
+	isDecided bool
+}
+
+func (t *table) settleRows(field int, a *answer) {
+	c := t.newContest(field, a)
+	var best *trial
+	for i, rows := range c.likelyRows() {
+		next := c.try(rows)
+		if next == nil {
+			continue
+		}
+		next.isDecided = i == 0
+		if next.isClear() && (best == nil || next.countRead() > best.countRead()) {
+			best = next
+		}
+		if best != nil && best.countRead() == len(best.answers) {
+			break
+		}
+	}
+	if best != nil {
+		c.awardRows(best)
+	}
+}
+
+// likelyRows returns the rows that the pages took by themselves, and then those that they liked best.
+// Last come the whole pages for a field that is one container, which can then be found around its cells.
+func (c *Contest) likelyRows() []*Column {
+	t := c.table
+	decided := t.newColumn(read.Reader{Element: true})
+	for _, i := range c.answer.open {
+		if o := t.outcome(c.number, i); o.Found() {
+			decided.cells[i], decided.run = o.Items, o.Run()
+		}
+	}
+	polls := c.poll(nil)
+	proposed := t.proposedColumns(polls)
+	support := map[*Column]float64{}
+	for _, rows := range proposed {
+		f := c.factsOf(rows, polls)
+		support[rows] = f.fill * (f.odds + maxOdds)
+	}
+	slices.SortStableFunc(proposed, func(a, b *Column) int { return cmp.Compare(support[b], support[a]) })
+	all := distinct(slices.Insert(proposed, 0, decided))
+	all = all[:min(len(all), 1+maxTriedRows)]
+	if c.search().Single() {
+		all = append(all, c.wholeScopes())
+	}
+	return all
+}
+
+// wholeScopes returns a column of the open scopes themselves or, for pages, their bodies.
+func (c *Contest) wholeScopes() *Column {
+	whole := c.table.newColumn(read.Reader{Element: true})
+	whole.isPart = true
+	for _, i := range c.answer.open {
+		at := c.table.spots[i]
+		p, n := c.table.sheets[at.sheet].Page, c.table.sheets[at.sheet].Scopes[at.scope].Node
+		for below := n; n == dom.Root && int(below) < p.Len(); below++ {
+			if p.Tag(below) == "body" {
+				n = below
+			}
+		}
+		whole.cells[i] = []read.Item{{Node: n}}
+	}
+	return whole
+}
+
+// try settles the cells in some rows. It returns nil if too few pages have those.
+func (c *Contest) try(rows *Column) *trial {
+	if 2*len(rows.filled()) <= len(c.answer.open) {
+		return nil
+	}
+	var sheets []sheet
+	for i, s := range c.table.sheets {
+		if items := c.table.items(rows, i); len(items) > 0 {
+			scopes := c.searches[i].RowsOf(read.Nodes(items), rows.run)
+			scopes = scopes[:min(len(scopes), maxRows)]
+			sheets = append(sheets, sheet{page.Sheet{Page: s.Page, Scopes: scopes}, s.hearing.Cells(c.number, scopes), s.address})
+		}
+	}
+	cells := newTable(c.table.opts, c.Path, sheets)
+	return &trial{rows: rows, cells: cells, answers: cells.answers(func(*schema.Field) bool { return true })}
+}
+
+func (t *trial) countRead() (count int) {
+	for _, a := range t.answers {
+		count += int(read.Bit(a.isRead()))
+	}
+	return count
+}
+
+// isClear reports whether the rows are the field's. Those that the pages did not take by themselves
+// need known values, or else every cell that every row had and more than one.
+func (t *trial) isClear() bool {
+	if t.isDecided {
+		return t.countRead() > 0
+	}
+	isMissing := func(a *answer) bool { return !a.isRead() && !a.field.Optional() }
+	return t.isKnown() || t.countRead() > 1 && !slices.ContainsFunc(t.answers, isMissing)
+}
+
+func (t *trial) isKnown() bool {
+	return slices.ContainsFunc(t.answers, func(a *answer) bool { return a.isKnown })
+}
+
+// awardRows labels the open scopes with a trial's rows and their cells.
+func (c *Contest) awardRows(best *trial) {
+	a := c.answer
+	a.isKnown = best.isKnown()
+	isNews := slices.ContainsFunc(best.answers, func(cell *answer) bool { return cell.isSettled })
+	type row struct {
+		on   *page.Page
+		node dom.Node
+	}
+	cells := map[row]Labels{}
+	for i, labels := range best.cells.labels(best.answers, (*answer).isRead) {
+		at := best.cells.spots[i]
+		s := best.cells.sheets[at.sheet]
+		cells[row{s.Page, s.Scopes[at.scope].Node}] = labels
+	}
+	for _, i := range a.open {
+		p, o := c.table.sheets[c.table.spots[i].sheet].Page, c.table.outcome(c.number, i)
+		label := &Label{Partial: !best.isDecided}
+		for k, item := range best.rows.cells[i] {
+			labels := cells[row{p, item.Node}]
+			if best.isDecided {
+				addHeadings(labels, o, k)
+			}
+			if best.rows.isPart {
+				item.Node = around(p, labels)
+			}
+			c.addRow(label, item, labels, best)
+		}
+		a.labels[i] = nil
+		if len(label.Items) > 0 {
+			a.labels[i] = label
+			isNews = isNews || !best.isDecided || o.RowsHealed()
+		}
+	}
+	a.isSettled = isNews
+}
+
+// addRow adds one to a label, unless it seems to be no record. An element needs no cells to be labelled, but a record does.
+func (c *Contest) addRow(label *Label, row read.Item, cells Labels, of *trial) {
+	has := func(cell *answer) bool { return len(cells[cell.field.Name].Items) > 0 }
+	lacks := func(cell *answer) bool { return cell.isRead() && !cell.field.Optional() && !has(cell) }
+	isWhole := slices.ContainsFunc(of.answers, has) && !slices.ContainsFunc(of.answers, lacks)
+	isElement := c.answer.field.Kind == schema.Elements
+	switch {
+	case row.Node == dom.None:
+	case isWhole, isElement && (of.isDecided || of.rows.isPart), of.isDecided && slices.ContainsFunc(of.answers, has):
+		label.Items, label.Rows = append(label.Items, row), append(label.Rows, cells)
+	default:
+		label.Partial = true
+	}
+}
+
+// addHeadings adds those that a page has surely found above its numbered row.
+func addHeadings(cells Labels, rows *decide.Outcome, number int) {
+	for i, column := range rows.Columns {
+		heading := &rows.Cells[number][i]
+		if column.Above && cells != nil && (isWellRead(heading) || heading.Corroborated) {
+			cells[column.Name] = *labelOf(heading)
+		}
+	}
+}
+
+// around returns the smallest element that holds some cells, or [dom.None] if there are none.
+func around(p *page.Page, cells Labels) dom.Node {
+	var nodes []dom.Node
+	for _, label := range cells {
+		nodes = append(nodes, read.Nodes(label.Items)...)
+	}
+	if nodes == nil {
+		return dom.None
+	}
+	n := p.Parent(slices.Min(nodes))
+	for !p.Contains(n, slices.Max(nodes)) {
+		n = p.Parent(n)
+	}
+	return n
+}

@@ -1,0 +1,46 @@
+package assign
+
+import (
+	"slices"
+
+	"github.com/collyheal/collyheal/robust/internal/page"
+	"github.com/collyheal/collyheal/robust/internal/setting"
+)
+
+// isRuledOut reports whether a column cannot be the field, however much speaks for it.
+func (c *Contest) isRuledOut(e *Entry) bool {
+	f := &e.facts
+	isSomethingElse := f.unproposed > 0.5 || f.teasing > 0.5
+	return f.isTemplate || c.mayBeOldPrice(e) || isSomethingElse && !f.recall.bearsOut()
+}
+
+// mayBeOldPrice reports whether a column of numbers is struck out, or has a lower one beside it that may have taken its place.
+// Known values are no help here: they are just what a price was before a sale.
+func (c *Contest) mayBeOldPrice(e *Entry) bool {
+	if !c.was.shape.IsNumber() {
+		return false
+	}
+	return e.facts.superseded > 0.5 || slices.ContainsFunc(c.Entries, func(lower *Entry) bool {
+		least, isLower := undercuts(lower.Column, e.Column)
+		isPreferred := lower.facts.odds >= max(0, e.facts.odds)
+		isSale := least >= setting.LeastSale && e.facts.reworded > 0.5
+		return isLower && (isPreferred || isSale)
+	})
+}
+
+// undercuts reports whether one column has a lower amount than another wherever both have one, and returns the least ratio.
+func undercuts(lower, higher *Column) (least float64, isLower bool) {
+	least, pairs := 1, 0
+	for i, cell := range higher.cells {
+		if len(cell) != 1 || len(lower.cells[i]) != 1 {
+			continue
+		}
+		ratio, areAmounts := page.Ratio(lower.cells[i][0].Text, cell[0].Text)
+		if !areAmounts || ratio >= 1 {
+			return 0, false
+		}
+		least = min(least, ratio)
+		pairs++
+	}
+	return least, 2*pairs > len(higher.filled())
+}
