@@ -153,6 +153,25 @@ func TestFormat1StillOpens(t *testing.T) {
 	}
 }
 
+func TestFormat2StillOpens(t *testing.T) {
+	golden, err := os.ReadFile("testdata/gathered-2.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := storedPool.decode(zipped(golden))
+	if err != nil {
+		t.Fatal(err)
+	}
+	when := time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
+	s := sampleOf(t, "https://shop.test/1", `<p class="a">one</p></body>`, robust.Labels{"text": {Text: "one"}})
+	s.time, s.origin, s.posted, s.identity = when, byTeaching, true, 18446744073709551557
+	s.lost, s.revision, s.names, s.refused, s.telling = []string{"list", "text"}, 2, schema.Marks{1, 2}, true, true
+	want := pool{source: "digest", samples: []sample{s}, claim: fetchClaim{Revision: 2, Count: 1, Until: when}}
+	if diff := cmp.Diff(want, got, cmp.AllowUnexported(pool{}, sample{}), cmpopts.EquateEmpty()); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestDecodeRefuses(t *testing.T) {
 	for text, want := range map[string]string{
 		`{"format":3,"pages":"another shape"}`:                             "newer",
@@ -168,8 +187,10 @@ func TestDecodeRefuses(t *testing.T) {
 }
 
 func FuzzDecodePool(f *testing.F) {
-	golden, _ := os.ReadFile("testdata/gathered-1.json")
-	f.Add(golden)
+	for _, name := range []string{"testdata/gathered-1.json", "testdata/gathered-2.json"} {
+		golden, _ := os.ReadFile(name)
+		f.Add(golden)
+	}
 	f.Fuzz(func(t *testing.T, text []byte) {
 		p, _ := storedPool.decode(zipped(text))
 		for _, s := range p.samples {

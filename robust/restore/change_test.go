@@ -53,6 +53,18 @@ func (n nursery) want(signs, selector string, change func(string) string, ids ..
 	}
 }
 
+func TestKnownTextsShowWhereAPartHasGone(t *testing.T) {
+	n := newNursery(t)
+	for id := 4; id < 12; id++ {
+		doc := n.read(id, fmt.Sprintf(`<html><body><header class="k1"><h1 class="k2">%s week</h1></header>
+			<main class="k3"><section class="k4"><p class="k5">%s</p><div class="k6"><i class="k7">%s</i></div></section></main></body></html>`,
+			plantName(id+40), plantName(id), plantPrice(id)))
+		if got := doc.Find(".name").Text(); got != plantName(id) && (got != "" || id == 11) {
+			t.Errorf("plant %d is called %q, want %q", id, got, plantName(id))
+		}
+	}
+}
+
 var (
 	unchanged = replace()
 	costly    = replace(`"price"`, `"cost"`)

@@ -251,6 +251,7 @@ func BenchmarkTenTimesTheRows(b *testing.B) {
 	}
 	for b.Loop() {
 		few, many := costs(2000), costs(20_000)
+		b.ReportMetric(many["relocate"][1]/3/1e6, "relocate-MB-allocated")
 		for work := range few {
 			b.ReportMetric(many[work][0]/few[work][0], work+"-time-ratio")
 			b.ReportMetric(many[work][1]/few[work][1], work+"-bytes-ratio")

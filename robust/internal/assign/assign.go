@@ -118,14 +118,15 @@ func (t *table) answers(isWanted func(*schema.Field) bool) (answers []*answer) {
 // asDecided begins a field's answer with what the primaries read.
 func (t *table) asDecided(field int) *answer {
 	a := &answer{field: t.fields()[field], labels: make([]*Label, len(t.spots))}
-	for i := range t.spots {
+	for i, at := range t.spots {
 		o := t.outcome(field, i)
-		if isWellRead(o) {
+		isSure := isWellRead(o) && t.sheets[at.sheet].hearing.Refusal == ""
+		if isSure {
 			a.labels[i] = labelOf(o)
 		} else {
 			a.isLost = true
 		}
-		if !o.Found() || !isWellRead(o) || o.Contest != nil {
+		if !o.Found() || !isSure || o.Contest != nil {
 			a.open = append(a.open, i)
 		}
 	}
@@ -170,8 +171,11 @@ func (t *table) labels(answers []*answer, keep func(*answer) bool) []Labels {
 	return all
 }
 
+// noticeFields may be found on a block page by chance: it has a heading, and perhaps a time or a number.
+const noticeFields = 2
+
 // isOfSite reports whether the pages are the site's own kind. Known values show that. Without any, the pages must have
-// half of the fields that every page had, or all of them if they were refused or their addresses are of a new pattern.
+// half of the fields that every page had. They need more if they were refused, or their addresses are of a new pattern.
 func (t *table) isOfSite(site *layout.Site, answers []*answer) bool {
 	if slices.ContainsFunc(answers, func(a *answer) bool { return a.isKnown }) {
 		return true
@@ -183,7 +187,8 @@ func (t *table) isOfSite(site *layout.Site, answers []*answer) bool {
 	found := read.Share(required, (*answer).isRead)
 	switch {
 	case read.Share(t.sheets, isRefused) > 0.5:
-		return found == 1 && len(required) > 1 // any notice has a heading
+		count := found * float64(len(required))
+		return found == 1 && count > 1 || found >= 0.5 && count > noticeFields
 	case read.Share(t.sheets, isKnown) > 0.5 || len(required) == 0:
 		return true
 	case read.Share(t.sheets, isOffRoute) > 0.5:

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/collyheal/collyheal/robust/internal/page"
+	"github.com/collyheal/collyheal/robust/internal/read"
 	"github.com/collyheal/collyheal/robust/internal/setting"
 )
 
@@ -11,7 +12,13 @@ import (
 func (c *Contest) isRuledOut(e *Entry) bool {
 	f := &e.facts
 	isSomethingElse := f.unproposed > 0.5 || f.teasing > 0.5
-	return f.isTemplate || c.mayBeOldPrice(e) || isSomethingElse && !f.recall.bearsOut()
+	return f.isTemplate || c.isInvalid(e) || c.mayBeOldPrice(e) || isSomethingElse && !f.recall.bearsOut()
+}
+
+// isInvalid reports whether the caller's validator objects to most of a column.
+func (c *Contest) isInvalid(e *Entry) bool {
+	validate := c.table.opts.Decide.Validate
+	return validate != nil && read.Share(e.filled(), func(cell []read.Item) bool { return validate(c.Path, cell[0].Text) != nil }) > 0.5
 }
 
 // mayBeOldPrice reports whether a column of numbers is struck out, or has a lower one beside it that may have taken its place.
@@ -24,7 +31,8 @@ func (c *Contest) mayBeOldPrice(e *Entry) bool {
 		least, isLower := undercuts(lower.Column, e.Column)
 		isPreferred := lower.facts.odds >= max(0, e.facts.odds)
 		isSale := least >= setting.LeastSale && e.facts.reworded > 0.5
-		return isLower && (isPreferred || isSale)
+		isOfThisItem := lower.facts.teasing <= 0.5 && !lower.facts.isTemplate
+		return isLower && isOfThisItem && (isPreferred || isSale)
 	})
 }
 

@@ -92,6 +92,7 @@ func TestCuts(t *testing.T) {
 		{[]Part{{"Sea > North > ", "Skagen", ""}}, "Sea > Visby", "Visby"},
 		{[]Part{{"at ", "9:30", " or so"}, {"2 boats, ", "14:05", ""}}, "on 3 days at 7:15, 2 stops", "7:15"},
 		{[]Part{{"at ", "9:30", " or so"}, {"2 boats, ", "14:05", ""}}, "7:15 or 8:15", ""},
+		{[]Part{{"Ann, ", "3 May 2024", " at sea"}, {"by the mate on ", "17 June 2023", ""}}, "Log of 9 August 2025, signed", "9 August 2025"},
 	} {
 		if cut, ok := LearnCut(c.parts); !ok || cut.Apply(c.text) != c.want {
 			t.Errorf("%+v cuts %q from %q, want %q", cut, cut.Apply(c.text), c.text, c.want)
@@ -133,6 +134,21 @@ func TestUnquoteAgreesWithJSON(t *testing.T) {
 }
 
 // FuzzUnfold checks that every node of an unfolded page leads back to one of the page as it was sent.
+// However the data is written, it adds only its own few tags to a page.
+func FuzzRecords(f *testing.F) {
+	f.Add(`{"items":[{"name":"</div><img src=x>","a\"><b":"/x\"y","sizes":[1,2]}]}`)
+	f.Add(`{"rows":[1,[[0,{"name":[0,"Tern"]}]]]}`)
+	f.Fuzz(func(t *testing.T, data string) {
+		markup := parse(t, "<script>"+data+"</script>", "").recordsMarkup()
+		p := parse(t, markup, "")
+		for n := range dom.Node(p.Len()) {
+			if tag := p.Tag(n); !slices.Contains([]string{"", "html", "head", "body", RecordsTag, "ul", "li", "div", "a"}, tag) {
+				t.Fatalf("%s has the tag %s", markup, tag)
+			}
+		}
+	})
+}
+
 func FuzzUnfold(f *testing.F) {
 	f.Add(`<p><!--$?--><template id="B:0"></template>wait<!--/$--></p><div hidden id="S:0"><template id="B:0"></template>done</div>`)
 	f.Add(`<table><!-- <tr><td>1 --></table><noscript><img src=a></noscript>`)

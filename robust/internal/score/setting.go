@@ -128,12 +128,27 @@ func (s *standing) addPosition(search *candidate.Search, c *candidate.Copy) {
 // several is the number of like blocks from which they are a list.
 const several = 3
 
+// largestTeaser is in nodes.
+const largestTeaser = 60
+
+// isOnCard reports whether n lies in a link or a small sidebar that has a linked heading too.
+func isOnCard(p *page.Page, n dom.Node) bool {
+	const title = schema.Heading | schema.Link
+	survey, card := p.Survey(), n
+	for up := n; up > dom.Root && p.End(up)-up < largestTeaser && survey.Inherited(up)&(schema.Link|schema.Aside) != 0; up = p.Parent(up) {
+		card = up
+	}
+	from, to := survey.PiecesIn(card)
+	return slices.ContainsFunc(survey.Pieces[from:to], func(piece dom.Node) bool {
+		return !p.Contains(n, piece) && survey.Inherited(piece)&title == title
+	})
+}
+
 // isInTeaser reports whether n lies in a small block with a link or a heading of its own: one of several like blocks, or a new one on an intact page.
 func isInTeaser(search *candidate.Search, n dom.Node) bool {
-	const largest = 60
 	p, survey := search.Page, search.Page.Survey()
 	isOfBlock := func(up dom.Node) bool {
-		return p.End(up)-up < largest && (survey.Peers(up).Count >= several || search.Intact && search.IsNew(up))
+		return p.End(up)-up < largestTeaser && (survey.Peers(up).Count >= several || search.Intact && search.IsNew(up))
 	}
 	block := survey.Top(n)
 	for p.Parent(block) > dom.Root && isOfBlock(p.Parent(block)) {

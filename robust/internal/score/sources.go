@@ -79,12 +79,15 @@ func (e *Entry) Relabelled() bool {
 // Rivalled reports whether another amount stands beside an entry, as none did beside the field.
 func (e *Entry) Rivalled() bool { return e.facts.around.rival > 0 }
 
-// AmongTeasers reports whether an entry is one of several like values with their own links or headings, as the field was not.
+// AmongTeasers reports whether an entry is one of several like values with their own links or headings, or
+// stands on another item's card, as the field did not.
 // A field that is a link stands beside other links on any page.
 func (e *Entry) AmongTeasers() bool {
 	f := &e.facts
 	stoodAlone := f.was.Traits&(schema.Peered|schema.Link) == 0
-	return stoodAlone && f.around.inTeaser > 0.5 && f.search.Page.Survey().Peers(e.Items[0].Node).Count >= several
+	isOneOfSeveral := f.around.inTeaser > 0.5 && f.search.Page.Survey().Peers(e.Items[0].Node).Count >= several
+	isOnItsOwn := f.search.Single() && !f.search.InRows() && f.was.Traits&schema.Aside == 0
+	return stoodAlone && (isOneOfSeveral || isOnItsOwn && isOnCard(f.search.Page, e.Items[0].Node))
 }
 
 // Displaced reports whether the field's container is still there, and the entry is not in it.
