@@ -122,6 +122,8 @@ func TestNoRepairOfARebuildLearnsAWrongValue(t *testing.T) {
 					right++
 				case v.Status.Found():
 					t.Errorf("seed %d, book %d: %s is %v (%s by %s), want %v", seed, n, field, got, v.Status, v.Wrapper, want)
+				case v.Status == robust.Absent:
+					t.Errorf("seed %d, book %d: %s is absent, want %v", seed, n, field, want)
 				default:
 					missed++
 				}

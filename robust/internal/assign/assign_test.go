@@ -25,7 +25,7 @@ func TestARebuiltSiteIsSettled(t *testing.T) {
 		"no names or labels": heading + amount + details,
 		"postage":            heading + `<p class="c1"><i class="c2">£4.95</i></p>` + amount + details,
 		"a teaser":           heading + amount + details + `<aside class="c1"><a class="c2" href="/more"><h3>{other name}</h3><b>{other price}</b></a></aside>`,
-		"a part of a text":   heading + amount + `<p class="c1">{maker}</p><p class="c3">{code}</p><p class="c2">In our range since {day}</p>`,
+		"a part of a text":   heading + amount + `<p class="c1">{maker}</p><p class="c2">Quote {code} when you order</p><p class="c3">{day}</p>`,
 	} {
 		for crawl, c := range crawls {
 			t.Run(name+"/"+crawl, func(t *testing.T) {

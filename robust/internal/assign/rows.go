@@ -39,10 +39,10 @@ func (t *table) settleRows(field int, a *answer) {
 			continue
 		}
 		next.isDecided = i == 0
-		if next.isClear() && (best == nil || next.countRead() > best.countRead()) {
+		if next.isClear() && (best == nil || c.merit(next) > c.merit(best)) {
 			best = next
 		}
-		if best != nil && best.countRead() == len(best.answers) {
+		if best != nil && c.merit(best) == float64(len(best.answers)) {
 			break
 		}
 	}
@@ -109,6 +109,18 @@ func (c *Contest) try(rows *Column) *trial {
 	}
 	cells := newTable(c.table.opts, c.Path, sheets)
 	return &trial{rows: rows, cells: cells, answers: cells.answers(func(*schema.Field) bool { return true })}
+}
+
+// merit counts the cells that a trial reads. In a single container each counts by the pages on which it is sure,
+// since cells do not line up where the pages have taken different containers.
+func (c *Contest) merit(t *trial) (cells float64) {
+	if !c.search().Single() {
+		return float64(t.countRead())
+	}
+	for _, a := range t.answers {
+		cells += read.Bit(a.isRead()) * read.Share(a.labels, func(l *Label) bool { return l != nil })
+	}
+	return cells
 }
 
 func (t *trial) countRead() (count int) {

@@ -79,14 +79,10 @@ func (q *Query) Compare(look *schema.Look, r read.Reader, items []read.Item) set
 	return setting.Compare(setting.Value{Page: q.Page, Scope: q.ScopeAround(items[0].Node), Reader: r, Items: items}, look)
 }
 
-// IsUnplaced reports whether the page is built unlike the field's examples, and nothing that stood near the field is there.
+// IsUnplaced reports whether the page is built unlike all on which the field was learnt.
 // It has then only been relocated on such pages, and no wrapper's silence says that it is absent.
 func (q *Query) IsUnplaced() bool {
-	mayHavePlace := func(v *schema.Variant) bool {
-		near := v.Profile.MainLook().Near
-		return len(near) == 0 || slices.ContainsFunc(near, q.Page.Names().Has)
-	}
-	if q.InRows() || slices.ContainsFunc(q.Field.Variants, mayHavePlace) {
+	if q.InRows() {
 		return false
 	}
 	learnt := q.View.Best(q.History.Examples)

@@ -166,11 +166,14 @@ func hasLostAttribute(q *candidate.Query, v *schema.Variant, scope expr.Scope) b
 }
 
 // isAbsent reports whether a contest without a winner shows that the field is not there.
-func (d *decider) isAbsent(c *contest) bool {
+func (d *decider) isAbsent(c *contest, all []*task) bool {
 	s := c.scores.Search
 	isKnown := s.Intact && !s.IsUnplaced() || s.Usual != nil
 	if !isKnown {
-		return isOutlinedVacant(s) && c.scores.Lead < plausibleNearby
+		// An outline that has lost what every page had may fit no more than the site's frame.
+		isLost := func(t *task) bool { return !t.query.Field.Optional() && !t.outcomes[0].Found() }
+		isTrusted := s.InRows() || !slices.ContainsFunc(all, isLost)
+		return isTrusted && isOutlinedVacant(s) && c.scores.Lead < plausibleNearby
 	}
 	if c.scores.Lead >= plausible || isReworded(&s.Query, s.Variant, s.Scopes[0]) || hasLostAttribute(&s.Query, s.Variant, s.Scopes[0]) {
 		return false

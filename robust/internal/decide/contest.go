@@ -156,7 +156,7 @@ func (d *decider) settle(c *contest, all []*task, last bool) {
 		loss.Reason = c.rejected.reason
 	case isClear:
 		loss.Reason = "what is most like it is another field's value, or may be something else"
-	case d.isAbsent(c):
+	case d.isAbsent(c, all):
 		loss.Status, loss.Reason = Absent, absentReason
 	case isTie:
 		loss.Reason = "two different values are about as likely"

@@ -108,7 +108,7 @@ func (p *Page) Traits(c *Copy) schema.Traits {
 			blocks++
 		}
 	}
-	if blocks > 1 {
+	if isWhole := c.Reader.Cut == (read.Cut{}); blocks > 1 && isWhole {
 		t |= schema.Blocks
 	}
 	if p.IsStruck(n, c.Reader) {
