@@ -29,10 +29,10 @@ func (c *Contest) mayBeOldPrice(e *Entry) bool {
 	}
 	return e.facts.superseded > 0.5 || slices.ContainsFunc(c.Entries, func(lower *Entry) bool {
 		least, isLower := undercuts(lower.Column, e.Column)
-		isPreferred := lower.facts.odds >= max(0, e.facts.odds)
+		isAsLikely := lower.facts.chance >= max(0.5, e.facts.chance-0.1)
 		isSale := least >= setting.LeastSale && e.facts.reworded > 0.5
 		isOfThisItem := lower.facts.teasing <= 0.5 && !lower.facts.isTemplate
-		return isLower && isOfThisItem && (isPreferred || isSale)
+		return isLower && isOfThisItem && (isAsLikely || isSale)
 	})
 }
 
