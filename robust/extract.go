@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/assign"
 	"github.com/collyheal/collyheal/robust/internal/decide"
 	"github.com/collyheal/collyheal/robust/internal/page"
 	"github.com/collyheal/collyheal/robust/internal/read"
@@ -83,21 +84,22 @@ func (v Value) isWhole() bool {
 }
 
 func (s *Set) decide(p *read.Page, opts ExtractOptions) Result {
-	outcomes, refusal := decide.Page(s.core().Informed(), page.New(p), decide.Options{
-		Arbiter:       score.Fitted(),
-		MinConfidence: cmp.Or(opts.MinConfidence, DefaultMinConfidence),
-		PrimaryOnly:   opts.PrimaryOnly,
-		Validate:      opts.Validate,
-		Given:         given(opts.Given),
-	})
-	result := s.Refuse(refusal)
+	settings := assign.Defaults(cmp.Or(opts.MinConfidence, DefaultMinConfidence))
+	settings.Past = s.core().Past
+	settings.Decide.PrimaryOnly, settings.Decide.Validate, settings.Decide.Given = opts.PrimaryOnly, opts.Validate, given(opts.Given)
+	surveyed := page.New(p)
+	hearing := decide.Hear(s.core().Informed(), surveyed, settings.Decide)
+	if hearing.Refusal == "" && !opts.PrimaryOnly {
+		assign.Cells(surveyed, hearing, settings)
+	}
+	result := s.Refuse(hearing.Refusal)
 	for i, f := range s.core().Informed().Fields {
 		v := result.Fields[f.Name]
-		if refusal == "" {
-			v = valueOf(p, f, &outcomes[i], dom.Root)
+		if hearing.Refusal == "" {
+			v = valueOf(p, f, hearing.Outcome(i, 0), dom.Root)
 		}
 		if opts.Trace {
-			v.Trace = trace(p, f, &outcomes[i], v)
+			v.Trace = trace(p, f, hearing.Outcome(i, 0), v)
 		}
 		result.Fields[f.Name] = v
 	}

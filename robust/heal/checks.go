@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/collyheal/collyheal/robust"
@@ -37,8 +38,9 @@ func misreadings(read reader, base, next *robust.Set, examples []evidence, field
 				faults[field] = errMisreads
 			}
 		}
-		for other, was := range read(base, e.Page).Fields {
-			if was.Status.Found() && !after.Fields[other].Status.Found() && !slices.Contains(fields, other) {
+		before := sync.OnceValue(func() robust.Result { return read(base, e.Page) })
+		for other, v := range after.Fields {
+			if !v.Status.Found() && !slices.Contains(fields, other) && before().Fields[other].Status.Found() {
 				return blame(fields, fmt.Errorf("with the new wrappers, field %q would no longer be found", other))
 			}
 		}

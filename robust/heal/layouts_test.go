@@ -3,9 +3,7 @@ package heal_test
 import (
 	"fmt"
 	"testing"
-	"time"
 
-	"github.com/collyheal/collyheal/models/treeedit"
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/heal"
 )
@@ -64,38 +62,4 @@ func TestAHeldHealerWritesNothingUntilWait(t *testing.T) {
 	if got := storedRevision(t, store); got != 2 {
 		t.Errorf("the store has revision %d", got)
 	}
-}
-
-// BenchmarkRepair compares all the work of a repair from eight pages with learning from the same pages, labelled.
-func BenchmarkRepair(b *testing.B) {
-	const pages = 8
-	opts := robust.LearnOptions{Model: treeedit.Default()}
-	var old []robust.Example
-	for n := 1; n <= 3; n++ {
-		old = append(old, robust.Example{Page: catalogued(n).page(n), Labels: record(n)})
-	}
-	set, err := robust.Learn(b.Context(), old, opts)
-	check(b, err)
-
-	var learning, repairing time.Duration
-	for seed := uint64(0); b.Loop(); seed++ {
-		var examples []robust.Example
-		for n := 11; n < 11+pages; n++ {
-			examples = append(examples, robust.Example{Page: rebuiltAtRandom(seed, n).page(n), Labels: record(n)})
-		}
-		began := time.Now()
-		_, _ = robust.Learn(b.Context(), examples, opts) // some rebuilds have a field that no wrapper selects
-		learning += time.Since(began)
-
-		store := heal.Memory()
-		check(b, heal.Save(b.Context(), store, setName, set))
-		c := start(b, store, heal.Options{Learn: opts})
-		began = time.Now()
-		for _, e := range examples {
-			c.Extract(e.Page, robust.ExtractOptions{})
-		}
-		c.wait()
-		repairing += time.Since(began)
-	}
-	b.ReportMetric(float64(repairing)/float64(learning), "learnings")
 }

@@ -28,10 +28,10 @@ func newNursery(t *testing.T) nursery {
 	return n
 }
 
-func (n nursery) read(id int, page string, selectors ...string) *goquery.Document {
+func (n nursery) read(id int, page string) *goquery.Document {
 	n.t.Helper()
 	template, doc := open(n.t, n.store), parse(page)
-	report := template.Compare(restore.Page{Node: doc.Nodes[0], Address: fmt.Sprint("https://seeds.test/plant/", id), Selectors: selectors})
+	report := template.Compare(restore.Page{Node: doc.Nodes[0], Address: fmt.Sprint("https://seeds.test/plant/", id)})
 	report.Apply()
 	save(n.t, template)
 	return doc

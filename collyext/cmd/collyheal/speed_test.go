@@ -2,12 +2,14 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -16,6 +18,7 @@ import (
 	"github.com/collyheal/collyheal/collyext/internal/labelfile"
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/heal"
 )
 
 // These benchmarks report costs in parses: html.Parse of the same pages, in the same run.
@@ -51,6 +54,7 @@ func speedCases(b *testing.B) (cases []speedCase) {
 		}
 		laters, err := filepath.Glob(filepath.Join(filepath.Dir(name), "page-*.html"))
 		check(b, err)
+		slices.SortStableFunc(laters, func(a, b string) int { return len(a) - len(b) }) // page-9 before page-10
 		for _, later := range laters {
 			c.laters = append(c.laters, read(later))
 		}
@@ -251,10 +255,66 @@ func BenchmarkTenTimesTheRows(b *testing.B) {
 	}
 	for b.Loop() {
 		few, many := costs(2000), costs(20_000)
-		b.ReportMetric(many["relocate"][1]/3/1e6, "relocate-MB-allocated")
 		for work := range few {
 			b.ReportMetric(many[work][0]/few[work][0], work+"-time-ratio")
 			b.ReportMetric(many[work][1]/few[work][1], work+"-bytes-ratio")
 		}
 	}
+}
+
+// A gatedStore holds up a healer's background work until it is unlocked.
+type gatedStore struct {
+	heal.Store
+	sync.RWMutex
+}
+
+func (s *gatedStore) Load(ctx context.Context, key heal.Key) ([]byte, error) {
+	s.RLock()
+	defer s.RUnlock()
+	return s.Store.Load(ctx, key)
+}
+
+// BenchmarkRepair compares a repair from a case's last eight pages, which are to be of a new layout, with
+// learning from the same pages once they are labelled. The repair has all that follows the reading of the pages.
+func BenchmarkRepair(b *testing.B) {
+	const count = 8
+	cases, opts := speedCases(b), startModel(b)
+	cases = slices.DeleteFunc(cases, func(c speedCase) bool { return len(c.laters) < count })
+	if len(cases) == 0 {
+		b.Skip("no case has enough later pages")
+	}
+	var ratios []float64
+	for b.Loop() {
+		for _, c := range cases {
+			set, _ := robust.Learn(b.Context(), c.examples, opts)
+			store := &gatedStore{Store: heal.Memory()}
+			check(b, heal.Save(b.Context(), store, c.name, set))
+			healer := heal.New(store, c.name, heal.Options{Learn: opts})
+			check(b, healer.Load(b.Context()))
+
+			var changed speedCase
+			store.Lock()
+			for i, source := range c.laters[len(c.laters)-count:] {
+				changed.add(b, source, "", robust.Labels{})
+				healer.Extract(changed.examples[i].Page, robust.ExtractOptions{})
+			}
+			repairing := quickest(1, func() {
+				store.Unlock()
+				check(b, healer.Wait(b.Context()))
+			})
+			if healer.Set().Revision() == set.Revision() {
+				continue
+			}
+			for _, e := range changed.examples {
+				for name, v := range healer.Set().Extract(e.Page, robust.ExtractOptions{}).Fields {
+					if v.Status == robust.Primary {
+						e.Labels[name] = v.Label()
+					}
+				}
+			}
+			ratios = append(ratios, repairing/quickest(1, func() { _, _ = robust.Learn(b.Context(), changed.examples, opts) }))
+		}
+	}
+	b.Logf("%.1f", ratios)
+	b.ReportMetric(median(ratios), "learnings/median-case")
 }

@@ -8,20 +8,18 @@
 //	settle   gives out the columns, the surest field first and none twice       settle.go
 //
 // A field with cells gets the rows in which those can be settled (rows.go). The result is labels, to learn from.
+// On a single page, the same mends the cells of a list (cells.go).
 package assign
 
 import (
 	"slices"
 
-	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/decide"
-	"github.com/collyheal/collyheal/robust/internal/expr"
 	"github.com/collyheal/collyheal/robust/internal/layout"
 	"github.com/collyheal/collyheal/robust/internal/page"
 	"github.com/collyheal/collyheal/robust/internal/read"
 	"github.com/collyheal/collyheal/robust/internal/schema"
 	"github.com/collyheal/collyheal/robust/internal/score"
-	"github.com/collyheal/collyheal/robust/internal/secret"
 )
 
 // Options are the settings of an assignment.
@@ -69,8 +67,7 @@ type Labels map[string]Label
 func Pages(site *layout.Site, pages []*page.Page, opts Options) []Labels {
 	var sheets []sheet
 	for _, p := range pages {
-		whole := page.Sheet{Page: p, Scopes: []expr.Scope{p.Scope(dom.Root)}}
-		sheets = append(sheets, sheet{whole, decide.Hear(site, p, opts.Decide), secret.Clean(p.URL)})
+		sheets = append(sheets, wholePage(p, decide.Hear(site, p, opts.Decide)))
 	}
 	t := newTable(&opts, nil, sheets)
 	answers := t.answers(func(f *schema.Field) bool { return slices.Contains(opts.Wanted, f.Name) })
@@ -90,6 +87,8 @@ type answer struct {
 	isLost, isSettled bool
 	// isKnown says that values which it is known to have bear that column out.
 	isKnown bool
+	// lead is that column's chance.
+	lead float64
 }
 
 // isRead reports whether the field has a value in some scope, and no scope waits for one.

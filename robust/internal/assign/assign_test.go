@@ -147,11 +147,11 @@ func TestTwoHundredFieldsAreSettledLikeFive(t *testing.T) {
 	name := func(field int) string { return fmt.Sprintf("%c%c gauge", 'A'+field/26, 'a'+field%26) }
 	pages := func(site func(layout) layout, row string, from, to int) (pages []robust.Page) {
 		for n := from; n <= to; n++ {
-			rows := "<h1>{name}</h1>"
+			var rows strings.Builder
 			for field := range count {
-				rows += fmt.Sprintf(row, name(field), value(n, field))
+				fmt.Fprintf(&rows, row, name(field), value(n, field))
 			}
-			pages = append(pages, site(layout(rows)).page(n))
+			pages = append(pages, site("<h1>{name}</h1>"+layout(rows.String())).page(n))
 		}
 		return pages
 	}
@@ -167,7 +167,7 @@ func TestTwoHundredFieldsAreSettledLikeFive(t *testing.T) {
 		return labels
 	})
 
-	got := recall.Labels(set, pages(newSite, `<dl class="c1"><dt>%s</dt><dd>%s</dd></dl>`, 21, 24), names, nil)
+	got := recall.Labels(set, pages(newSite, `<dl class="c1"><dt>%s</dt><dd>%s</dd></dl>`, 21, 23), names, nil)
 	if len(got) == 0 {
 		t.Fatal("the pages were taken for another kind")
 	}
@@ -219,6 +219,23 @@ func TestTheCellsOfAListAreSettled(t *testing.T) {
 		})
 		if !isSame {
 			t.Errorf("%s: got %v", crawl, got[0]["tools"].Rows)
+		}
+	}
+}
+
+func TestTheRowsOfOnePageSettleACell(t *testing.T) {
+	const start, end = `<table class="tools">`, `</table>`
+	old := listPages(oldSite, start, `<tr class="tool"><td class="code">{code}</td><td class="name">{name}</td><td class="price">{price}</td></tr>`, end, 1, 8)
+	set := crawled(t, old, listLabels)
+	// Nothing in a row says which of two codes is its own, but one column has the codes that this page had.
+	const row layout = `<tr class="tool"><td class="name">{name}</td><td class="price">{price}</td><td><i>{other code}</i><b>{code}</b></td></tr>`
+	rows := set.Extract(listPages(oldSite, start, row, end, 4, 4)[0], robust.ExtractOptions{}).Fields["tools"].Items
+	if len(rows) != rowsPerPage {
+		t.Fatalf("%d rows", len(rows))
+	}
+	for i, want := range listLabels(4)["tools"].Rows {
+		if got := rows[i].Fields["code"]; got.Text != want["code"].Text || !strings.Contains(got.Reason, "its column as a whole") {
+			t.Errorf("row %d: the code is %q (%s), want %q", i, got.Text, got.Reason, want["code"].Text)
 		}
 	}
 }

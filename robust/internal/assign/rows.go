@@ -103,8 +103,7 @@ func (c *Contest) try(rows *Column) *trial {
 	for i, s := range c.table.sheets {
 		if items := c.table.items(rows, i); len(items) > 0 {
 			scopes := c.searches[i].RowsOf(read.Nodes(items), rows.run)
-			scopes = scopes[:min(len(scopes), maxRows)]
-			sheets = append(sheets, sheet{page.Sheet{Page: s.Page, Scopes: scopes}, s.hearing.Cells(c.number, scopes), s.address})
+			sheets = append(sheets, s.within(c.number, scopes[:min(len(scopes), maxRows)]))
 		}
 	}
 	cells := newTable(c.table.opts, c.Path, sheets)

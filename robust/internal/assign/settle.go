@@ -35,6 +35,7 @@ func (t *table) settle(contests []*Contest, answers []*answer) {
 			return
 		}
 		surest.award()
+		surest.answer.lead = leads[surest]
 		contests = slices.DeleteFunc(contests, func(c *Contest) bool { return c == surest })
 		for _, c := range contests {
 			if c.leaveTo(surest.answer) {

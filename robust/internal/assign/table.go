@@ -3,11 +3,14 @@ package assign
 import (
 	"slices"
 
+	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/candidate"
 	"github.com/collyheal/collyheal/robust/internal/decide"
+	"github.com/collyheal/collyheal/robust/internal/expr"
 	"github.com/collyheal/collyheal/robust/internal/page"
 	"github.com/collyheal/collyheal/robust/internal/read"
 	"github.com/collyheal/collyheal/robust/internal/schema"
+	"github.com/collyheal/collyheal/robust/internal/secret"
 )
 
 // A sheet is one page's part of a table, with what was decided there.
@@ -15,6 +18,15 @@ type sheet struct {
 	page.Sheet
 	hearing *decide.Hearing
 	address string // as it is stored
+}
+
+func wholePage(p *page.Page, h *decide.Hearing) sheet {
+	return sheet{page.Sheet{Page: p, Scopes: []expr.Scope{p.Scope(dom.Root)}}, h, secret.Clean(p.URL)}
+}
+
+// within returns the sheet of some rows of the numbered field.
+func (s sheet) within(field int, rows []expr.Scope) sheet {
+	return sheet{page.Sheet{Page: s.Page, Scopes: rows}, s.hearing.Cells(field, rows), s.address}
 }
 
 // A spot is one scope of a table: its sheet, and its number there.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"go/format"
-	"math"
 	"runtime"
 	"slices"
 	"strings"
@@ -111,7 +110,8 @@ func (o *columnOracle) grade(c *assign.Contest) {
 	gone.weight *= withoutTruthWeight
 	for _, e := range c.Entries {
 		if o.credits[e] > 0 {
-			o.credits[e] = math.Pow(o.credits[e]/best, 2)
+			share := o.credits[e] / best
+			o.credits[e] = share * share
 		}
 		next := option{terms: terms(e.Evidence), credit: o.credits[e]}
 		whole.options = append(whole.options, next)
