@@ -42,7 +42,7 @@ type Value struct {
 	// Confidence estimates the chance that a found value is right. Each cell has its own.
 	Confidence float64
 	// Corroborated says that two sources that can fail apart agreed on a found value, such as
-	// its label and its place, or two copies of it. That makes it fit to learn from.
+	// its label and its place, or two copies of it.
 	Corroborated bool
 	// Wrapper is the XPath that found the value; for a relocated one, a path to it.
 	Wrapper string

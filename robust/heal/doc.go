@@ -4,11 +4,10 @@
 // A [Healer] extracts with the current revision and watches the results:
 //
 //   - A sample of the pages goes into the set's memory, which all its healers share.
-//   - A page on which a field was found by other means than its primary, with independent
-//     evidence in agreement, is gathered in the store. Three distinct pages make a repair.
-//   - When a field is not found at all, pages whose values are known are fetched again, and
-//     the values are looked for in the new layout.
+//   - A page on which a field was healed or has failed is gathered in the store. Three distinct
+//     pages of one layout are compared, and the fields that they settle make a repair.
+//   - When a field is not surely found, pages whose values are known are fetched and gathered too.
 //
 // A repair is learnt in the background, checked, saved by compare-and-swap as a new revision,
-// and only then put to use. Refused pages and absent fields teach nothing.
+// and only then put to use. Block pages and absent fields teach nothing.
 package heal
