@@ -39,9 +39,12 @@ const bareDoubt = 0.15
 
 // enumerate returns the wrappers that serve all the instances, or nil if there is none.
 func (l *learner) enumerate(ctx context.Context, kind Kind, instances []instance) *layoutDraft {
-	copies := l.byName(l.copies(kind, instances), instances[0])
-	if !slices.ContainsFunc(instances[1:], func(in instance) bool { return in.label.kind() != "" }) {
-		copies = l.byLabel(copies, instances[0])
+	copies := l.copies(kind, instances)
+	if isPlaced := slices.ContainsFunc(instances, func(in instance) bool { return l.toLocate(in).IsPlaced() }); !isPlaced {
+		copies = l.byName(copies, instances[0])
+		if !slices.ContainsFunc(instances[1:], func(in instance) bool { return in.label.kind() != "" }) {
+			copies = l.byLabel(copies, instances[0])
+		}
 	}
 	layout := &layoutDraft{instances: instances, contest: &rank.Contest{List: kind != Text}, cut: true}
 	limits := enumerate.Limits{Size: wrapperSize, Tries: max(fewestTries, fieldTries/max(2, len(copies))),
@@ -54,6 +57,9 @@ func (l *learner) enumerate(ctx context.Context, kind Kind, instances []instance
 	}
 	seen := map[key]bool{}
 	for _, c := range copies {
+		if c.Second && len(layout.contest.Candidates) == 0 {
+			return nil
+		}
 		if !slices.Contains(places, c.Place) {
 			places = append(places, c.Place)
 		}
@@ -61,7 +67,7 @@ func (l *learner) enumerate(ctx context.Context, kind Kind, instances []instance
 		for _, path := range paths {
 			if k := (key{path.String(), c.Reader}); !seen[k] {
 				seen[k], layout.cut = true, layout.cut && !complete && len(path.Steps) > wrapperSize
-				next := &rank.Candidate{Path: path, Reader: c.Reader, Copy: slices.Index(places, c.Place), Doubt: c.Doubt}
+				next := &rank.Candidate{Path: path, Reader: c.Reader, Copy: slices.Index(places, c.Place), Doubt: c.Doubt, Second: c.Second}
 				if !path.Relative && !path.Firm() {
 					next.Doubt += bareDoubt
 				}
@@ -141,7 +147,7 @@ func (l *learner) toLocate(in instance) locate.Instance {
 	if in.label.Text != "" {
 		texts = []string{in.label.Text}
 	}
-	return locate.Instance{Page: l.located[in.page], Scope: in.scope, Texts: texts, Partial: in.label.Partial}
+	return locate.Instance{Page: l.located[in.page], Scope: in.scope, Place: in.place, Texts: texts, Partial: in.label.Partial}
 }
 
 func (l *learner) copies(kind Kind, instances []instance) []locate.Copy {
@@ -149,9 +155,10 @@ func (l *learner) copies(kind Kind, instances []instance) []locate.Copy {
 	rows := locate.Copy{Reader: read.Reader{Element: true}, Targets: make([][]dom.Node, len(instances))}
 	for i, in := range instances {
 		located[i] = l.toLocate(in)
-		for _, row := range in.table.Rows {
-			rows.Targets[i] = append(rows.Targets[i], row.Node)
+		if kind == List {
+			located[i] = located[i].Narrowed()
 		}
+		rows.Targets[i] = startsOf(in.table.Rows)
 		if len(in.table.Rows) > 0 && in.table.Run != instances[0].table.Run {
 			return nil
 		}
@@ -229,6 +236,7 @@ func (l *learner) paths(ctx context.Context, kind Kind, c locate.Copy, instances
 		return nil, true
 	}
 	goal := enumerate.Goal{Seed: c.Seed, List: kind != Text, Taboo: func(text string) bool { return taboo(text) || private(text) }, Prefix: c.Prefix}
+	goal.Struck = instances[0].hasStruckRows
 	for i, in := range instances {
 		next := enumerate.Case{Page: l.pages[in.page].Index, Scope: in.scope, Targets: c.Targets[i]}
 		if kind == List || kind == Text && len(next.Targets) == 0 {

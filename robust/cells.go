@@ -22,7 +22,7 @@ import (
 func (l *learner) findRows(in *instance) error {
 	place := func(keep func(cell string, label Label) bool) (found bool) {
 		if records := in.label.records(keep); len(records) > 0 {
-			in.table, found = locate.Rows(l.toLocate(*in), records)
+			in.table, found = locate.Rows(l.toLocate(*in).Narrowed(), records)
 		}
 		return found
 	}

@@ -24,6 +24,10 @@ type instance struct {
 	scope expr.Scope
 	where string // for messages
 	label Label
+	// place is the part of the scope in which the label is said to stand, or the zero scope.
+	place expr.Scope
+	// hasStruckRows says that some example of the field has rows that do not belong.
+	hasStruckRows bool
 	// table is where the rows of records or elements stand.
 	table locate.Table
 	// others are the unlabelled rows beside a cell's, on its first instance of each page.
@@ -88,6 +92,9 @@ func (l *learner) draft(ctx context.Context, path []string, instances []instance
 	case len(path) > core.MaxNesting:
 		return nil, fault("", fmt.Errorf("%w: records nest more than %d deep", ErrNoWrapper, core.MaxNesting))
 	}
+	if where, err := l.strikeOut(present); err != nil {
+		return nil, fault(where, err)
+	}
 	// The longest list shows best what its items have in common.
 	slices.SortStableFunc(present, func(a, b instance) int { return min(b.label.size(), 2) - min(a.label.size(), 2) })
 	if where, err := l.divide(ctx, d, present, absent); err != nil {
@@ -103,6 +110,9 @@ func (l *learner) draft(ctx context.Context, path []string, instances []instance
 
 // find checks that an instance's label is on its page, and places its rows.
 func (l *learner) find(in *instance) error {
+	if err := l.place(in); err != nil {
+		return err
+	}
 	page, label := l.located[in.page], in.label
 	switch label.kind() {
 	case Elements:

@@ -38,6 +38,11 @@ type Label struct {
 	Rows  []Labels
 	// Partial says that Items or Rows are only some of the list, in page order.
 	Partial bool
+	// At is optional. It is an XPath for the one element in which the label stands, for a text that stands
+	// in several places or a list that has a like one beside it. It holds for this page only.
+	At string
+	// Without has XPaths for rows that do not belong to Rows. Rows like them are left out on every page.
+	Without []string
 	// Nodes points at elements, in document order, where the others quote text.
 	// Rows may go with it, one for each node, and label what lies within by Nodes too.
 	Nodes []dom.Node

@@ -1,6 +1,7 @@
 package robust
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -49,6 +50,11 @@ func (l *learner) finish(d *draft, pages []*page.Page) *schema.Field {
 		f.Variants = append(f.Variants, layout)
 	}
 	f.Advice = append(advise(d, f), d.advice...)
+	for _, fault := range d.faults {
+		if cell, ok := errors.AsType[*FieldError](fault); ok {
+			f.Advice = append(f.Advice, fmt.Sprintf("%q could not be learnt, so it is not read; label it again", cell.Field))
+		}
+	}
 	return f
 }
 
@@ -120,7 +126,7 @@ func advise(d *draft, f *schema.Field) (advice []string) {
 			}
 		}
 		lone := len(layout.Profile.Seen) == 1
-		note(lone && shown > 1, "the label stands in several places of its one example; a second example would show which is meant")
+		note(lone && shown > 1 && d.layouts[i].instances[0].label.At == "", "the label stands in several places of its one example; a second example would show which is meant")
 		note(lone && primary.Reader.Cut != read.Cut{}, "the value is cut from a longer text; a second example would show what stays the same around it")
 		note(d.kind != Text && d.kind != Elements && layout.Profile.Shape.Count == 0, "no example has more than one item; add one with several")
 		note(primary.XPath.Positional() && !primary.XPath.Anchored() && !slices.ContainsFunc(layout.Wrappers, func(w schema.Wrapper) bool { return !w.XPath.Positional() }),

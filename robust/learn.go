@@ -93,6 +93,7 @@ type learner struct {
 	LearnOptions
 	examples   []Example
 	unlabelled []Page
+	sent       []*read.Page // as they are before anything is unfolded
 	pages      []*read.Page
 	located    []*locate.Page
 	creases    []read.Crease // are unfolded on the pages
@@ -126,7 +127,7 @@ func newLearner(examples []Example, opts LearnOptions) (*learner, error) {
 	if l.names = slices.Sorted(maps.Keys(names)); len(names) == 0 {
 		return nil, errors.New("the examples label no field")
 	}
-	l.creases = l.neededCreases()
+	l.creases, l.sent = l.neededCreases(), slices.Clone(l.pages)
 	for i, p := range l.pages {
 		l.pages[i] = p.Unfold(l.creases, nil)
 		l.located = append(l.located, locate.NewPage(l.pages[i]))

@@ -45,6 +45,12 @@ func startLabel(t *testing.T, args ...string) (address string, stop func() (stde
 type user struct {
 	*testing.T
 	browser context.Context //nolint:containedctx // It is the driver's handle.
+	last    *click
+}
+
+type click struct {
+	at   [2]float64
+	when time.Time
 }
 
 func newUser(t *testing.T, address string) user {
@@ -59,7 +65,7 @@ func newUser(t *testing.T, address string) user {
 	ctx, closeAllocator := chromedp.NewExecAllocator(ctx, options...)
 	ctx, closeBrowser := chromedp.NewContext(ctx)
 	t.Cleanup(func() { closeBrowser(); closeAllocator(); cancel() })
-	u := user{t, ctx}
+	u := user{t, ctx, &click{}}
 	u.do(chromedp.EmulateViewport(1280, 720), chromedp.Navigate(address))
 	u.until(frameReady)
 	return u
@@ -88,7 +94,7 @@ func evaluate[T any](u user, format string, args ...any) T {
 
 func (u user) until(condition string) {
 	u.Helper()
-	for deadline := time.Now().Add(time.Minute); !evaluate[bool](u, "Boolean(%s)", condition); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); !evaluate[bool](u, "Boolean(%s)", condition); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			u.Fatalf("waited in vain for %s\n%s", condition, evaluate[string](u, "document.body.innerText"))
 		}
@@ -98,21 +104,42 @@ func (u user) until(condition string) {
 // changing does something that changes the work, and waits for what is learnt from it.
 func (u user) changing(act func()) {
 	u.Helper()
+	u.until("document.body.dataset.shown")
 	before := evaluate[string](u, "document.body.dataset.shown")
 	act()
 	u.until(fmt.Sprintf("%s && document.body.dataset.shown !== %q", frameReady, before))
 }
 
-func (u user) clickIn(document, selector string) {
+// spot returns where an element is on the screen, once it is.
+func (u user) spot(document, selector string) [2]float64 {
 	u.Helper()
 	u.until(fmt.Sprintf("%s.querySelector(%q)?.checkVisibility()", document, selector))
-	at := evaluate[[2]float64](u, `(() => {
+	return evaluate[[2]float64](u, `(() => {
 		const element = %s.querySelector(%q);
 		element.scrollIntoView({block: 'center'});
 		const box = element.getClientRects()[0], origin = element.ownerDocument === document ? {x: 0, y: 0} : frame.getBoundingClientRect();
 		return [origin.x + box.x + Math.min(box.width / 2, 8), origin.y + box.y + box.height / 2];
 	})()`, document, selector)
+}
+
+func (u user) clickIn(document, selector string) {
+	u.Helper()
+	at := u.spot(document, selector)
+	if at == u.last.at { // or it would be the second half of a double click
+		time.Sleep(time.Until(u.last.when.Add(550 * time.Millisecond)))
+	}
 	u.do(chromedp.MouseClickXY(at[0], at[1]))
+	*u.last = click{at, time.Now()}
+}
+
+func (u user) doubleClick(selector string) {
+	u.Helper()
+	at := u.spot("document", selector)
+	u.changing(func() {
+		u.do(chromedp.MouseClickXY(at[0], at[1]))
+		time.Sleep(150 * time.Millisecond)
+		u.do(chromedp.MouseClickXY(at[0], at[1]))
+	})
 }
 
 func (u user) click(selector string) { u.Helper(); u.clickIn("document", selector) }
@@ -134,6 +161,8 @@ func (u user) keys(text string) {
 	}
 }
 
+var patience = 6 * time.Second
+
 const picking = `!pick.hidden && document.activeElement.id === 'name'`
 
 // point clicks an element of the scraped page, and then the choice that starts with some words.
@@ -154,6 +183,41 @@ func (u user) call(name string) {
 	evaluate[bool](u, `document.getElementById('name').focus(), document.getElementById('name').select(), true`)
 	u.changing(func() { u.keys(name + kb.Enter) })
 	u.until("pick.hidden")
+}
+
+// take adds a value or a list, under a name or for "" under the proposed one.
+func (u user) take(selector, what, name string) {
+	u.Helper()
+	u.point(selector, what)
+	u.call(name)
+}
+
+// correct clicks a value in the table, by its row and column from 1, and waits for its page.
+func (u user) correct(row, column int) {
+	u.Helper()
+	u.click(fmt.Sprintf("tbody tr:nth-child(%d) > :nth-child(%d) button", row, column+1))
+	u.until(frameReady + " && hint.textContent.includes('Click the right')")
+}
+
+func (u user) wantTrouble(words string) {
+	u.Helper()
+	u.until(fmt.Sprintf("trouble.textContent.includes(%q)", words))
+}
+
+// labelFiles starts on some pages, which are saved as 1.html and so on and labelled into x.yaml.
+func labelFiles(t *testing.T, pages ...string) (u user, path func(name string) string, stop func() (stderr string)) {
+	t.Helper()
+	var files []string
+	for i, page := range pages {
+		files = append(files, fmt.Sprint(i+1, ".html"), page)
+	}
+	path = inNewFolder(t, files...)
+	args := []string{"--out", path("x.yaml"), "--url", "https://teas.test/list/"}
+	for i := range pages {
+		args = append(args, path(files[2*i]))
+	}
+	address, stop := startLabel(t, args...)
+	return newUser(t, address), path, stop
 }
 
 // table returns the texts of its rows, with the cells divided by bars.

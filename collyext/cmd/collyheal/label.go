@@ -92,8 +92,8 @@ func (l *labelling) run(cmd *cobra.Command, sources []string) error {
 	}
 	session := labeller.New(pages, opts)
 	err = l.serve(ctx, session, cmd.OutOrStdout(), stderr)
-	if session.Close() {
-		fmt.Fprintf(stderr, "The last changes are not saved. The same command brings them back from %s.\n", printable(labeller.DraftOf(l.out)))
+	for _, warning := range session.Close() {
+		fmt.Fprintln(stderr, printable(warning))
 	}
 	return err
 }
@@ -106,8 +106,7 @@ func (l *labelling) open(stderr io.Writer) (file labelfile.File, unsaved bool, e
 	draft, draftErr := os.Stat(draftName)
 	switch {
 	case draftErr == nil && savedErr == nil && saved.ModTime().After(draft.ModTime()):
-		fmt.Fprintf(stderr, "%s has changed since there was unsaved work on it. That work is now in %s.\n", printable(l.out), printable(labeller.BackupOf(l.out)))
-		if err := os.Rename(draftName, labeller.BackupOf(l.out)); err != nil {
+		if err := l.setDraftAside(stderr); err != nil {
 			return file, false, err
 		}
 	case draftErr == nil:
@@ -120,6 +119,19 @@ func (l *labelling) open(stderr io.Writer) (file labelfile.File, unsaved bool, e
 	}
 	file, err = readLabelFile(name, stderr)
 	return file, unsaved, err
+}
+
+func (l *labelling) setDraftAside(stderr io.Writer) error {
+	draft, err := os.ReadFile(labeller.DraftOf(l.out))
+	if err != nil {
+		return err
+	}
+	backup, err := labeller.BackUp(l.out, draft)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(stderr, "%s has changed since there was unsaved work on it. That work is now in %s.\n", printable(l.out), printable(backup))
+	return os.Remove(labeller.DraftOf(l.out))
 }
 
 // read returns the examples' pages, and then those of the sources that are not among them.

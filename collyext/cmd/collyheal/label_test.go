@@ -145,7 +145,8 @@ func TestLabelAProduct(t *testing.T) {
 		t.Errorf("the third page has\n%s\nwant\n%s", got, want)
 	}
 
-	want := fmt.Sprintf("{Title:Smoked Keemun Price:€1.50 Rating:4.1 Picture:%s/photos/1.png Maker:%[1]s/makers/1 Weight:100 g Gtin13:4000000000001}\n", shop.URL)
+	want := fmt.Sprintf("{Title:Smoked Keemun Price:€1.50 Rating:4.1 Picture:%s/photos/1.png Maker:%[1]s/makers/1 Weight:100 g Gtin13:4000000000001}\n", shop.URL) +
+		fmt.Sprintf("{Title:Winter Oolong Price:€3.50 Rating: Picture:%s/photos/3.png Maker:%[1]s/makers/3 Weight:300 g Gtin13:4000000000003}\n", shop.URL)
 	if code := u.save(); runCrawler(t, code) != want || !strings.Contains(code, `"rating,optional"`) {
 		t.Errorf("the crawler prints %s\n%s", runCrawler(t, code), code)
 	}
@@ -181,9 +182,10 @@ func TestLabelAList(t *testing.T) {
 	u.wantTable("|name|price_eur|page", "Strike out|Winter Oolong|€3.50|https://teas.test/tea/3", "Strike out|Red Bush|€4.50|https://teas.test/tea/4",
 		"Strike out|Silver Tip|€5.50|https://teas.test/tea/5", "Strike out|Roasted Twig|€6.50|https://teas.test/tea/6")
 
+	// For files, --url is only what their links start from, so the crawler reads the files and asks for addresses.
 	code := u.save()
-	if built, err := exec.CommandContext(t.Context(), "go", "vet", inNewFolder(t, "main.go", code)("main.go")).CombinedOutput(); err != nil || !strings.Contains(code, "PriceEur") {
-		t.Errorf("%v %s\n%s", err, built, code)
+	if printed := runCrawler(t, code); !strings.Contains(printed, "{Name:Red Bush PriceEur:€4.50 Page:https://teas.test/tea/4}") || !strings.Contains(code, "Fill in") {
+		t.Errorf("the crawler prints %s\n%s", printed, code)
 	}
 }
 
@@ -228,7 +230,9 @@ examples:
 	u.do(chromedp.Navigate(address))
 	u.until(frameReady)
 	u.save()
-	want := strings.Replace(before, "Only ", "", 1) + "  - page: 2.html\n    fields:\n      price: €2.50\n"
+	const placed = "{text: €%d.50, at: '/html/body/main/p[1]/span'}"
+	want := strings.NewReplacer("version: 1", "version: 2", "Only €1.50", fmt.Sprintf(placed, 1)).Replace(before) +
+		"  - page: 2.html\n    fields:\n      price: " + fmt.Sprintf(placed, 2) + "\n"
 	if _, err := os.Stat(path("tea.yaml.draft")); textOf(t, path("tea.yaml")) != want || err == nil {
 		t.Errorf("the draft is left, or the file is\n%s", textOf(t, path("tea.yaml")))
 	}

@@ -22,8 +22,8 @@ const MaxBytes = 4 << 20
 
 const maxExamples = 100
 
-// version is the newest format, and the one that a file without a version has.
-const version = 1
+// version is the newest format. It has places, and a file without any is still written as version 1.
+const version = 2
 
 // A File is the content of an examples file.
 type File struct {

@@ -108,7 +108,7 @@ var faults = []struct{ file, want string }{
 	{"examples: []", "no examples"},
 	{"examples: {page: a.html}", "must be a list"},
 	{"example: []", `line 1: unknown key "example"; the keys here are examples, version`},
-	{"version: 2\nsamples: []", "format version 2 is from a newer collyheal"},
+	{"version: 3\nsamples: []", "format version 3 is from a newer collyheal"},
 	{"version: one", "whole number"},
 	{"examples: [a.html]", "an example has the keys"},
 	{"examples:\n- page: a.html\n  feilds: {a: b}", `line 3: unknown key "feilds"`},

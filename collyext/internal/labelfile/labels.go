@@ -1,6 +1,7 @@
 package labelfile
 
 import (
+	"fmt"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -36,13 +37,67 @@ func (r *reader) label(field string, n *yaml.Node, depth int) (robust.Label, err
 	case yaml.SequenceNode:
 		return r.list(field, n, depth)
 	case yaml.MappingNode:
-		return robust.Label{}, at(n, `field %q: a label is a text, null or a list; start each record with "- ", and quote a text that has braces`, field)
+		return r.placed(field, n, depth)
 	}
 	r.noteComment(n)
 	if isBlank(n) {
 		return robust.Label{}, nil
 	}
 	return robust.Label{Text: n.Value}, nil
+}
+
+// placed reads a label that says where it stands, or which rows are not among its own.
+func (r *reader) placed(field string, n *yaml.Node, depth int) (label robust.Label, err error) {
+	entries, err := r.mapping(n, depth)
+	if err != nil {
+		return label, err
+	}
+	text, list := entries.get("text"), entries.get("list")
+	if text == nil && list == nil && entries.get("at") == nil {
+		return label, at(n, `field %q: a label is a text, null or a list; start each record with "- ", and quote a text that has braces`, field)
+	}
+	if err := entries.only("text", "list", "at", "without"); err != nil {
+		return label, fmt.Errorf(`%w; start each record with "- ", and quote a text that has a comma`, err)
+	}
+	switch {
+	case list == nil && text != nil && text.Kind == yaml.ScalarNode:
+		label, err = r.label(field, text, depth)
+	case text == nil && list != nil && list.Kind == yaml.SequenceNode:
+		label, err = r.list(field, list, depth)
+	default:
+		err = at(n, `field %q: a label with a place has either one "text" or a "list"`, field)
+	}
+	if err != nil {
+		return label, err
+	}
+	if label.At, err = entries.text("at"); err != nil {
+		return label, err
+	}
+	if struck := entries.get("without"); struck != nil {
+		label.Without, err = r.struckRows(field, struck, label)
+	}
+	return label, err
+}
+
+// struckRows reads one XPath, or a list of them.
+func (r *reader) struckRows(field string, n *yaml.Node, of robust.Label) (xpaths []string, err error) {
+	if of.Rows == nil {
+		return nil, at(n, `field %q: "without" is for a list of records`, field)
+	}
+	items := []*yaml.Node{n}
+	if n.Kind == yaml.SequenceNode {
+		items = n.Content
+	}
+	for _, item := range items {
+		if item, err = r.visit(item); err != nil {
+			return nil, err
+		}
+		if item.Kind != yaml.ScalarNode || isBlank(item) {
+			return nil, at(item, `field %q: "without" has an XPath for each row; quote one that has brackets`, field)
+		}
+		xpaths = append(xpaths, strings.TrimSpace(item.Value))
+	}
+	return xpaths, nil
 }
 
 func (r *reader) list(field string, list *yaml.Node, depth int) (label robust.Label, err error) {

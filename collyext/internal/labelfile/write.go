@@ -71,8 +71,11 @@ func mapping(pairs ...*yaml.Node) *yaml.Node {
 }
 
 func (f File) node() *yaml.Node {
-	examples := &yaml.Node{Kind: yaml.SequenceNode}
+	examples, needed := &yaml.Node{Kind: yaml.SequenceNode}, 1
 	for _, e := range f.Examples {
+		if hasPlaces(e.Labels) {
+			needed = version
+		}
 		example := mapping()
 		for _, pair := range [][2]string{{"page", e.Page}, {"url", e.URL}} {
 			if pair[1] != "" {
@@ -82,7 +85,18 @@ func (f File) node() *yaml.Node {
 		example.Content = append(example.Content, text("fields"), f.labelsNode(e.Labels))
 		examples.Content = append(examples.Content, example)
 	}
-	return mapping(text("version"), &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!int", Value: strconv.Itoa(version)}, text("examples"), examples)
+	return mapping(text("version"), &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!int", Value: strconv.Itoa(needed)}, text("examples"), examples)
+}
+
+func isPlaced(l robust.Label) bool { return l.At != "" || len(l.Without) > 0 }
+
+func hasPlaces(labels robust.Labels) bool {
+	for _, l := range labels {
+		if isPlaced(l) || slices.ContainsFunc(l.Rows, hasPlaces) {
+			return true
+		}
+	}
+	return false
 }
 
 // Sorted returns the names of some labels in the file's order.
@@ -100,6 +114,27 @@ func (f File) labelsNode(labels robust.Labels) *yaml.Node {
 }
 
 func (f File) labelNode(l robust.Label) *yaml.Node {
+	value := f.valueNode(l)
+	if !isPlaced(l) || value.Tag == "!!null" {
+		return value
+	}
+	if l.Text != "" {
+		placed := mapping(text("text"), value, text("at"), text(l.At))
+		placed.Style = yaml.FlowStyle
+		return placed
+	}
+	placed := mapping()
+	if l.At != "" {
+		placed.Content = append(placed.Content, text("at"), text(l.At))
+	}
+	if len(l.Without) > 0 {
+		placed.Content = append(placed.Content, text("without"), f.valueNode(robust.Label{Items: l.Without}))
+	}
+	placed.Content = append(placed.Content, text("list"), value)
+	return placed
+}
+
+func (f File) valueNode(l robust.Label) *yaml.Node {
 	list := &yaml.Node{Kind: yaml.SequenceNode}
 	for _, item := range l.Items {
 		list.Content = append(list.Content, text(item))

@@ -1,72 +1,92 @@
 package labeller
 
 import (
-	"cmp"
+	"bytes"
+	_ "embed"
 	"fmt"
 	"go/format"
+	"maps"
 	"net/url"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"text/template"
 	"unicode"
 
+	"github.com/collyheal/collyheal/collyext/internal/labelfile"
+	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/unstable"
 
 	"github.com/collyheal/collyheal/robust"
 )
 
-const program = `package main
+//go:embed crawler.go.tmpl
+var programText string
 
-import (
-	"context"
-	"errors"
-	"fmt"
-	"log"
+var programTemplate = template.Must(template.New("").Parse(programText))
 
-	"github.com/gocolly/colly/v2"
-	"github.com/collyheal/collyheal/collyext"
-)
-
-type Item %s
-
-func main() {
-	ctx := context.Background()
-	c := colly.NewCollector()
-	h := collyext.New(c, collyext.WithDir(%q))
-	items, err := collyext.Load[Item](ctx, h, %q, nil)
-	if err != nil {
-		log.Fatal(err)
-	}
-	items.OnItem(func(item Item, _ *collyext.Result) { fmt.Printf("%%+v\n", item) })
-
-	if err := errors.Join(c.Visit(%q), h.Wait(ctx), h.Verdict(ctx)); err != nil {
-		log.Fatal(err)
-	}
+// A program is what differs between the crawlers that are written.
+type program struct {
+	Item, Dir, Set string
+	// Next names the struct's field with the address of the next page, if there is one.
+	Next      string
+	Addresses []string
+	Files     []savedPage
 }
-`
 
-// crawler returns a program that uses the saved wrappers. It needs the lock.
+type savedPage struct{ Path, Address string }
+
+// crawler returns a program that reads the labelled pages with the saved wrappers. It needs the lock.
 func (s *Session) crawler() (string, error) {
-	address := ""
-	for _, p := range s.pages {
-		address = cmp.Or(address, unstable.CleanURL(p.Address))
-	}
 	name, _ := url.QueryUnescape(stem(s.opts.Wrappers)) // a folder's store escapes a set's name
+	code := program{Dir: filepath.ToSlash(filepath.Dir(s.opts.Wrappers)), Set: name}
 	var seen []map[string]robust.Value
-	for _, result := range s.trial.results {
-		seen = append(seen, result.Fields)
+	for i, p := range s.pages {
+		seen = append(seen, s.trial.results[i].Fields)
+		switch address := unstable.CleanURL(p.Address); {
+		case len(s.work().labels[i]) == 0:
+		case p.isFetched():
+			code.Addresses = append(code.Addresses, address)
+		case filepath.IsAbs(p.File):
+			code.Files = append(code.Files, savedPage{p.File, address})
+		default:
+			code.Files = append(code.Files, savedPage{filepath.ToSlash(filepath.Join(filepath.Dir(s.opts.Examples), p.File)), address})
+		}
 	}
-	source := fmt.Sprintf(program, s.structOf(s.trial.set.Fields(), seen), filepath.ToSlash(filepath.Dir(s.opts.Wrappers)), name, cmp.Or(address, "https://shop.example/item/1"))
-	formatted, err := format.Source([]byte(source))
+	next := s.nextLink()
+	var identifiers map[string]string
+	code.Item, identifiers = s.structOf(s.trial.set.Fields(), seen, next)
+	code.Next = identifiers[next]
+	var source bytes.Buffer
+	if err := programTemplate.Execute(&source, code); err != nil {
+		return "", err
+	}
+	formatted, err := format.Source(source.Bytes())
 	return string(formatted), err
 }
 
-// structOf makes a field optional if any of the pages or rows that were read has lacked it.
-func (s *Session) structOf(fields []robust.Field, seen []map[string]robust.Value) string {
+// nextLink returns the field that is the link to the next page, by its name or by what was pointed at, or "".
+func (s *Session) nextLink() string {
+	for i, p := range s.pages {
+		labels := s.work().labels[i]
+		for _, name := range slices.Sorted(maps.Keys(labels)) {
+			at := p.pointer.At(labels[name].At)
+			isPager := at != dom.None && p.Tree.Tag(at) == "a" && linkName(p.Tree, at) == "next"
+			if labelfile.IsURL(labels[name].Text) && (isNext(name) || isPager) {
+				return name
+			}
+		}
+	}
+	return ""
+}
+
+// structOf makes a field optional if any of the pages or rows that were read has lacked it, or it is the next page's link.
+// It also returns the identifier of each field.
+func (s *Session) structOf(fields []robust.Field, seen []map[string]robust.Value, next string) (string, map[string]string) {
 	order := s.work().order
 	slices.SortStableFunc(fields, func(a, b robust.Field) int { return slices.Index(order, a.Name) - slices.Index(order, b.Name) })
-	lines, taken := []string{"struct {"}, map[string]bool{}
+	lines, taken, identifiers := []string{"struct {"}, map[string]bool{}, map[string]string{}
 	for _, f := range fields {
 		if strings.Contains(f.Name, ",") || f.Name == "-" {
 			lines = append(lines, fmt.Sprintf("// %q cannot be named in a tag; rename it.", f.Name))
@@ -78,7 +98,7 @@ func (s *Session) structOf(fields []robust.Field, seen []map[string]robust.Value
 			for _, row := range values[f.Name].Items {
 				rows = append(rows, row.Fields)
 			}
-			if f.Kind == robust.Text && values[f.Name].Status == robust.Absent {
+			if f.Kind == robust.Text && (values[f.Name].Status == robust.Absent || f.Name == next) {
 				tag = f.Name + ",optional"
 			}
 		}
@@ -86,7 +106,8 @@ func (s *Session) structOf(fields []robust.Field, seen []map[string]robust.Value
 		case robust.Text:
 			kind = "string"
 		case robust.Records:
-			kind = "[]" + s.structOf(f.Layouts[0].Fields, rows)
+			row, _ := s.structOf(f.Layouts[0].Fields, rows, "")
+			kind = "[]" + row
 		}
 		tag = "heal:" + strconv.Quote(tag)
 		if strconv.CanBackquote(tag) {
@@ -94,9 +115,10 @@ func (s *Session) structOf(fields []robust.Field, seen []map[string]robust.Value
 		} else {
 			tag = strconv.Quote(tag)
 		}
-		lines = append(lines, fmt.Sprint(identifier(f.Name, taken), " ", kind, " ", tag))
+		identifiers[f.Name] = identifier(f.Name, taken)
+		lines = append(lines, fmt.Sprint(identifiers[f.Name], " ", kind, " ", tag))
 	}
-	return strings.Join(lines, "\n") + "\n}"
+	return strings.Join(lines, "\n") + "\n}", identifiers
 }
 
 // identifier returns an exported name that is not taken yet, and takes it.

@@ -1,7 +1,6 @@
 package labeller
 
 import (
-	"cmp"
 	"io"
 	"slices"
 	"strconv"
@@ -70,8 +69,8 @@ func (p Page) copyChildren(to *html.Node, parent dom.Node, loads bool) {
 		}
 		copied := element(tag, html.Attribute{Key: "data-collyheal", Val: strconv.Itoa(int(n))})
 		copied.Namespace = t.Source(n).Namespace
-		if lazy := cmp.Or(attr(t, n, "data-src"), attr(t, n, "data-original")); tag == "img" && lazy != "" {
-			copied.Attr = append(copied.Attr, html.Attribute{Key: "src", Val: lazy}) // of two, the first counts
+		if tag == "img" && p.sourceOf(n) != "src" {
+			copied.Attr = append(copied.Attr, html.Attribute{Key: "src", Val: p.pointer.Address(n, p.sourceOf(n))}) // of two, the first counts
 		}
 		for _, a := range t.Attrs(n) {
 			if !strings.HasPrefix(a.Key, "on") && !slices.Contains(unsafeAttributes, a.Key) {

@@ -1,7 +1,6 @@
 package labeller
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,11 +16,10 @@ import (
 const (
 	maxClimb    = 10
 	maxRowNodes = 1000
-	maxColumns  = 12
-	maxLinks    = 2
 )
 
 // lists returns the list of rows in which n stands, and the list of values of which it is one, as far as there are such.
+// A list that stands in several boxes may be several lists, so the part in the box of n is offered too.
 func (p Page) lists(n dom.Node) (choices []choice) {
 	t := p.Tree
 	var best table
@@ -39,16 +37,72 @@ func (p Page) lists(n dom.Node) (choices []choice) {
 		}
 	}
 	if best.rows != nil {
-		choices = append(choices, best.choice())
+		choices = append(choices, p.rowsChoice(best, ""))
+		if box, rows := inBox(t, n, best.rows); rows != nil {
+			if part := p.tableOf(rows); len(part.columns) > 1 {
+				c := p.rowsChoice(part, inThisBox)
+				c.AsField.Name = boxName(t, box)
+				choices = append(choices, c)
+			}
+		}
 	}
 	if len(values) > 1 {
-		c := choice{What: fmt.Sprintf("List of %d values", len(values)), Name: nameOf(t, t.Parent(values[0])), Nodes: values}
-		for _, value := range values {
-			c.Label.Items = append(c.Label.Items, t.Text(value))
+		choices = append(choices, p.valuesChoice(values, ""))
+		if _, part := inBox(t, n, values); part != nil {
+			choices = append(choices, p.valuesChoice(part, inThisBox))
 		}
-		choices = append(choices, c)
 	}
 	return choices
+}
+
+const inThisBox = ", in this box only"
+
+// inBox returns the largest element around n that holds several of some items but not all, and those items.
+func inBox(t *dom.Tree, n dom.Node, items []dom.Node) (box dom.Node, inside []dom.Node) {
+	for at := n; !t.Contains(at, items[0]) || !t.Contains(at, items[len(items)-1]); at = t.Parent(at) {
+		box = at
+	}
+	inside = slices.DeleteFunc(slices.Clone(items), func(item dom.Node) bool { return !t.Contains(box, item) })
+	if box == dom.Root || len(inside) < 2 || inside[0] == box {
+		return dom.None, nil
+	}
+	return box, inside
+}
+
+func boxName(t *dom.Tree, box dom.Node) string {
+	if id := plainName(attr(t, box, "id")); id != "" && !strings.ContainsAny(id, "0123456789") {
+		return id
+	}
+	return "rows"
+}
+
+func (p Page) valuesChoice(values []dom.Node, which string) choice {
+	c := choice{
+		What: fmt.Sprintf("List of %d values%s", len(values), which), Nodes: values,
+		Label: robust.Label{At: p.placeAround(values)}, AsField: proposal{Name: nameOf(p.Tree, p.Tree.Parent(values[0]))},
+	}
+	for _, value := range values {
+		c.Label.Items = append(c.Label.Items, p.Tree.Text(value))
+	}
+	return c
+}
+
+func (p Page) rowsChoice(t table, which string) choice {
+	c := choice{What: fmt.Sprintf("List of %d rows%s", len(t.rows), which), AsField: proposal{Name: "rows"}, Nodes: t.rows}
+	for _, n := range t.rows {
+		c.rows = append(c.rows, row{node: n, cells: robust.Labels{}, ways: map[string]string{}})
+	}
+	for _, column := range t.columns {
+		name := freeName(p.columnName(t, column), func(name string) bool { return slices.Contains(c.Columns, name) })
+		c.Columns = append(c.Columns, name)
+		for r, cell := range column.cells {
+			if c.rows[r].cells[name] = (robust.Label{}); cell.text != "" {
+				c.rows[r].cells[name], c.rows[r].ways[name] = robust.Label{Text: cell.text, Nodes: []dom.Node{cell.node}}, cell.way
+			}
+		}
+	}
+	c.Label = p.listOf(excerpt(c.rows), t.rows)
+	return c
 }
 
 // peersOf returns n and the elements like it: in the same parent, in others like that, and within one another as replies are.
@@ -129,163 +183,4 @@ func alike(a, b map[string]int, sameKind bool) bool {
 		return 4*shared >= all
 	}
 	return 3*shared >= all
-}
-
-// A table is a proposed list.
-type table struct {
-	rows    []dom.Node
-	columns []*column
-}
-
-type column struct {
-	name   string
-	values []string // by row
-	filled int
-}
-
-func (t table) worth() (cells int) {
-	for _, c := range t.columns {
-		cells += c.filled
-	}
-	return cells
-}
-
-func (p Page) tableOf(rows []dom.Node) table {
-	rows, headings := withoutHeadings(p.Tree, rows)
-	found, byPath := table{rows: rows}, map[string]*column{}
-	for r, row := range rows {
-		reader := rowReader{Page: p, row: row, headings: headings, yield: func(path string, name func() string, value string) {
-			c := byPath[path]
-			if value == "" {
-				return
-			} else if c == nil {
-				c = &column{name: name(), values: make([]string, len(rows))}
-				byPath[path] = c
-				found.columns = append(found.columns, c)
-			}
-			c.values[r] = value
-			c.filled++
-		}}
-		reader.cells(row, "", false)
-	}
-	var kept []*column
-	links := 0
-	for _, c := range found.columns {
-		distinct := slices.Compact(slices.DeleteFunc(slices.Clone(c.values), func(value string) bool { return value == "" }))
-		isTwin := slices.ContainsFunc(kept, func(other *column) bool { return slices.Equal(other.values, c.values) })
-		isLink := c.name == "link"
-		// A text that every row has is a label.
-		if 4*c.filled < len(rows) || len(distinct) < 2 || isTwin || len(kept) == maxColumns || isLink && links == maxLinks {
-			continue
-		}
-		kept = append(kept, c)
-		if isLink {
-			links++
-		}
-	}
-	found.columns = kept
-	return found
-}
-
-// withoutHeadings takes out a first row, and its repeats, if it has words where the next ones have numbers. It returns that row too.
-func withoutHeadings(t *dom.Tree, rows []dom.Node) (records []dom.Node, headings dom.Node) {
-	hasDigit := func(row dom.Node) bool { return strings.ContainsAny(t.Text(row), "0123456789") }
-	if t.Tag(rows[0]) != "tr" || len(rows) < 4 || hasDigit(rows[0]) || !hasDigit(rows[1]) || !hasDigit(rows[2]) {
-		return rows, dom.None
-	}
-	return slices.DeleteFunc(slices.Clone(rows), func(row dom.Node) bool { return t.Text(row) == t.Text(rows[0]) }), rows[0]
-}
-
-// A rowReader yields the values of a row, each with a path that is the same in every row.
-type rowReader struct {
-	Page
-	row      dom.Node
-	headings dom.Node // a row of plain cells that names the columns, or none
-	yield    func(path string, name func() string, value string)
-}
-
-// cells reads n. Within a value, it yields only links and pictures.
-func (p rowReader) cells(n dom.Node, path string, inValue bool) {
-	t := p.Tree
-	if t.Tag(n) == "img" {
-		p.yield(path+" picture", func() string { return "picture" }, p.picture(n))
-	}
-	isPlainCell := t.Tag(n) == "td" && t.End(n)-n <= 4
-	if !inValue && n != p.row && (hasOwnText(t, n) || isPlainCell) {
-		p.yield(path, func() string { return cmp.Or(p.headingOf(n), nameOf(t, n), "text") }, t.Text(n))
-		inValue = true
-	}
-	if t.Tag(n) == "a" {
-		p.yield(path+" link", func() string { return "link" }, p.link(n))
-	}
-	counts, term := map[string]int{}, ""
-	for c := range t.Children(n) {
-		if t.Kind(c) != dom.Element || t.Unseen(c) || t.Tag(c) == "svg" || isNamesake(t, c, p.row) {
-			continue
-		}
-		kind := kindOfElement(t, c)
-		switch {
-		case t.Tag(n) == "tr":
-			kind = "cell"
-		case t.Tag(c) == "dt" && t.Tag(n) == "dl" && n != p.row:
-			term = t.Text(c) // it names what follows, wherever that stands in another row
-			continue
-		case term != "":
-			kind = term
-		}
-		counts[kind]++
-		p.cells(c, fmt.Sprint(path, "/", kind, counts[kind]), inValue)
-	}
-}
-
-func hasOwnText(t *dom.Tree, n dom.Node) bool {
-	for c := range t.Children(n) {
-		if text := strings.TrimSpace(t.Data(c)); plainName(text) != "" && !strings.HasSuffix(text, ":") || len(text) > 20 {
-			return true
-		}
-	}
-	return false
-}
-
-// headingOf returns a name from the heading of the table's column in which n stands.
-func (p rowReader) headingOf(n dom.Node) string {
-	t := p.Tree
-	cell := nearest(t, n, "td")
-	if cell == dom.None || !t.Contains(cell, n) {
-		return ""
-	}
-	position := func(cell dom.Node) (before int) {
-		for c := t.PrevSibling(cell); c != dom.None; c = t.PrevSibling(c) {
-			before += min(len(t.Tag(c)), 1)
-		}
-		return before
-	}
-	for at := max(nearest(t, cell, "table"), dom.Root); at < t.Parent(cell); at++ {
-		if (t.Tag(at) == "th" || t.Tag(at) == "td" && t.Parent(at) == p.headings) && position(at) == position(cell) {
-			return plainName(t.Text(at))
-		}
-	}
-	return ""
-}
-
-func (t table) choice() choice {
-	c := choice{What: fmt.Sprintf("List of %d rows", len(t.rows)), Name: "rows", Nodes: t.rows}
-	rows := make([]robust.Labels, len(t.rows))
-	for r := range rows {
-		rows[r] = robust.Labels{}
-	}
-	for _, column := range t.columns {
-		name := column.name
-		for i := 2; slices.Contains(c.Columns, name); i++ {
-			name = fmt.Sprint(column.name, "_", i)
-		}
-		c.Columns = append(c.Columns, name)
-		for r, value := range column.values {
-			if value != "" { // it may stand elsewhere in this row, so nothing is said
-				rows[r][name] = robust.Label{Text: value}
-			}
-		}
-	}
-	c.Label = excerpt(rows, func(int) bool { return false })
-	return c
 }

@@ -48,7 +48,7 @@ func TestOneClickProposesItsList(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			p, got := Page{Page: robust.Page{Tree: tree}}, ""
+			p, got := Page{Page: robust.Page{Tree: tree}}.prepared(), ""
 			if choices := p.lists(p.indexTexts()[test.click]); len(choices) > 0 {
 				got = fmt.Sprint(choices[0].What, " ", choices[0].Columns)
 				labels := robust.Labels{"list": choices[0].Label}

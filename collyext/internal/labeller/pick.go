@@ -1,11 +1,9 @@
 package labeller
 
 import (
-	"cmp"
 	"net/url"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
@@ -18,18 +16,31 @@ type pick struct {
 	Wider   dom.Node `json:"wider"`
 	Choices []choice `json:"choices"`
 	// List and Row say where it stands, if that is in a row that the wrappers read.
-	List string `json:"list"`
-	Row  int    `json:"row"`
+	List string   `json:"list"`
+	Row  dom.Node `json:"row"`
 }
 
 // A choice is one label that can be made of an element or of the page's data.
 type choice struct {
 	What  string       `json:"what"`
-	Name  string       `json:"name"` // proposed for its field
 	Label robust.Label `json:"label"`
+	// Attr is the attribute that has its value, or "" for a text.
+	Attr string `json:"attr"`
+	// AsField and AsColumn are the names that are proposed for it.
+	AsField  proposal `json:"asField"`
+	AsColumn proposal `json:"asColumn"`
 	// Columns are those of a list of rows, and Nodes the elements to mark.
 	Columns []string   `json:"columns,omitempty"`
 	Nodes   []dom.Node `json:"nodes,omitempty"`
+
+	node dom.Node // has a single value
+	rows []row    // are all those of a list
+}
+
+// A proposal is a name. Own says that the name already stands for this very value or list.
+type proposal struct {
+	Name string `json:"name"`
+	Own  bool   `json:"own"`
 }
 
 // maxValueBytes keeps a click on the page's background from offering all its text.
@@ -38,30 +49,51 @@ const maxValueBytes = 20_000
 func (p Page) pick(n dom.Node) pick {
 	t := p.Tree
 	found, text := pick{Node: n}, t.Text(n)
-	offer := func(what, name, value string) {
+	offer := func(what, name string, at dom.Node, attr, value string) {
 		if value != "" && len(value) <= maxValueBytes && !slices.ContainsFunc(found.Choices, func(c choice) bool { return c.Label.Text == value }) {
-			found.Choices = append(found.Choices, choice{What: what, Name: name, Label: robust.Label{Text: value}})
+			found.Choices = append(found.Choices, choice{What: what, Label: p.labelAt(at, value), Attr: attr, AsField: proposal{Name: name}, node: at})
 		}
 	}
-	offer("Text", nameOf(t, n), text)
+	if price, old, isSale := p.pointer.Sale(n); isSale {
+		offer("Price", "price", t.Parent(price), "", t.Text(price))
+		offer("Old price", "old_price", t.Parent(old), "", t.Text(old))
+	}
+	offer("Text", nameOf(t, n), n, "", text)
 	for at := n; at > dom.Root && found.Wider == 0; at = t.Parent(at) {
 		if t.End(at)-at > t.End(n)-n && t.Text(at) != text && t.Tag(at) != "body" && t.Tag(at) != "html" {
 			found.Wider = at
 		}
 	}
-	if picture := nearest(t, n, "img"); picture != dom.None {
-		offer("Picture", "picture", p.picture(picture))
+	if img := nearest(t, n, "img"); img != dom.None {
+		source := p.sourceOf(img)
+		offer("Picture", "picture", img, source, p.pointer.Address(img, source))
 	}
-	if link := nearest(t, n, "a"); link != dom.None {
-		offer("Link", "link", p.link(link))
+	if a := nearest(t, n, "a"); a != dom.None {
+		offer("Link", linkName(t, a), a, "href", p.link(a))
 	}
 	for _, a := range t.Attrs(n) {
 		if !slices.Contains([]string{"class", "style", "href", "src"}, a.Key) && !strings.HasPrefix(a.Key, "on") && len(a.Val) < 300 {
-			offer("Attribute "+a.Key, plainName(strings.TrimPrefix(a.Key, "data-")), strings.Join(strings.Fields(a.Val), " "))
+			offer("Attribute "+a.Key, plainName(strings.TrimPrefix(a.Key, "data-")), n, a.Key, strings.Join(strings.Fields(a.Val), " "))
 		}
 	}
 	found.Choices = append(found.Choices, p.lists(n)...)
 	return found
+}
+
+// labelAt returns the label of a text that stands at n.
+func (p Page) labelAt(n dom.Node, text string) robust.Label {
+	if p.Tree.Kind(n) == dom.Text {
+		n = p.Tree.Parent(n)
+	}
+	return robust.Label{Text: text, At: p.pointer.PlaceOf(n)}
+}
+
+// link returns "" for one that stays on its page.
+func (p Page) link(a dom.Node) string {
+	if strings.HasPrefix(attr(p.Tree, a, "href"), "#") {
+		return ""
+	}
+	return p.pointer.Address(a, "href")
 }
 
 // nearest returns the element with a tag that is n, is around it, or is the only one in a small n.
@@ -88,23 +120,6 @@ func attr(t *dom.Tree, n dom.Node, key string) string {
 	return strings.TrimSpace(value)
 }
 
-func (p Page) link(n dom.Node) string { return p.absolute(attr(p.Tree, n, "href")) }
-
-func (p Page) picture(n dom.Node) string {
-	return p.absolute(cmp.Or(attr(p.Tree, n, "data-src"), attr(p.Tree, n, "src")))
-}
-
-// absolute returns "" for an address that leads nowhere.
-func (p Page) absolute(ref string) string {
-	if ref == "" || ref[0] == '#' || strings.HasPrefix(ref, "data:") || strings.HasPrefix(ref, "javascript:") {
-		return ""
-	}
-	if target, err := url.Parse(ref); err == nil && !target.IsAbs() && p.base != nil {
-		return p.base.ResolveReference(target).String()
-	}
-	return ref
-}
-
 // findBase returns nil if the page's address is not known.
 func (p Page) findBase() *url.URL {
 	base, err := url.Parse(p.URL)
@@ -118,85 +133,4 @@ func (p Page) findBase() *url.URL {
 		return nil
 	}
 	return base
-}
-
-// nameOf proposes a name for an element's value: its label's, its markup's, or none.
-func nameOf(t *dom.Tree, n dom.Node) string {
-	for at := n; at > dom.Root && t.End(at)-at <= t.End(n)-n+4; at = t.Parent(at) {
-		before := t.PrevSibling(at)
-		if before != dom.None && t.Text(before) == "" {
-			before = t.PrevSibling(before)
-		}
-		if before != dom.None && t.End(before)-before < 6 {
-			if text, tag := t.Text(before), t.Tag(before); (tag == "th" || tag == "dt" || strings.HasSuffix(text, ":")) && plainName(text) != "" {
-				return plainName(text)
-			}
-		}
-		if t.Tag(at) == "h1" {
-			return "title"
-		}
-		for _, name := range slices.Concat([]string{attr(t, at, "itemprop")}, strings.Fields(attr(t, at, "class")), []string{attr(t, at, "id")}) {
-			name = name[strings.LastIndex(name, "__")+1:]
-			if len(name) > 3 && !strings.ContainsAny(name, "0123456789") && plainName(name) != "" {
-				return plainName(name)
-			}
-		}
-	}
-	return ""
-}
-
-// plainName returns a few words in lower case with underscores between them, or "" for a longer text.
-func plainName(text string) string {
-	const mostWords = 4
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	if len(words) > mostWords {
-		return ""
-	}
-	return strings.Join(words, "_")
-}
-
-// A hit is a value that a search has found: an element, or else a label.
-type hit struct {
-	choice
-	Node dom.Node `json:"node"`
-}
-
-// search returns the first few texts and the first few unshown values that have some words, and whether there are more.
-func (p Page) search(words string) (hits []hit, more bool) {
-	const mostOfEach = 25
-	words = strings.ToLower(strings.TrimSpace(words))
-	has := func(text string) bool { return strings.Contains(strings.ToLower(text), words) }
-	for n := dom.Root; int(n) < p.Tree.Len() && words != ""; n++ {
-		if p.Tree.Unseen(n) || p.Tree.Tag(n) == "head" {
-			n = p.Tree.End(n) - 1
-			continue
-		}
-		holder := p.Tree.Parent(n)
-		if p.Tree.Tag(n) == "img" {
-			holder = n
-		}
-		text := cmp.Or(attr(p.Tree, n, "alt"), strings.TrimSpace(p.Tree.Data(n)))
-		if text == "" || !has(text) {
-			continue
-		}
-		if len(hits) == mostOfEach {
-			more = true
-			break
-		}
-		hits = append(hits, hit{choice{What: "On the page", Label: robust.Label{Text: text}}, holder})
-	}
-	shown := len(hits)
-	for _, u := range p.unshown() {
-		if len(u.Texts) == 0 || !has(u.Where) && !slices.ContainsFunc(u.Texts, has) {
-			continue
-		} else if len(hits) == shown+mostOfEach {
-			return hits, true
-		}
-		c := choice{What: u.Where, Name: plainName(u.Where[strings.LastIndexAny(u.Where, "/: ")+1:]), Label: robust.Label{Items: u.Texts}}
-		if len(u.Texts) == 1 {
-			c.Label = robust.Label{Text: u.Texts[0]}
-		}
-		hits = append(hits, hit{choice: c})
-	}
-	return hits, more
 }

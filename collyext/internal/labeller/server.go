@@ -1,7 +1,6 @@
 package labeller
 
 import (
-	"cmp"
 	"crypto/rand"
 	"crypto/subtle"
 	"embed"
@@ -60,6 +59,10 @@ func (s *Session) Handler(host string) (handler http.Handler, address string) {
 func answering[T any](answer func(*http.Request) (T, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		result, err := answer(r)
+		if _, isQuestion := errors.AsType[clashError](err); isQuestion {
+			http.Error(w, err.Error(), http.StatusConflict)
+			return
+		}
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusBadRequest)
 			return
@@ -108,7 +111,8 @@ func (s *Session) serveView(r *http.Request) (view, error) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.view(number), nil
+	knownTrial, _ := strconv.Atoi(r.FormValue("trial")) // the page always sends one
+	return s.view(number, knownTrial), nil
 }
 
 func (s *Session) servePick(r *http.Request) (pick, error) {
@@ -121,14 +125,10 @@ func (s *Session) servePick(r *http.Request) (pick, error) {
 	if err != nil || n <= 0 || n >= p.Tree.Len() {
 		return pick{}, errors.New("there is no such element")
 	}
-	found := p.pick(dom.Node(n))
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	found.List, found.Row = s.trial.rowAround(number, p.Tree, dom.Node(n))
-	for i, c := range found.Choices {
-		found.Choices[i].Name = cmp.Or(s.trial.fieldWith(number, c.Label.Text), c.Name)
-	}
-	return found, nil
+	proposer := s.proposer(number)
+	s.mu.Unlock()
+	return proposer.fit(p.pick(dom.Node(n))), nil
 }
 
 type hits struct {
@@ -138,10 +138,17 @@ type hits struct {
 
 func (s *Session) serveSearch(r *http.Request) (found hits, err error) {
 	number, err := s.pageOf(r)
-	if err == nil {
-		found.Hits, found.More = s.pages[number].search(r.FormValue("words"))
+	if err != nil {
+		return found, err
 	}
-	return found, err
+	s.mu.Lock()
+	proposer := s.proposer(number)
+	s.mu.Unlock()
+	found.Hits, found.More = proposer.search(r.FormValue("words"))
+	for i, h := range found.Hits {
+		found.Hits[i].AsField = proposer.name(h.choice, proposer.read, proposer.labels)
+	}
+	return found, nil
 }
 
 func (s *Session) serveEdit(r *http.Request) (done struct{}, err error) {

@@ -29,9 +29,15 @@ type view struct {
 	// Next is the page most worth labelling, or -1, and Why the reasons.
 	Next int      `json:"next"`
 	Why  []string `json:"why"`
-	// Marks and Rows are those of the page that was asked for.
-	Marks []mark               `json:"marks"`
-	Rows  map[string][]rowView `json:"rows"`
+	// Reading can be large, so it is left out if the browser has it.
+	Reading *reading `json:"reading"`
+}
+
+// A reading is what one trial has read on the page that was asked for.
+type reading struct {
+	Trial int                  `json:"trial"`
+	Marks map[string]*marks    `json:"marks"` // by field
+	Rows  map[string][]rowView `json:"rows"`  // likewise
 }
 
 type fieldView struct {
@@ -39,8 +45,10 @@ type fieldView struct {
 	Kind     robust.Kind `json:"kind"`
 	Columns  []string    `json:"columns"`
 	Selector string      `json:"selector"`
-	Faults   []string    `json:"faults"`
-	Advice   []string    `json:"advice"`
+	// Attrs has the attribute that is read for each column, and under "" for the field itself.
+	Attrs  map[string]string `json:"attrs"`
+	Faults []string          `json:"faults"`
+	Advice []string          `json:"advice"`
 }
 
 type pageView struct {
@@ -59,51 +67,24 @@ type cellView struct {
 }
 
 type rowView struct {
-	Node  dom.Node   `json:"node"`
-	Cells []cellView `json:"cells"` // by column
+	Node  dom.Node            `json:"node"`
+	Cells map[string]cellView `json:"cells"`
 }
 
-// A mark is an element that shows a field's value, or with Row one of its rows.
-type mark struct {
-	Node  dom.Node `json:"node"`
-	Field int      `json:"field"`
-	Row   bool     `json:"row,omitempty"`
+// marks are the elements that show a field's values, and its rows.
+type marks struct {
+	Values []dom.Node `json:"values"`
+	Rows   []dom.Node `json:"rows"`
 }
 
-// Bounds that keep the browser quick.
-const (
-	maxShownRows = 300
-	maxCellRunes = 160
-)
+const maxCellRunes = 160
 
-// fields returns one label for each field, whose one row has a label for each column.
-func (w *work) fields() robust.Labels { return merged(w.labels) }
-
-func merged(all []robust.Labels) robust.Labels {
-	fields, rows := robust.Labels{}, map[string][]robust.Labels{}
-	for _, labels := range all {
-		for name, l := range labels {
-			if fill.KindOf(fields[name]) == "" {
-				fields[name] = l
-			}
-			rows[name] = append(rows[name], l.Rows...)
-		}
-	}
-	for name, its := range rows {
-		if len(its) > 0 {
-			fields[name] = robust.Label{Rows: []robust.Labels{merged(its)}}
-		}
-	}
-	return fields
-}
-
-// view needs the lock.
-func (s *Session) view(page int) view {
+// view needs the lock. The browser has the page's reading of the numbered trial.
+func (s *Session) view(page, knownTrial int) view {
 	w, t := s.work(), &s.trial
-	v := view{Version: s.version, File: s.opts.Examples, Progress: t.progress, Unsaved: w != s.saved,
-		CanUndo: s.now > 0, CanRedo: s.now+1 < len(s.history), Next: -1, Rows: map[string][]rowView{}}
-	if s.trouble != "" {
-		v.Troubles = append(v.Troubles, s.trouble)
+	v := view{
+		Version: s.version, File: s.opts.Examples, Progress: t.progress, Troubles: s.disk.troubles(), Unsaved: !s.isSaved(),
+		CanUndo: s.now > 0, CanRedo: s.now+1 < len(s.history), Next: -1,
 	}
 	for _, fault := range t.faults {
 		if _, ofField := errors.AsType[*robust.FieldError](fault); !ofField && t.of == w {
@@ -113,17 +94,11 @@ func (s *Session) view(page int) view {
 	if len(t.suggestions) > 0 && t.of == w {
 		v.Next, v.Why = t.suggestions[0].Example, t.suggestions[0].Reasons
 	}
-	fields := w.fields()
-	file := s.file(w)
-	for i, name := range file.Sorted(fields) {
+	fields, file := w.fields(), s.file(w)
+	for _, name := range file.Sorted(fields) {
 		f := t.describe(name, t.of == w)
-		f.Kind = fill.KindOf(fields[name])
-		if f.Kind == robust.Records {
-			f.Columns = file.Sorted(fields[name].Rows[0])
-			v.Rows[name] = rowsOf(t.value(page, name), f.Columns)
-		}
+		f.Kind, f.Columns = fill.KindOf(fields[name]), file.Sorted(merged(fields[name].Rows))
 		v.Fields = append(v.Fields, f)
-		v.Marks = s.pages[page].appendMarks(v.Marks, i, t.value(page, name))
 	}
 	for i, p := range s.pages {
 		shown := pageView{Name: p.name(), Fetched: p.isFetched(), Located: p.base != nil}
@@ -134,67 +109,103 @@ func (s *Session) view(page int) view {
 		}
 		v.Pages = append(v.Pages, shown)
 	}
+	if knownTrial != t.number {
+		v.Reading = t.reading(page, s.pages[page])
+	}
 	return v
 }
 
-func (t *trial) describe(name string, current bool) fieldView {
-	f := fieldView{Name: name}
+func (t *trial) describe(name string, isCurrent bool) fieldView {
+	f := fieldView{Name: name, Attrs: map[string]string{}}
 	for _, fault := range t.faults {
-		if e, ok := errors.AsType[*robust.FieldError](fault); ok && current && (e.Field == name || strings.HasPrefix(e.Field, name+"/")) {
+		if e, ok := errors.AsType[*robust.FieldError](fault); ok && isCurrent && (e.Field == name || strings.HasPrefix(e.Field, name+"/")) {
 			f.Faults = append(f.Faults, e.Error())
 		}
 	}
-	for i := 0; t.set != nil && i < len(t.set.Fields()); i++ {
-		if learnt := t.set.Fields()[i]; learnt.Name == name {
-			primary := learnt.Layouts[0].Wrappers[0]
-			f.Selector = cmp.Or(primary.CSS, primary.XPath)
-			f.Advice = learnt.Advice
-			if primary.Reader != "text" && learnt.Kind != robust.Records {
-				f.Selector += ", " + primary.Reader
-			}
-		}
+	i := slices.IndexFunc(t.fields, func(learnt robust.Field) bool { return learnt.Name == name })
+	if i < 0 {
+		return f
+	}
+	learnt := t.fields[i]
+	primary := learnt.Layouts[0].Wrappers[0]
+	f.Selector, f.Advice, f.Attrs[""] = cmp.Or(primary.CSS, primary.XPath), learnt.Advice, attributeOf(primary)
+	if primary.Reader != "text" && learnt.Kind != robust.Records {
+		f.Selector += ", " + primary.Reader
+	}
+	for _, cell := range learnt.Layouts[0].Fields {
+		f.Attrs[cell.Name] = attributeOf(cell.Layouts[0].Wrappers[0])
 	}
 	return f
 }
 
+// attributeOf returns the one that a wrapper reads, or "".
+func attributeOf(w robust.Wrapper) string {
+	if words := strings.Fields(w.Reader); len(words) > 1 && words[0] == "attribute" {
+		return words[1]
+	}
+	return ""
+}
+
 func cellOf(v robust.Value) cellView {
-	l := v.Label()
-	text := l.Text + strings.Join(l.Items, " · ")
-	if len(l.Rows) == 1 {
-		text = "1 row"
-	} else if len(l.Rows) > 1 {
-		text = fmt.Sprint(len(l.Rows), " rows")
-	}
-	return cellView{Text: report.Shorten(text, maxCellRunes), Status: v.Status, Reason: v.Reason}
-}
-
-func rowsOf(v robust.Value, columns []string) (rows []rowView) {
-	for _, item := range v.Items[:min(len(v.Items), maxShownRows)] {
-		row := rowView{Node: item.Node}
-		for _, name := range columns {
-			row.Cells = append(row.Cells, cellOf(item.Fields[name]))
-		}
-		rows = append(rows, row)
-	}
-	return rows
-}
-
-func (p Page) appendMarks(marks []mark, field int, v robust.Value) []mark {
+	text := v.Text
 	switch {
-	case !v.Status.Found() && v.Text == "" && v.Fields == nil:
-		return marks
-	case v.Fields != nil:
-		marks = append(marks, mark{v.Node, field, true})
-		for _, name := range slices.Sorted(maps.Keys(v.Fields)) {
-			marks = p.appendMarks(marks, field, v.Fields[name])
+	case len(v.Items) == 0:
+	case v.Items[0].Fields == nil:
+		text = strings.Join(v.Label().Items, " · ")
+	case len(v.Items) == 1:
+		text = "1 row"
+	default:
+		text = fmt.Sprint(len(v.Items), " rows")
+	}
+	cell := cellView{Text: report.Shorten(text, maxCellRunes), Status: v.Status, Reason: v.Reason}
+	if failed := failedColumns(v); failed != nil {
+		cell.Status, cell.Reason = robust.Failed, "some rows lack "+strings.Join(failed, ", ")
+	}
+	return cell
+}
+
+func failedColumns(list robust.Value) []string {
+	failed := map[string]bool{}
+	for _, row := range list.Items {
+		for name, cell := range row.Fields {
+			if cell.Status == robust.Failed {
+				failed[name] = true
+			}
 		}
-	case len(v.Items) == 0 && v.Node > dom.Root:
-		return append(marks, mark{Node: p.showing(v), Field: field})
 	}
-	for _, item := range v.Items[:min(len(v.Items), maxShownRows)] {
-		marks = p.appendMarks(marks, field, item)
+	return slices.Sorted(maps.Keys(failed))
+}
+
+func (t *trial) reading(page int, p Page) *reading {
+	r := &reading{Trial: t.number, Marks: map[string]*marks{}, Rows: map[string][]rowView{}}
+	for _, f := range t.fields {
+		value := t.value(page, f.Name)
+		r.Marks[f.Name] = &marks{}
+		p.addMarks(r.Marks[f.Name], value)
+		for i := 0; f.Kind == robust.Records && i < len(value.Items); i++ {
+			shown := rowView{Node: value.Items[i].Node, Cells: map[string]cellView{}}
+			for name, cell := range value.Items[i].Fields {
+				shown.Cells[name] = cellOf(cell)
+			}
+			r.Rows[f.Name] = append(r.Rows[f.Name], shown)
+		}
 	}
-	return marks
+	return r
+}
+
+func (p Page) addMarks(to *marks, v robust.Value) {
+	switch {
+	case v.Fields != nil:
+		to.Rows = append(to.Rows, v.Node)
+		for _, cell := range v.Fields {
+			p.addMarks(to, cell)
+		}
+	case v.Text != "" && v.Node > dom.Root:
+		to.Values = append(to.Values, p.showing(v))
+	}
+	for _, item := range v.Items {
+		p.addMarks(to, item)
+	}
 }
 
 // showing returns the element in which a value is seen, also if it was read from the page's data.
@@ -217,27 +228,4 @@ func (p Page) indexTexts() map[string]dom.Node {
 		}
 	}
 	return first
-}
-
-// fieldWith returns the field for which a text is read on a page, if any.
-func (t *trial) fieldWith(page int, text string) string {
-	for i := 0; text != "" && page < len(t.results) && i < len(t.set.Fields()); i++ {
-		if name := t.set.Fields()[i].Name; t.value(page, name).Text == text {
-			return name
-		}
-	}
-	return ""
-}
-
-// rowAround returns the list and the row, among those that are read, in which an element stands.
-func (t *trial) rowAround(page int, tree *dom.Tree, n dom.Node) (list string, row int) {
-	for i := 0; page < len(t.results) && i < len(t.set.Fields()); i++ {
-		name := t.set.Fields()[i].Name
-		for r, item := range slices.Backward(t.value(page, name).Items) {
-			if item.Fields != nil && item.Node > dom.Root && tree.Contains(item.Node, n) {
-				return name, r
-			}
-		}
-	}
-	return "", 0
 }

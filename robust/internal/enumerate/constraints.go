@@ -126,6 +126,9 @@ func (g *gatherer) heads() {
 		return
 	}
 	position, last := g.page.Position(g.node)
+	if g.Struck && g.node == g.Seed {
+		return // the next page has its odd rows elsewhere
+	}
 	if position == 1 && last && (g.List || isFrame(name)) {
 		return // today's only item must not be taken for the first of tomorrow's
 	}
@@ -254,7 +257,7 @@ func (g *gatherer) structure(level int) {
 	for _, n := range odd {
 		class, _ := g.page.Attr(n, "class")
 		for _, token := range expr.Tokens(class) {
-			if printable(token) {
+			if isNumber := g.Struck && read.HasDigit(token); printable(token) && !isNumber {
 				note(expr.NoToken, "class", token)
 			}
 		}
@@ -265,11 +268,46 @@ func (g *gatherer) structure(level int) {
 			g.test(expr.NotBegins, "", opening, oddCost)
 		}
 	}
+	if g.Struck && level == 0 {
+		tests = append(tests, g.againstStruck(odd)...)
+	}
 	for _, t := range tests {
 		if len(odd) > 0 && len(g.found) < maxConstraints {
 			g.test(t.Op, t.Name, t.Value, oddCost)
 		}
 	}
+}
+
+// againstStruck returns further tests that some of the rows which were struck out would fail.
+func (g *gatherer) againstStruck(odd []dom.Node) (tests []expr.Test) {
+	own := g.innerClasses(g.node)
+	note := func(op expr.Op, name, value string) {
+		if t := (expr.Test{Op: op, Name: name, Value: value}); expr.PlainName(name) && !slices.Contains(tests, t) {
+			tests = append(tests, t)
+		}
+	}
+	for _, n := range odd {
+		for _, a := range g.page.Attrs(n) {
+			note(expr.Lacks, a.Key, "")
+		}
+		theirs := g.innerClasses(n)
+		for _, token := range slices.Concat(theirs, own) {
+			if !slices.Contains(own, token) {
+				note(expr.NoInner, "class", token)
+			} else if !slices.Contains(theirs, token) {
+				note(expr.Inner, "class", token)
+			}
+		}
+	}
+	return tests
+}
+
+func (g *gatherer) innerClasses(n dom.Node) (tokens []string) {
+	for d := n + 1; d < g.page.End(n); d++ {
+		class, _ := g.page.Attr(d, "class")
+		tokens = append(tokens, expr.Tokens(class)...)
+	}
+	return slices.DeleteFunc(tokens, func(token string) bool { return !printable(token) || read.HasDigit(token) })
 }
 
 // oddOnes returns a few nodes that stand like the node, in the list's part of the page, but hold no target.

@@ -175,6 +175,13 @@ func (x *Index) pass(t *Test, n dom.Node) bool {
 			}
 		}
 		return t.Op == NoChild
+	case Inner, NoInner:
+		for d := n + 1; d < x.End(n); d++ {
+			if value, _ := x.Attr(d, t.Name); hasToken(value, t.Value) {
+				return t.Op == Inner
+			}
+		}
+		return t.Op == NoInner
 	case Column:
 		return x.inColumn(n, Anchor{t.Name, t.Value})
 	case Under:

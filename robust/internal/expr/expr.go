@@ -80,8 +80,10 @@ const (
 	Under   // the nearest sibling Name before it has the text Value
 	Begins  // its text starts with Value
 	NotBegins
-	OneOf // its tag is among the words of Value
-	Says  // its text has Value in it
+	OneOf   // its tag is among the words of Value
+	Says    // its text has Value in it
+	Inner   // an element within it has the token Value in its attribute Name
+	NoInner // none has
 )
 
 // Positional reports whether any step relies on a position.

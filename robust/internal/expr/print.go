@@ -26,6 +26,8 @@ var forms = [...]string{
 	Begins:    "[starts-with(normalize-space(),%v)]",
 	OneOf:     "[contains(%t,concat(' ',name(),' '))]",
 	Says:      "[contains(.,%v)]",
+	Inner:     "[.//*[contains(concat(' ',normalize-space(@%n),' '),%t)]]",
+	NoInner:   "[not(.//*[contains(concat(' ',normalize-space(@%n),' '),%t)])]",
 	NoInfix:   "[not(contains(@%n,%v))]",
 }
 

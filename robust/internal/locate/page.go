@@ -105,6 +105,8 @@ func (l label) is(folded string) bool {
 type Instance struct {
 	Page  *Page
 	Scope expr.Scope
+	// Place is the part of the scope in which the label is known to stand, or the zero scope.
+	Place expr.Scope
 	// Texts holds the one value or the list's items, and is empty where the field is absent.
 	Texts   []string
 	Partial bool
@@ -126,6 +128,8 @@ type Copy struct {
 	Targets [][]dom.Node
 	// Doubt, from 0 to 1, is how likely the copy is to be a coincidence.
 	Doubt float64
+	// Second says that another copy was pointed at, so this one must not be the primary's.
+	Second bool
 }
 
 // A Place identifies a copy.

@@ -66,6 +66,10 @@ func (p *Page) findSpots(scope expr.Scope, text string) ([]spot, label) {
 			return found, l
 		}
 	}
+	// An address may be typed with the spaces and accents that the page's own has, but is read with them encoded.
+	if encoded := read.Encoded(text); encoded != text {
+		return p.findSpots(scope, encoded)
+	}
 	return nil, exact
 }
 
@@ -91,7 +95,7 @@ func (p *Page) wholes(scope expr.Scope, l label, isURL bool) (found []spot) {
 			found = append(found, spot{node: n, reader: read.Reader{Own: true}})
 		}
 		for _, a := range p.Attrs(n) {
-			if r := (read.Reader{Attr: a.Key, URL: isURL}); holdsValue(a.Key) && mayBe(a.Val, l, isURL) && l.is(p.value(r, n)) {
+			if r := (read.Reader{Attr: a.Key, URL: isURL}); holdsValue(a.Key) && (r.IsSourceSet() || mayBe(a.Val, l, isURL)) && l.is(p.value(r, n)) {
 				found = append(found, spot{node: n, reader: r})
 			}
 		}
@@ -176,7 +180,7 @@ func mayBe(value string, l label, isURL bool) bool {
 	}
 	// An address is slow to resolve, and that leaves the letters and digits at its end as they are.
 	tail := value[len(strings.TrimRightFunc(value, func(r rune) bool { return r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) })):]
-	return strings.HasSuffix(l.text, tail) && (endsAlike || strings.ContainsAny(value, " |[]"))
+	return strings.HasSuffix(l.text, tail) && (endsAlike || strings.ContainsAny(value, ` |[]"'<>`))
 }
 
 func (p *Page) ownTextIs(n dom.Node, l label) bool {

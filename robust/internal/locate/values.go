@@ -15,9 +15,8 @@ const (
 	maxSeeds  = 40
 )
 
-// Values returns the copies of a single value that all instances share. The first
-// instance must have the value. near holds nodes of the page's other fields, if any.
-func Values(instances []Instance, near []dom.Node) []Copy {
+// values returns the copies that all instances have anywhere in their scopes.
+func values(instances []Instance, near []dom.Node) []Copy {
 	spots, labels := make([][]spot, len(instances)), make([]label, len(instances))
 	for i, in := range instances {
 		if len(in.Texts) > 0 {

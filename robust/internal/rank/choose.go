@@ -14,7 +14,8 @@ func (contest *Contest) Choose() []*Candidate {
 	if ranked[0].outcomes == nil {
 		slices.SortStableFunc(ranked, func(a, b *Candidate) int { return cmp.Compare(len(a.Path.String()), len(b.Path.String())) })
 	}
-	chosen := []*Candidate{ranked[0]}
+	primary := max(0, slices.IndexFunc(ranked, func(c *Candidate) bool { return !c.Second }))
+	chosen := []*Candidate{ranked[primary]}
 	for len(chosen) < rescuers {
 		next := rescuer(ranked, chosen)
 		if next == nil {

@@ -43,6 +43,8 @@ type Candidate struct {
 	// Copy numbers the place from which it reads, and Doubt is taken from its robustness.
 	Copy  int
 	Doubt float64
+	// Second says that it may only be a runner-up.
+	Second bool
 
 	items    [][]read.Item // what it reads in each case
 	outcomes []outcome     // in each future

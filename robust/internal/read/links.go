@@ -62,6 +62,18 @@ func (p *Page) Resolve(ref string) string {
 	return u.Href(false)
 }
 
+// Encoded returns an absolute address as [Page.Resolve] spells a relative one, and any other text as it is.
+func Encoded(address string) string {
+	if !IsURL(address) {
+		return address
+	}
+	u, err := links.Parse(address)
+	if err != nil {
+		return address
+	}
+	return u.Href(false)
+}
+
 // isPlainPath reports whether a reference starts from the root, and has nothing that a parser would change.
 func isPlainPath(ref string) bool {
 	const unchanged = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-./_~?=&,+"

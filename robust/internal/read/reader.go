@@ -29,6 +29,11 @@ var background = regexp.MustCompile(`(?i)url\(\s*(?:"([^"]*)"|'([^']*)'|([^)\s]*
 // Visible reports whether the reader reads text of the page, as against its markup or data.
 func (r Reader) Visible() bool { return r.Attr == "" && r.JSON == Route{} }
 
+// IsSourceSet reports whether the reader takes the first address of several sizes of a picture.
+func (r Reader) IsSourceSet() bool {
+	return r.URL && r.Cut == Cut{} && strings.HasSuffix(r.Attr, "srcset")
+}
+
 // String describes the reader in words.
 func (r Reader) String() string {
 	s := "text"
@@ -122,6 +127,10 @@ func (r Reader) Text(p *Page, n dom.Node) string {
 		return r.Finish(p, p.SeenText(n))
 	case r.Attr != "":
 		value, _ := p.Attr(n, r.Attr)
+		if r.IsSourceSet() {
+			first, _, _ := strings.Cut(Collapse(value), " ")
+			value = strings.TrimSuffix(first, ",")
+		}
 		if r.URL && r.Cut == (Cut{}) {
 			return p.Resolve(strings.TrimSpace(value))
 		}

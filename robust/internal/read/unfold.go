@@ -66,6 +66,17 @@ func (p *Page) Sent(n dom.Node) dom.Node {
 	return p.folded.Sent(p.origins[n])
 }
 
+// Unfolded returns what has become of some sorted nodes of the page as it was sent.
+func (p *Page) Unfolded(sent []dom.Node) (nodes []dom.Node) {
+	for n := range dom.Node(p.Len()) {
+		_, isAsked := slices.BinarySearch(sent, p.Sent(n))
+		if isAsked && (n == dom.Root || p.Sent(p.Parent(n)) != p.Sent(n)) {
+			nodes = append(nodes, n)
+		}
+	}
+	return nodes
+}
+
 // Closed reports whether the page as it was sent closed its body.
 func (p *Page) Closed() bool {
 	if p.folded != nil {

@@ -20,6 +20,7 @@ export function make(tag, properties, ...children) {
 }
 
 const colours = ['#1f8a5b', '#d9730d', '#7a4fd6', '#0e8fa8', '#d1408a', '#8a7a00', '#3d6fe0', '#c5362f'];
+export const colourCount = colours.length;
 
 /** @type {(field: number) => string} */
 export const colourOf = (field) => colours[field % colours.length];
@@ -30,8 +31,11 @@ export function toned(element, field) {
   return element;
 }
 
+/** Pages mostly differ at the end of their names. @type {(name: string) => string} */
+export const shortName = (name) => (name.length > 32 ? `…${name.slice(-31)}` : name);
+
 /** Replaces an element's children. The control that had the focus gets it back, with what was being typed in it.
- * @param {HTMLElement} parent @param {Node[]} children */
+ * @param {HTMLElement} parent @param {(Node | string)[]} children */
 export function refill(parent, children) {
   const controls = () => [...parent.querySelectorAll('button, input')];
   const old = document.activeElement;

@@ -1,20 +1,33 @@
 // @ts-check
 // The scraped page: what the user points at in it, and what is marked on it. It runs no script of its own.
 
-import { byId, colourOf } from './elements.js';
+import { byId, colourCount, colourOf } from './elements.js';
+import { state, update } from './state.js';
 
 const frame = byId('frame', HTMLIFrameElement);
-/** @type {Map<number, Element>} */
-let elements = new Map();
-/** @type {Element[]} */
-let marked = [];
-/** @type {Element[]} */
-let chosen = [];
-let redraw = () => {};
+
+/** The frame's elements by their numbers, and what has been drawn on them. This is no state: it all follows from that. */
+const shown = {
+  /** @type {Map<number, Element>} */
+  elements: new Map(),
+  /** @type {import('./server.js').Reading?} */
+  reading: null,
+  /** @type {Element[]} */
+  marked: [],
+  /** @type {Element[]} */
+  chosen: [],
+};
+
+const handlers = {
+  /** @type {(node: number, selected: string) => void} */
+  onPoint: () => {},
+  /** @type {(event: KeyboardEvent) => void} */
+  onKey: () => {},
+};
 
 const markStyles = [
   '* { cursor: crosshair !important; user-select: text !important; pointer-events: auto !important; } html, body { overflow: auto !important; }',
-  ...Array.from({ length: 8 }, (_, i) => `[data-collyheal-value="${i}"] { outline: 2px solid ${colourOf(i)} !important; background-color: ${colourOf(i)}22 !important; }
+  ...Array.from({ length: colourCount }, (_, i) => `[data-collyheal-value="${i}"] { outline: 2px solid ${colourOf(i)} !important; background-color: ${colourOf(i)}22 !important; }
     [data-collyheal-row="${i}"] { outline: 1px dashed ${colourOf(i)} !important; }`),
   '[data-collyheal-hidden] { display: none !important; }',
   '[data-collyheal]:not(html, body):hover:not(:has(:hover)) { outline: 2px dotted #1f5fb0 !important; }',
@@ -24,29 +37,53 @@ const markStyles = [
 /** @type {(element: Element | null | undefined) => number} */
 const numberOf = (element) => Number(element?.closest('[data-collyheal]')?.getAttribute('data-collyheal') ?? 0);
 
-/** Shows a page. It can be used as soon as it is parsed, while its pictures still load.
- * @param {string} address @param {(node: number, selected: string) => void} onPoint @param {(event: KeyboardEvent) => void} onKey */
-export function show(address, onPoint, onKey) {
+/** @param {typeof handlers} wanted */
+export const listen = (wanted) => Object.assign(handlers, wanted);
+
+/** Reports whether the page's styles and pictures are to be loaded. @param {import('./server.js').View} view */
+export function mayLoad(view) {
+  const page = view.pages[state.page];
+  return page.located && (state.wantsLoads ?? page.fetched);
+}
+
+/** @param {import('./server.js').View} view */
+export function draw(view) {
+  const address = `pages/${state.page}/frame?loads=${mayLoad(view)}`;
+  if (frame.dataset.wanted !== address) load(address);
+  const { reading, target } = state;
+  if (!frame.dataset.ready || !reading) return;
+  if (shown.reading !== reading) mark(view, reading);
+  if (state.reveals && target) {
+    const marks = reading.marks[target.field];
+    state.reveals = false;
+    reveal(target.row ?? marks?.rows?.[0] ?? marks?.values?.[0] ?? 0);
+  }
+}
+
+/** A page can be used as soon as it is parsed, while its pictures still load. @param {string} address */
+function load(address) {
   const old = frame.contentDocument;
-  elements = new Map();
-  frame.dataset.ready = '';
+  Object.assign(shown, { elements: new Map(), reading: null, marked: [], chosen: [] });
+  Object.assign(frame.dataset, { ready: '', wanted: address });
   frame.contentWindow?.location.replace(new URL(address, location.href));
-  const attach = () => {
+  const poll = () => {
     const page = frame.contentDocument;
-    if (!page || page === old || page.readyState === 'loading' || !page.URL.endsWith(address)) {
-      if (frame.dataset.wanted === address) setTimeout(attach, 15);
-      return;
-    }
-    elements = new Map([...page.querySelectorAll('[data-collyheal]')].map((element) => [numberOf(element), element]));
-    page.documentElement.append(Object.assign(page.createElement('style'), { textContent: markStyles }));
-    for (const kind of ['click', 'auxclick', 'submit', 'dragstart']) page.addEventListener(kind, (event) => event.preventDefault(), true);
-    page.addEventListener('click', (event) => point(page, beneath(page, event), onPoint), true);
-    page.addEventListener('keydown', onKey, true);
-    frame.dataset.ready = address;
-    redraw();
+    if (frame.dataset.wanted !== address) return;
+    if (page && page !== old && page.readyState !== 'loading' && page.URL.endsWith(address)) attach(page, address);
+    else setTimeout(poll, 15);
   };
-  frame.dataset.wanted = address;
-  attach();
+  setTimeout(poll);
+}
+
+/** @param {Document} page @param {string} address */
+function attach(page, address) {
+  shown.elements = new Map([...page.querySelectorAll('[data-collyheal]')].map((element) => [numberOf(element), element]));
+  page.documentElement.append(Object.assign(page.createElement('style'), { textContent: markStyles }));
+  for (const kind of ['click', 'auxclick', 'submit', 'dragstart']) page.addEventListener(kind, (event) => event.preventDefault(), true);
+  page.addEventListener('click', (event) => point(page, beneath(page, event)), true);
+  page.addEventListener('keydown', handlers.onKey, true);
+  frame.dataset.ready = address;
+  update({});
 }
 
 /** Looks through the blank layers that cover many a card. @param {Document} page @param {MouseEvent} event @returns {Element} */
@@ -56,46 +93,50 @@ function beneath(page, event) {
   return holds(target) ? target : page.elementsFromPoint(event.clientX, event.clientY).find((element) => holds(element) && !element.contains(target)) ?? target;
 }
 
-/** Takes away the banner that an element is part of, which a script would have closed. @param {number} node @returns {(() => void)?} nothing if there is none */
-export function closerOf(node) {
-  for (let at = elements.get(node) ?? null; at; at = at.parentElement) {
-    const banner = at;
-    if (frame.contentWindow?.getComputedStyle(banner).position === 'fixed') return () => banner.setAttribute('data-collyheal-hidden', '');
+/** Returns the banner that an element is part of, which a script would have closed. @param {number} node @returns {Element?} */
+export function bannerOf(node) {
+  for (let at = shown.elements.get(node) ?? null; at; at = at.parentElement) {
+    if (frame.contentWindow?.getComputedStyle(at).position === 'fixed') return at;
   }
   return null;
 }
 
-/** @param {Document} page @param {Element} target @param {(node: number, selected: string) => void} onPoint */
-function point(page, target, onPoint) {
+/** @param {Document} page @param {Element} target */
+function point(page, target) {
   const selection = page.getSelection();
   const selected = selection?.toString().replace(/\s+/g, ' ').trim() ?? '';
   const around = selected ? selection?.getRangeAt(0).commonAncestorContainer : target;
-  onPoint(numberOf(around?.nodeType === Node.ELEMENT_NODE ? /** @type {Element} */ (around) : around?.parentElement), selected);
+  handlers.onPoint(numberOf(around?.nodeType === Node.ELEMENT_NODE ? /** @type {Element} */ (around) : around?.parentElement), selected);
 }
 
-/** @param {import('./server.js').Mark[]} marks */
-export function mark(marks) {
-  redraw = () => {
-    for (const element of marked) {
-      element.removeAttribute('data-collyheal-value');
-      element.removeAttribute('data-collyheal-row');
-    }
-    marked = marks.flatMap(({ node, field, row }) => {
-      elements.get(node)?.setAttribute(row ? 'data-collyheal-row' : 'data-collyheal-value', String(field % 8));
-      return elements.get(node) ?? [];
-    });
-  };
-  redraw();
+/** @param {number[]?} nodes @param {string} attribute @param {string} value @returns {Element[]} */
+function setOn(nodes, attribute, value) {
+  const elements = (nodes ?? []).flatMap((node) => shown.elements.get(node) ?? []);
+  for (const element of elements) element.setAttribute(attribute, value);
+  return elements;
+}
+
+/** @param {import('./server.js').View} view @param {import('./server.js').Reading} reading */
+function mark(view, reading) {
+  for (const element of shown.marked) {
+    element.removeAttribute('data-collyheal-value');
+    element.removeAttribute('data-collyheal-row');
+  }
+  shown.reading = reading;
+  shown.marked = (view.fields ?? []).flatMap((field, i) => {
+    const { values, rows } = reading.marks[field.name] ?? { values: null, rows: null };
+    const colour = String(i % colourCount);
+    return [...setOn(values, 'data-collyheal-value', colour), ...setOn(rows, 'data-collyheal-row', colour)];
+  });
 }
 
 /** Outlines some elements, in the place of any others. @param {number[]} nodes */
 export function choose(nodes) {
-  for (const element of chosen) element.removeAttribute('data-collyheal-chosen');
-  chosen = nodes.flatMap((node) => elements.get(node) ?? []);
-  for (const element of chosen) element.setAttribute('data-collyheal-chosen', '');
+  for (const element of shown.chosen) element.removeAttribute('data-collyheal-chosen');
+  shown.chosen = setOn(nodes, 'data-collyheal-chosen', '');
 }
 
 /** @param {number} node */
 export function reveal(node) {
-  elements.get(node)?.scrollIntoView({ block: 'center' });
+  shown.elements.get(node)?.scrollIntoView({ block: 'center' });
 }

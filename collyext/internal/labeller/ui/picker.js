@@ -1,116 +1,138 @@
 // @ts-check
 // The form that turns what was pointed at, or found by a search, into a label.
 
+import { attempt, edit } from './actions.js';
 import { byId, make } from './elements.js';
 import * as frame from './frame.js';
 import * as server from './server.js';
+import { state, update } from './state.js';
 
-/** A target is the field, or the cell, that the user has set out to correct.
- * @typedef {{field: string, column?: string, row?: number}} Target
- * @typedef {{page: number, view: server.View?, target: Target?, edit: (change: server.Edit) => Promise<boolean>, attempt: (work: () => Promise<void>) => Promise<boolean>}} Host
- */
+/** @typedef {import('./state.js').Picking} Picking */
 
 const form = byId('pick', HTMLFormElement);
 const name = byId('name', HTMLInputElement);
 const value = byId('value', HTMLInputElement);
 const asColumn = byId('as-column', HTMLInputElement);
-const finder = byId('search', HTMLInputElement);
-const hits = byId('hits', HTMLUListElement);
 
-export function close() {
-  form.hidden = hits.hidden = true;
-  frame.choose([]);
+/** @type {(choice: server.Choice) => string} */
+export const preview = (choice) => choice.columns?.join(', ') ?? choice.label.Items?.join(' · ') ?? choice.label.Text ?? '';
+
+/** @param {server.Choice} choice */
+function kindOf(choice) {
+  if (choice.label.Rows) return 'records';
+  return choice.label.Items ? 'list' : 'text';
 }
 
-/** @param {Host} host @param {number} node @param {string} [selected] a part of its text */
-export function pickAt(host, node, selected) {
-  return host.attempt(async () => {
-    const pick = await server.pickAt(host.page, node);
-    const choices = pick.choices ?? [];
-    if (selected && selected !== choices[0]?.label.Text) choices.unshift({ what: 'Selected text', name: choices[0]?.name ?? '', label: { Text: selected } });
-    if (choices.length === 0) throw new Error('There is no value there: click a text, a link or a picture.');
-    open(host, { ...pick, choices });
+/** @param {number} node @param {string} [selected] a part of its text */
+export function pickAt(node, selected) {
+  return attempt(async () => {
+    const { page } = state;
+    const pick = await server.pickAt(page, node);
+    pick.choices ??= [];
+    const whole = pick.choices.find((choice) => choice.what === 'Text');
+    if (whole && selected && selected !== whole.label.Text) {
+      const unnamed = { name: '', own: false };
+      const label = { ...whole.label, Text: selected };
+      pick.choices.unshift({ ...whole, what: 'Selected text', label, ...(whole.asField.own ? { asField: unnamed } : {}), ...(whole.asColumn.own ? { asColumn: unnamed } : {}) });
+    }
+    if (pick.choices.length === 0) throw new Error('There is no value there: click a text, a link or a picture.');
+    if (page === state.page) open(pick);
   });
 }
 
-/** @type {(choice: server.Choice) => string} */
-const preview = (choice) => choice.columns?.join(', ') ?? choice.label.Items?.join(' · ') ?? choice.label.Text ?? '';
+/** Returns the choice that is read as the target is, or else the first. @param {server.Choice[]} choices */
+function likeliest(choices) {
+  const { target, view } = state;
+  const field = view?.fields?.find((one) => one.name === target?.field);
+  if (!target || !field) return choices[0];
+  const ofKind = choices.filter((choice) => kindOf(choice) === (target.column ? 'text' : field.kind));
+  const attr = field.attrs[target.column ?? ''] ?? '';
+  const isPicture = attr !== '' && attr !== 'href'; // a picture's attribute differs from one to the next
+  return ofKind.find((choice) => choice.attr === attr) ?? ofKind.find((choice) => isPicture && choice.what === 'Picture') ?? ofKind[0] ?? choices[0];
+}
 
-/** @type {(choice: server.Choice) => string} */
-const kindOf = (choice) => (choice.label.Rows ? 'records' : choice.label.Items ? 'list' : 'text');
+/** The list of which the picked value may be a cell. @param {Picking} picking */
+const listOf = (picking) => (state.target?.column ? state.target.field : picking.pick.list);
 
-/** @param {Host} host @param {server.Pick & {choices: server.Choice[]}} pick */
-function open(host, pick) {
-  const { target } = host;
-  const fields = host.view?.fields ?? [];
-  const list = target?.column ? target.field : pick.list;
-  const wanted = target?.column ? 'text' : fields.find((field) => field.name === target?.field)?.kind;
-  let choice = pick.choices.find((c) => kindOf(c) === wanted) ?? pick.choices[0];
+/** @param {Picking} picking */
+const isCell = (picking) => kindOf(picking.choice) === 'text' && Boolean(listOf(picking)) && asColumn.checked;
 
-  const show = () => {
-    const single = kindOf(choice) === 'text';
-    byId('value-label', HTMLLabelElement).hidden = !single;
-    byId('column-label', HTMLLabelElement).hidden = !single || !list;
-    value.value = choice.label.Text ?? '';
-    name.value = target?.column ?? target?.field ?? choice.name;
-    frame.choose(choice.nodes ?? [pick.node]);
-  };
-  byId('choices', HTMLDivElement).replaceChildren(...pick.choices.map((c) => make('label', {},
-    make('input', { type: 'radio', name: 'choice', checked: c === choice, onchange: () => { choice = c; show(); } }),
-    c.what, make('small', {}, preview(c)))));
-  byId('names', HTMLDataListElement).replaceChildren(...fields.flatMap((f) => [f.name, ...(f.columns ?? [])]).map((known) => make('option', { value: known })));
-  byId('column-text', HTMLSpanElement).textContent = `It is a cell in this row of “${list}”`;
-  asColumn.checked = Boolean(list) && (!target || Boolean(target.column));
-  Object.assign(byId('wider', HTMLButtonElement), { hidden: !pick.wider, onclick: () => pickAt(host, pick.wider) });
-  const closeBanner = frame.closerOf(pick.node);
-  Object.assign(byId('hide', HTMLButtonElement), { hidden: !closeBanner, onclick: () => { closeBanner?.(); close(); } });
+/** A target's name is its own. @param {Picking} picking @returns {server.Proposal} */
+function proposalOf(picking) {
+  const { target } = state;
+  const targetName = isCell(picking) ? target?.column : target?.field;
+  if (targetName) return { name: targetName, own: true };
+  return isCell(picking) ? picking.choice.asColumn : picking.choice.asField;
+}
 
-  form.onsubmit = async (event) => {
-    event.preventDefault();
-    const single = kindOf(choice) === 'text';
-    const label = single ? { Text: value.value.trim() } : choice.label;
-    const row = pick.list === list ? pick.row : target?.row;
-    const done = single && list && asColumn.checked
-      ? await host.edit({ do: 'cell', field: list, row, column: name.value, label })
-      : await host.edit({ do: 'label', field: name.value, label, columns: choice.columns });
-    if (done) close();
-  };
-  show();
-  form.hidden = false;
-  hits.hidden = true;
+/** @param {server.Pick} pick */
+export function open(pick) {
+  const choices = pick.choices ?? [];
+  const picking = { pick, choice: likeliest(choices), isTyped: false, asksToReplace: false };
+  byId('choices', HTMLDivElement).replaceChildren(...choices.map((choice) => make('label', {},
+    make('input', { type: 'radio', name: 'choice', checked: choice === picking.choice, onchange: () => choose(picking, choice) }),
+    choice.what, make('small', {}, preview(choice)))));
+  const known = (state.view?.fields ?? []).flatMap((field) => [field.name, ...(field.columns ?? [])]);
+  byId('names', HTMLDataListElement).replaceChildren(...known.map((one) => make('option', { value: one })));
+  byId('column-text', HTMLSpanElement).textContent = `It is a cell in this row of “${listOf(picking)}”`;
+  asColumn.checked = !state.target || Boolean(state.target.column);
+  choose(picking, picking.choice);
+  draw(); // at once, since a hidden control takes no focus
   form.scrollIntoView({ block: 'nearest' });
   name.focus();
   name.select();
 }
 
-/** @param {Host} host */
-export function listen(host) {
-  let latest = 0;
-  const find = () => host.attempt(async () => {
-    const turn = ++latest;
-    const found = await server.search(host.page, finder.value);
-    if (turn !== latest || document.activeElement !== finder) return;
-    const take = (/** @type {server.Hit} */ hit) => {
-      frame.reveal(hit.node);
-      if (hit.node) pickAt(host, hit.node);
-      else open(host, { node: 0, wider: 0, list: '', row: 0, choices: [hit] });
-    };
-    const items = (found.hits ?? []).map((hit) => make('button', { onclick: () => take(hit) }, make('b', {}, preview(hit)), make('small', {}, hit.what)));
-    const note = found.more ? 'There is more: type on.' : items.length === 0 ? (finder.value ? 'Nothing has that.' : 'Type a few letters of the value.') : '';
-    hits.replaceChildren(...[...items, make('small', {}, note)].map((item) => make('li', {}, item)));
-    hits.dataset.words = finder.value;
-    hits.hidden = false;
-  });
-  finder.oninput = find;
-  finder.onfocus = () => { finder.select(); find(); };
-  finder.onkeydown = hits.onkeydown = (event) => {
-    const buttons = [...hits.querySelectorAll('button')];
-    const at = buttons.findIndex((button) => button === event.target);
-    if (event.key === 'Enter' && at < 0) buttons[0]?.click();
-    else if (event.key === 'ArrowDown') buttons[at + 1]?.focus();
-    else if (event.key === 'ArrowUp') (buttons[at - 1] ?? finder).focus();
-    else return;
+/** Fills the form for a choice, but keeps a name that has been typed. @param {Picking} picking @param {server.Choice} choice */
+function choose(picking, choice) {
+  Object.assign(picking, { choice, asksToReplace: false });
+  const isNameTyped = picking.isTyped && name.value !== name.defaultValue;
+  value.value = choice.label.Text ?? '';
+  if (!isNameTyped) name.value = name.defaultValue = proposalOf(picking).name;
+  update({ picking });
+}
+
+export function draw() {
+  const { picking } = state;
+  form.hidden = !picking;
+  frame.choose(picking ? picking.choice.nodes ?? [picking.pick.node] : []);
+  if (!picking) return;
+  const isText = kindOf(picking.choice) === 'text';
+  byId('value-label', HTMLLabelElement).hidden = !isText;
+  byId('column-label', HTMLLabelElement).hidden = !isText || !listOf(picking);
+  byId('wider', HTMLButtonElement).hidden = !picking.pick.wider;
+  byId('hide', HTMLButtonElement).hidden = !frame.bannerOf(picking.pick.node);
+  byId('replace', HTMLButtonElement).hidden = !picking.asksToReplace;
+}
+
+/** Adds what the form has. @param {boolean} [replaces] whether the user has agreed to that @returns {Promise<boolean>} */
+export async function add(replaces) {
+  const { picking, target } = state;
+  if (!picking) return true;
+  const { choice, pick } = picking;
+  const proposal = proposalOf(picking);
+  const replace = Boolean(replaces) || (proposal.own && proposal.name === name.value.trim());
+  const label = kindOf(choice) === 'text' ? { ...choice.label, Text: value.value.trim() } : choice.label;
+  const list = listOf(picking);
+  const isDone = await edit(isCell(picking)
+    ? { do: 'cell', field: list, row: pick.list === list ? pick.row : target?.row, column: name.value, label, replace }
+    : { do: 'label', field: name.value, label, columns: choice.columns, replace });
+  if (isDone && state.picking === picking) update({ picking: null });
+  return isDone;
+}
+
+export function listen() {
+  form.onsubmit = (event) => {
     event.preventDefault();
+    add();
   };
-  byId('cancel', HTMLButtonElement).onclick = close;
+  name.oninput = value.oninput = () => state.picking && update({ picking: Object.assign(state.picking, { isTyped: true, asksToReplace: false }) });
+  asColumn.onchange = () => state.picking && choose(state.picking, state.picking.choice);
+  byId('replace', HTMLButtonElement).onclick = () => add(true);
+  byId('cancel', HTMLButtonElement).onclick = () => update({ picking: null });
+  byId('wider', HTMLButtonElement).onclick = () => state.picking && pickAt(state.picking.pick.wider);
+  byId('hide', HTMLButtonElement).onclick = () => {
+    frame.bannerOf(state.picking?.pick.node ?? 0)?.setAttribute('data-collyheal-hidden', '');
+    update({ picking: null });
+  };
 }

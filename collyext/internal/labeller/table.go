@@ -1,0 +1,278 @@
+package labeller
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/collyheal/collyheal/robust/dom"
+)
+
+// This file finds the columns of some rows, and names them.
+
+// Bounds on the columns that are proposed.
+const (
+	maxColumns = 12
+	maxLinks   = 2
+)
+
+// A table is a proposed list.
+type table struct {
+	rows    []dom.Node
+	columns []*column
+	// headings is a row of plain cells that names the columns, or none.
+	headings dom.Node
+}
+
+// A role is what a column takes of its elements.
+type role string
+
+const (
+	asText     role = ""
+	asLink     role = "link"
+	asPicture  role = "picture"
+	asOldPrice role = "old_price"
+)
+
+type column struct {
+	// path leads from a row to its cell, and is the same in every row.
+	path  string
+	role  role
+	cells []cell // by row
+}
+
+type cell struct {
+	node dom.Node
+	text string
+	// way tells the cells of a column that are read differently.
+	way string
+}
+
+func (c *column) texts() (filled []string) {
+	for _, cell := range c.cells {
+		if cell.text != "" {
+			filled = append(filled, cell.text)
+		}
+	}
+	return filled
+}
+
+func (t table) worth() (cells int) {
+	for _, c := range t.columns {
+		cells += len(c.texts())
+	}
+	return cells
+}
+
+func (p Page) tableOf(rows []dom.Node) (found table) {
+	found.rows, found.headings = withoutHeadings(p.Tree, rows)
+	// A price with an old one beside it is marked up unlike the others, so the first reading only finds where prices stand.
+	first := rowReader{Page: p, rows: found.rows}
+	first.read()
+	second := rowReader{Page: p, rows: found.rows, plain: first.byPath}
+	second.read()
+
+	links := 0
+	for _, c := range joined(second.columns) {
+		texts := c.texts()
+		isTwin := slices.ContainsFunc(found.columns, func(other *column) bool {
+			return slices.EqualFunc(other.cells, c.cells, func(a, b cell) bool { return a.text == b.text })
+		})
+		isRare, isLabel := 4*len(texts) < len(found.rows), len(slices.Compact(texts)) < 2
+		if (isRare || isLabel) && c.role != asOldPrice || isTwin || len(found.columns) == maxColumns || c.role == asLink && links == maxLinks {
+			continue
+		}
+		found.columns = append(found.columns, c)
+		if c.role == asLink {
+			links++
+		}
+	}
+	return found
+}
+
+// joined makes one column of those that end in the same class, and that no row has both of.
+func joined(columns []*column) (all []*column) {
+	end := func(c *column) string { return c.path[strings.LastIndex(c.path, "/")+1:] }
+	for _, c := range columns {
+		_, class, _ := strings.Cut(end(c), ".")
+		i := slices.IndexFunc(all, func(other *column) bool {
+			takeTurns := slices.EqualFunc(other.cells, c.cells, func(a, b cell) bool { return a.text == "" || b.text == "" })
+			return other.role == c.role && end(other) == end(c) && (len(class) > 1 || c.role != asText) && takeTurns
+		})
+		if i < 0 {
+			all = append(all, c)
+			continue
+		}
+		for r, moved := range c.cells {
+			if moved.text != "" {
+				moved.way += c.path
+				all[i].cells[r] = moved
+			}
+		}
+	}
+	return all
+}
+
+// withoutHeadings takes out a first row, and its repeats, if it has words where the next ones have numbers. It returns that row too.
+func withoutHeadings(t *dom.Tree, rows []dom.Node) (records []dom.Node, headings dom.Node) {
+	hasDigit := func(row dom.Node) bool { return strings.ContainsAny(t.Text(row), "0123456789") }
+	if t.Tag(rows[0]) != "tr" || len(rows) < 4 || hasDigit(rows[0]) || !hasDigit(rows[1]) || !hasDigit(rows[2]) {
+		return rows, dom.None
+	}
+	first := t.Text(rows[0])
+	return slices.DeleteFunc(slices.Clone(rows), func(row dom.Node) bool { return t.Text(row) == first }), rows[0]
+}
+
+// A rowReader sorts the values of some rows into columns.
+type rowReader struct {
+	Page
+	rows []dom.Node
+	// plain has the columns of an earlier reading, by path and role.
+	plain map[string]*column
+
+	columns []*column
+	byPath  map[string]*column
+	number  int // of the row in hand
+}
+
+func (r *rowReader) read() {
+	r.byPath = map[string]*column{}
+	for r.number = range r.rows {
+		r.element(r.rows[r.number], "", false)
+	}
+}
+
+func (r *rowReader) add(path string, as role, value cell) {
+	if value.text == "" {
+		return
+	}
+	key := path + string(as)
+	if r.byPath[key] == nil {
+		r.byPath[key] = &column{path: path, role: as, cells: make([]cell, len(r.rows))}
+		r.columns = append(r.columns, r.byPath[key])
+	}
+	r.byPath[key].cells[r.number] = value
+}
+
+// element reads n. Within a value, it takes only links and pictures.
+func (r *rowReader) element(n dom.Node, path string, inValue bool) {
+	t, row := r.Tree, r.rows[r.number]
+	if t.Tag(n) == "img" {
+		source := r.sourceOf(n)
+		r.add(path, asPicture, cell{n, r.pointer.Address(n, source), source})
+	}
+	if !inValue && n != row {
+		inValue = r.value(n, path)
+	}
+	if t.Tag(n) == "a" {
+		r.add(path, asLink, cell{node: n, text: r.link(n)})
+	}
+	counts, term := map[string]int{}, ""
+	for c := range t.Children(n) {
+		if t.Kind(c) != dom.Element || t.Unseen(c) || t.Tag(c) == "svg" || isNamesake(t, c, row) {
+			continue
+		}
+		kind := kindOfElement(t, c)
+		switch {
+		case t.Tag(n) == "tr":
+			kind = "cell"
+		case t.Tag(c) == "dt" && t.Tag(n) == "dl" && n != row:
+			term = t.Text(c) // it names what follows, wherever that stands in another row
+			continue
+		case term != "":
+			kind = term
+		}
+		counts[kind]++
+		r.element(c, fmt.Sprint(path, "/", kind, counts[kind]), inValue)
+	}
+}
+
+// value adds the text of n, and reports whether that is a value.
+func (r *rowReader) value(n dom.Node, path string) bool {
+	t := r.Tree
+	if r.plain[path] != nil {
+		if price, old, isSale := r.pointer.Sale(n); isSale {
+			r.add(path, asText, cell{price, t.Text(price), "sale"})
+			r.add(path, asOldPrice, cell{node: old, text: t.Text(old)})
+			return true
+		}
+	}
+	isValue := hasOwnText(t, n) || t.Tag(n) == "td" && t.End(n)-n <= 4
+	if isValue {
+		r.add(path, asText, cell{node: n, text: t.Text(n)})
+	}
+	return isValue
+}
+
+func hasOwnText(t *dom.Tree, n dom.Node) bool {
+	for c := range t.Children(n) {
+		if text := strings.TrimSpace(t.Data(c)); plainName(text) != "" && !strings.HasSuffix(text, ":") || len(text) > 20 {
+			return true
+		}
+	}
+	return false
+}
+
+// columnName takes what the page says in words before what its classes say.
+func (p Page) columnName(of table, c *column) string {
+	if c.role != asText {
+		return string(c.role)
+	}
+	t, texts := p.Tree, c.texts()
+	usual := max(slices.IndexFunc(c.cells, func(one cell) bool { return one.text != "" && one.way == "" }),
+		slices.IndexFunc(c.cells, func(one cell) bool { return one.text != "" }))
+	n := c.cells[usual].node
+	if t.Kind(n) == dom.Text {
+		n = t.Parent(n)
+	}
+	return cmp.Or(statedName(t, n), headingOf(t, n, of.headings), className(t, n), sharedWords(texts), linkedKind(t, n), tagName(t, n), kindName(texts))
+}
+
+// headingOf returns a name from the heading of the table's column in which n stands.
+func headingOf(t *dom.Tree, n, headings dom.Node) string {
+	cell := nearest(t, n, "td")
+	if cell == dom.None || !t.Contains(cell, n) {
+		return ""
+	}
+	position := func(cell dom.Node) (before int) {
+		for c := t.PrevSibling(cell); c != dom.None; c = t.PrevSibling(c) {
+			before += min(len(t.Tag(c)), 1)
+		}
+		return before
+	}
+	for at := max(nearest(t, cell, "table"), dom.Root); at < t.Parent(cell); at++ {
+		if (t.Tag(at) == "th" || t.Tag(at) == "td" && t.Parent(at) == headings) && position(at) == position(cell) {
+			return cmp.Or(plainName(t.Text(at)), plainName(attr(t, at, "title")), signNames[t.Text(at)])
+		}
+	}
+	return ""
+}
+
+// signNames are for headings that have no word.
+var signNames = map[string]string{"#": "rank", "№": "rank", "=": "total", "Σ": "total", "%": "percent", "+/-": "change"}
+
+// linkedKind returns the word that stands right before a value in its own link, as "theme" does in /sets/theme-Basic.
+func linkedKind(t *dom.Tree, n dom.Node) string {
+	a := nearest(t, n, "a")
+	if a == dom.None {
+		return ""
+	}
+	href := attr(t, a, "href")
+	last := strings.Split(plainName(strings.ReplaceAll(href[strings.LastIndexAny(href, "/?&")+1:], "%20", " ")), "_")
+	value, _, _ := strings.Cut(plainName(t.Text(n)), "_")
+	if i := slices.Index(last, value); i == 1 && len(last[0]) > 2 {
+		return last[0]
+	}
+	return ""
+}
+
+// tagName is for the elements whose tag says what they hold.
+func tagName(t *dom.Tree, n dom.Node) string {
+	for _, at := range closeAround(t, n) {
+		if name := map[string]string{"h2": "title", "h3": "title", "h4": "title", "time": "date", "address": "address"}[t.Tag(at)]; name != "" {
+			return name
+		}
+	}
+	return ""
+}
