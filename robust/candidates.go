@@ -236,7 +236,7 @@ func (l *learner) paths(ctx context.Context, kind Kind, c locate.Copy, instances
 		return nil, true
 	}
 	goal := enumerate.Goal{Seed: c.Seed, List: kind != Text, Taboo: func(text string) bool { return taboo(text) || private(text) }, Prefix: c.Prefix}
-	goal.Struck = instances[0].hasStruckRows
+	goal.Pointed, goal.Struck = instances[0].label.At != "", instances[0].hasStruckRows
 	for i, in := range instances {
 		next := enumerate.Case{Page: l.pages[in.page].Index, Scope: in.scope, Targets: c.Targets[i]}
 		if kind == List || kind == Text && len(next.Targets) == 0 {

@@ -10,7 +10,6 @@ import (
 	"github.com/collyheal/collyheal/robust/internal/page"
 	"github.com/collyheal/collyheal/robust/internal/read"
 	"github.com/collyheal/collyheal/robust/internal/schema"
-	"github.com/collyheal/collyheal/robust/internal/score"
 )
 
 // DefaultMinConfidence is the least confidence at which a value is accepted.
@@ -99,7 +98,8 @@ func (s *Set) decide(p *read.Page, opts ExtractOptions) Result {
 			v = valueOf(p, f, hearing.Outcome(i, 0), dom.Root)
 		}
 		if opts.Trace {
-			v.Trace = trace(p, f, hearing.Outcome(i, 0), v)
+			v.Trace = trace(p, p.Scope(dom.Root), f, hearing.Outcome(i, 0), v)
+			traceFailedCells(p, hearing.Outcome(i, 0), v)
 		}
 		result.Fields[f.Name] = v
 	}
@@ -164,51 +164,3 @@ func valueOf(p *read.Page, f *schema.Field, o *decide.Outcome, scope dom.Node) V
 
 // maxConfidence is as sure as a figure fitted on some thousand values can be.
 const maxConfidence = 0.999
-
-// Bounds on a trace.
-const (
-	tracedCandidates = 5
-	tracedEvidence   = 6
-)
-
-func trace(p *read.Page, f *schema.Field, o *decide.Outcome, v Value) *Trace {
-	t := &Trace{}
-	for _, l := range f.Variants {
-		for i := range l.Wrappers {
-			items := l.Wrappers[i].Run(p, p.Scope(dom.Root))
-			t.Trials = append(t.Trials, Trial{Wrapper: describeWrapper(&l.Wrappers[i]), Revision: l.Revision,
-				Nodes: sent(p, items), Texts: read.Texts(items), Agrees: v.Status == Absent && len(items) == 0 || v.Status.Found() && agrees(f, items, o.Items)})
-		}
-	}
-	if o.Contest == nil {
-		return t
-	}
-	for i, e := range o.Contest.Entries[:min(len(o.Contest.Entries), tracedCandidates)] {
-		c := Candidate{Nodes: sent(p, e.Items), Texts: read.Texts(e.Items), Confidence: e.Chance}
-		if i == 0 && v.Status.Found() {
-			c.Confidence = o.Contest.Confidence
-		}
-		for _, term := range o.Contest.Terms(e, score.Fitted(), tracedEvidence) {
-			c.Evidence = append(c.Evidence, Evidence(term))
-		}
-		t.Candidates = append(t.Candidates, c)
-	}
-	return t
-}
-
-// sent returns the items' nodes in the caller's tree.
-func sent(p *read.Page, items []read.Item) []dom.Node {
-	nodes := read.Nodes(items)
-	for i, n := range nodes {
-		nodes[i] = p.Sent(n)
-	}
-	return nodes
-}
-
-func agrees(f *schema.Field, items, chosen []read.Item) bool {
-	if f.Kind == schema.Text {
-		items, _ = read.One(items)
-		return len(items) == 1 && read.Same(items[0].Text, chosen[0].Text)
-	}
-	return read.SameTexts(items, chosen)
-}

@@ -48,7 +48,7 @@ type Value struct {
 	Wrapper string
 	// Reason says why there is no value, or why the primary did not give it.
 	Reason string
-	// Trace is set for a page's own fields under [ExtractOptions.Trace].
+	// Trace is set under [ExtractOptions.Trace]: for a page's own fields, and for the first failed cell of each column.
 	Trace *Trace
 
 	kind    Kind

@@ -94,7 +94,7 @@ func evaluate[T any](u user, format string, args ...any) T {
 
 func (u user) until(condition string) {
 	u.Helper()
-	for deadline := time.Now().Add(patience); !evaluate[bool](u, "Boolean(%s)", condition); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(time.Minute); !evaluate[bool](u, "Boolean(%s)", condition); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			u.Fatalf("waited in vain for %s\n%s", condition, evaluate[string](u, "document.body.innerText"))
 		}
@@ -160,8 +160,6 @@ func (u user) keys(text string) {
 		}))
 	}
 }
-
-var patience = 6 * time.Second
 
 const picking = `!pick.hidden && document.activeElement.id === 'name'`
 

@@ -95,6 +95,7 @@ func printReport(w io.Writer, r *report.Report) error {
 	for _, revision := range r.Revisions {
 		printRevision(w, revision)
 	}
+	fmt.Fprintln(w, "\nNext:", printable(r.NextStep()))
 	return nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -35,6 +36,34 @@ func golden(t testing.TB) (file string, want []Example) {
 	return string(text), []Example{
 		{Page: "pages/tide.html", URL: "https://harbour.example/boat/7", Labels: first},
 		{URL: "https://harbour.example/boat/8", Labels: second},
+	}
+}
+
+func TestVersion2HasPlaces(t *testing.T) {
+	text, err := os.ReadFile("testdata/v2.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := []Example{{Page: "pages/tide.html", Labels: robust.Labels{
+		"name":  {Text: "Crème de Mer", At: "/html/body/h1"},
+		"berth": {Text: "007"},
+		"crew":  {Items: []string{"Skipper"}, Partial: true, At: "//*[@id='crew']"},
+		"trips": {
+			Rows:    []robust.Labels{{"leaves": {Text: "06:00", At: "/html/body/table[2]/tbody/tr[1]/td[1]"}, "fare": {}}},
+			Partial: true, At: "/html/body/table[2]", Without: []string{"/html/body/table[2]/tbody/tr[3]"},
+		},
+	}}}
+	for _, nextForm := range []string{"again.yaml", "again.json", "last.yaml"} {
+		file, err := Parse(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !reflect.DeepEqual(file.Examples, want) {
+			t.Fatalf("before %s: got %+v", nextForm, file.Examples)
+		}
+		if text, err = file.Format(nextForm); err != nil {
+			t.Fatal(err)
+		}
 	}
 }
 
@@ -109,6 +138,9 @@ var faults = []struct{ file, want string }{
 	{"examples: {page: a.html}", "must be a list"},
 	{"example: []", `line 1: unknown key "example"; the keys here are examples, version`},
 	{"version: 3\nsamples: []", "format version 3 is from a newer collyheal"},
+	{"examples: [{page: a, fields: {f: {at: /html}}}]", `either one "text" or a "list"`},
+	{"examples: [{page: a, fields: {f: {text: Smith, Ann, at: /html}}}]", "quote a text that has a comma"},
+	{"examples: [{page: a, fields: {f: {text: Ann, without: /html}}}]", `"without" is for a list of records`},
 	{"version: one", "whole number"},
 	{"examples: [a.html]", "an example has the keys"},
 	{"examples:\n- page: a.html\n  feilds: {a: b}", `line 3: unknown key "feilds"`},

@@ -60,7 +60,11 @@ func (s *Session) file(w *work) labelfile.File {
 }
 
 // storedAddress has no key, unless the user has written it into the file.
+// After a redirect it is the last address, since the copy's links start from that.
 func (p Page) storedAddress() string {
+	if last := unstable.CleanURL(p.URL); p.File == "" && last != unstable.CleanURL(p.Address) {
+		return last
+	}
 	if p.Labels != nil {
 		return p.Address
 	}

@@ -16,6 +16,8 @@ import (
 const (
 	maxClimb    = 10
 	maxRowNodes = 1000
+	// maxValueDepth is how far within its item a value of a list may stand.
+	maxValueDepth = 3
 )
 
 // lists returns the list of rows in which n stands, and the list of values of which it is one, as far as there are such.
@@ -29,11 +31,16 @@ func (p Page) lists(n dom.Node) (choices []choice) {
 		if len(peers) < 2 || t.Tag(at) == "td" || t.Tag(at) == "th" {
 			continue
 		}
-		if found := p.tableOf(peers); len(found.columns) > 1 && found.worth() > best.worth() {
+		found := p.tableOf(peers)
+		if len(found.columns) > 1 && found.worth() > best.worth() {
 			best = found
 		}
-		if values == nil && t.Text(at) == t.Text(n) {
+		switch {
+		case len(values) > 1:
+		case t.Text(at) == t.Text(n):
 			values = slices.DeleteFunc(peers, func(peer dom.Node) bool { return t.Text(peer) == "" || !t.Contains(t.Parent(t.Parent(at)), peer) })
+		case climbed <= maxValueDepth:
+			values = found.columnOf(t, n)
 		}
 	}
 	if best.rows != nil {
@@ -51,6 +58,11 @@ func (p Page) lists(n dom.Node) (choices []choice) {
 		if _, part := inBox(t, n, values); part != nil {
 			choices = append(choices, p.valuesChoice(part, inThisBox))
 		}
+	}
+	if text := t.Text(n); text != "" && len(text) <= maxValueBytes { // other pages may have more
+		c := p.valuesChoice([]dom.Node{n}, "")
+		c.What = "List with this one value"
+		choices = append(choices, c)
 	}
 	return choices
 }
@@ -96,8 +108,10 @@ func (p Page) rowsChoice(t table, which string) choice {
 		name := freeName(p.columnName(t, column), func(name string) bool { return slices.Contains(c.Columns, name) })
 		c.Columns = append(c.Columns, name)
 		for r, cell := range column.cells {
-			if c.rows[r].cells[name] = (robust.Label{}); cell.text != "" {
+			if cell.text != "" {
 				c.rows[r].cells[name], c.rows[r].ways[name] = robust.Label{Text: cell.text, Nodes: []dom.Node{cell.node}}, cell.way
+			} else if !t.mayHave(p.Tree, r, column) {
+				c.rows[r].cells[name] = robust.Label{}
 			}
 		}
 	}

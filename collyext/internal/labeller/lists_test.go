@@ -41,7 +41,9 @@ func TestOneClickProposesItsList(t *testing.T) {
 				repeated(`<div class="card"><h3 class="name">Tea %[1]d</h3><dl><dt>Year</dt><dd>202%[1]d</dd><dt>Price</dt><dd>€%[1]d.50</dd></dl></div>`, 2, 4),
 			"Tea 3", "List of 4 rows [name price year]"},
 		"plain values": {`<ul class="sizes">` + repeated(`<li>%d00 g</li>`, 1, 3) + `</ul>`, "200 g", "List of 3 values []"},
-		"no list":      {`<h1>Tea 1</h1><p>€1.50</p>`, "€1.50", ""},
+		"no list":      {`<h1>Tea 1</h1><p>€1.50</p>`, "€1.50", "List with this one value []"},
+		"values with a note each": {
+			`<p class="tags">` + repeated(`<span class="tag"><a>Kind %d</a><i>?</i></span>`, 1, 3) + `</p>`, "Kind 2", "List of 3 values []"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			tree, err := dom.Parse([]byte("<main>"+test.body+"</main>"), "")

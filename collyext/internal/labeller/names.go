@@ -61,7 +61,7 @@ func className(t *dom.Tree, n dom.Node) string {
 			name = plainName(name[strings.LastIndex(name, "__")+1:])
 			saysWhat := slices.ContainsFunc(strings.Split(name, "_"), func(word string) bool { return !slices.Contains(styleWords, word) })
 			if len(name) > 2 && !strings.ContainsAny(name, "0123456789") && saysWhat {
-				return name
+				return strings.TrimPrefix(name, "col_")
 			}
 		}
 	}

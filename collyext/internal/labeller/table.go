@@ -3,6 +3,7 @@ package labeller
 import (
 	"cmp"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -58,11 +59,54 @@ func (c *column) texts() (filled []string) {
 	return filled
 }
 
+// columnOf returns the elements of the column of texts in which n stands, or nil.
+func (t table) columnOf(tree *dom.Tree, n dom.Node) (elements []dom.Node) {
+	for _, c := range t.columns {
+		if c.role != asText || !slices.ContainsFunc(c.cells, func(one cell) bool { return one.text != "" && tree.Contains(one.node, n) }) {
+			continue
+		}
+		for _, one := range c.cells {
+			if one.text != "" {
+				elements = append(elements, one.node)
+			}
+		}
+		break
+	}
+	return elements
+}
+
 func (t table) worth() (cells int) {
 	for _, c := range t.columns {
 		cells += len(c.texts())
 	}
 	return cells
+}
+
+// usual returns an element of the column that is read as most are.
+func (c *column) usual(t *dom.Tree) dom.Node {
+	first := slices.IndexFunc(c.cells, func(one cell) bool { return one.text != "" })
+	n := c.cells[max(first, slices.IndexFunc(c.cells, func(one cell) bool { return one.text != "" && one.way == "" }))].node
+	if t.Kind(n) == dom.Text {
+		return t.Parent(n)
+	}
+	return n
+}
+
+// mayHave reports whether a row without a cell in a column has a like element that no column has taken.
+// The cell may then stand there, and must not be labelled absent.
+func (t table) mayHave(tree *dom.Tree, number int, c *column) bool {
+	usual, row := c.usual(tree), t.rows[number]
+	for n := row + 1; n < tree.End(row) && c.role != asOldPrice; n++ {
+		isLike := tree.Tag(n) == tree.Tag(usual) && kindOfElement(tree, n) == kindOfElement(tree, usual) && (c.role != asText || tree.Text(n) != "")
+		isTaken := func(other *column) bool {
+			taken := other.cells[number]
+			return taken.text != "" && (tree.Contains(n, taken.node) || tree.Contains(taken.node, n)) && other.role == c.role
+		}
+		if isLike && !slices.ContainsFunc(t.columns, isTaken) {
+			return true
+		}
+	}
+	return false
 }
 
 func (p Page) tableOf(rows []dom.Node) (found table) {
@@ -219,14 +263,8 @@ func (p Page) columnName(of table, c *column) string {
 	if c.role != asText {
 		return string(c.role)
 	}
-	t, texts := p.Tree, c.texts()
-	usual := max(slices.IndexFunc(c.cells, func(one cell) bool { return one.text != "" && one.way == "" }),
-		slices.IndexFunc(c.cells, func(one cell) bool { return one.text != "" }))
-	n := c.cells[usual].node
-	if t.Kind(n) == dom.Text {
-		n = t.Parent(n)
-	}
-	return cmp.Or(statedName(t, n), headingOf(t, n, of.headings), className(t, n), sharedWords(texts), linkedKind(t, n), tagName(t, n), kindName(texts))
+	t, texts, n := p.Tree, c.texts(), c.usual(p.Tree)
+	return cmp.Or(statedName(t, n), headingOf(t, n, of.headings), className(t, n), sharedWords(texts), tagName(t, n), linkedKind(t, n), kindName(texts))
 }
 
 // headingOf returns a name from the heading of the table's column in which n stands.
@@ -252,17 +290,25 @@ func headingOf(t *dom.Tree, n, headings dom.Node) string {
 // signNames are for headings that have no word.
 var signNames = map[string]string{"#": "rank", "№": "rank", "=": "total", "Σ": "total", "%": "percent", "+/-": "change"}
 
-// linkedKind returns the word that stands right before a value in its own link, as "theme" does in /sets/theme-Basic.
+// linkedKind returns what a value's own link calls it: the word right before it, as in /sets/theme-Basic, or else the first folder.
 func linkedKind(t *dom.Tree, n dom.Node) string {
 	a := nearest(t, n, "a")
 	if a == dom.None {
 		return ""
 	}
-	href := attr(t, a, "href")
-	last := strings.Split(plainName(strings.ReplaceAll(href[strings.LastIndexAny(href, "/?&")+1:], "%20", " ")), "_")
+	address, err := url.Parse(attr(t, a, "href"))
+	if err != nil {
+		return ""
+	}
+	steps := strings.Split(strings.Trim(address.Path, "/"), "/")
+	last := strings.Split(plainName(steps[len(steps)-1]), "_")
 	value, _, _ := strings.Cut(plainName(t.Text(n)), "_")
-	if i := slices.Index(last, value); i == 1 && len(last[0]) > 2 {
+	isWord := func(text string) bool { return len(text) > 2 && !strings.ContainsAny(text, "0123456789") }
+	switch {
+	case slices.Index(last, value) == 1 && isWord(last[0]):
 		return last[0]
+	case len(steps) > 1 && isWord(steps[0]):
+		return strings.TrimSuffix(plainName(steps[0]), "s")
 	}
 	return ""
 }

@@ -48,8 +48,6 @@ func (f *Field) decide(page *dom.Tree, values []robust.Value) {
 	f.Decision = d
 	if f.IsCell {
 		f.countCells(values)
-		d.Why = countStatuses(values) + sentence(weakest.Reason)
-		return
 	}
 	if trace := weakest.Trace; trace != nil {
 		f.addTrials(page, trace.Trials)
@@ -59,7 +57,15 @@ func (f *Field) decide(page *dom.Tree, values []robust.Value) {
 			}
 		}
 	}
-	d.Why = f.why(weakest)
+	switch {
+	case !f.IsCell:
+		d.Why = f.why(weakest)
+	case weakest.Trace == nil:
+		d.Why = countStatuses(values) + sentence(weakest.Reason)
+	default:
+		row := 1 + slices.IndexFunc(values, func(v robust.Value) bool { return v.Trace != nil })
+		d.Why = countStatuses(values) + sentence(weakest.Reason) + fmt.Sprintf(" What follows is for row %d.", row)
+	}
 }
 
 // foundItems returns the items of a list, or else the value itself, if it was found.

@@ -50,8 +50,8 @@ type Wrapper struct {
 	robust.Wrapper
 	Revision int
 	Primary  bool
-	// Tried says that Selected and Agrees are known. They are not for a cell, for which
-	// Cells counts the rows whose value it gave.
+	// Tried says that Selected and Agrees are known. For a cell they are known only in a row where
+	// it has failed, and otherwise Cells counts the rows whose value it gave.
 	Tried    bool
 	Selected Texts
 	Agrees   bool

@@ -83,6 +83,17 @@ func TestNoOtherAmountBecomesThePrice(t *testing.T) {
 	}
 }
 
+func TestAFieldWithOneValueGetsNoColumnOfOthers(t *testing.T) {
+	const byline layout = `<p class="by"><b class="buyer">Hazel Thorn</b></p>`
+	set := crawled(t, oldSite(`<h1 class="name">{name}</h1><span class="price">{price}</span>`+byline).pages(1, 8), func(n int) robust.Labels {
+		return robust.Labels{"name": {Text: tool(n)["name"]}, "price": {Text: tool(n)["price"]}, "buyer": {Text: "Hazel Thorn"}}
+	})
+	got := recall.Labels(set, newSite(heading+amount+`<p class="c1"><b class="c2">{other name}</b></p>`).pages(21, 26), []string{"name", "price", "buyer"}, nil)
+	if buyer, isSettled := got[0]["buyer"]; isSettled {
+		t.Errorf("the buyer is %q", buyer.Text)
+	}
+}
+
 func TestKnownValuesTellLikeColumnsApart(t *testing.T) {
 	set := crawled(t, original.pages(1, 8), toolLabels)
 	rebuilt := newSite(heading + amount + `<p class="c1">{other code}</p><p class="c2">{code}</p><p class="c3">{maker}</p><p class="c4">{day}</p>`)

@@ -12,7 +12,14 @@ import (
 func (c *Contest) isRuledOut(e *Entry) bool {
 	f := &e.facts
 	isSomethingElse := f.unproposed > 0.5 || f.teasing > 0.5
-	return f.isTemplate || c.isInvalid(e) || c.mayBeOldPrice(e) || isSomethingElse && !f.recall.bearsOut()
+	return f.isTemplate || c.lacksUsualWords(e) || c.isInvalid(e) || c.mayBeOldPrice(e) || isSomethingElse && !f.recall.bearsOut()
+}
+
+// lacksUsualWords reports whether the field has nearly always had the same few values, and a column has none of their words.
+func (c *Contest) lacksUsualWords(e *Entry) bool {
+	const fewestValues, mostlyRepeated = 3, 0.75
+	hasFewValues := len(c.was.values) >= fewestValues && c.was.repeats >= mostlyRepeated
+	return hasFewValues && !c.was.shape.IsNumber() && c.was.shareOfWords(e.facts.is.values, 1) == 0
 }
 
 // isInvalid reports whether the caller's validator objects to most of a column.

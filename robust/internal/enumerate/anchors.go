@@ -26,6 +26,10 @@ func (g *gatherer) anchors(name string, bare *constraint) {
 			continue
 		}
 		back++
+		// One example cannot show that the link or item before the one that was pointed at is a value too.
+		if isPeer := g.page.Tag(n) == name && (name == "a" || name == "li"); isPeer && g.Pointed && g.lone() {
+			break
+		}
 		if label, ok := g.label(n); ok {
 			step := expr.Step{Name: name, After: label}
 			if back == 1 && name != expr.TextNode {

@@ -133,7 +133,9 @@ func (g *gatherer) heads() {
 		return // today's only item must not be taken for the first of tomorrow's
 	}
 	g.add(expr.Step{Name: name, Position: position}, positionCost, bare)
-	if last && position > 1 {
+	// The second of two is taken for that, until another example shows that the last is meant.
+	isSecondOfTwo := g.Pointed && !g.List && g.lone() && position == 2
+	if last && position > 1 && !isSecondOfTwo {
 		g.add(expr.Step{Name: name, Position: expr.Last}, positionCost, bare)
 	}
 	if !g.List && !last && !g.lone() { // a trail ends in the page itself

@@ -41,6 +41,8 @@ type Goal struct {
 	Seed dom.Node
 	// List asks for all of a case's targets; otherwise any of them will do.
 	List bool
+	// Pointed says that the targets were pointed at, and not only found by their texts.
+	Pointed bool
 	// Struck says that some items were struck out of the list. No position or number may leave them out.
 	Struck bool
 	// Taboo reports whether a text comes from the labelled values, and so must not be relied on.

@@ -120,10 +120,12 @@ func featuresOf(t *dom.Tree, row dom.Node) (features []feature) {
 	return features
 }
 
+var positionWords = strings.Fields("first last odd even left middle center right")
+
 // namesPosition reports whether a class only says where its row stands.
 func namesPosition(name string) bool {
 	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
-	isPosition := func(word string) bool { return slices.Contains([]string{"first", "last", "odd", "even"}, word) }
+	isPosition := func(word string) bool { return slices.Contains(positionWords, word) }
 	return strings.HasPrefix(name, ".") && slices.ContainsFunc(words, isPosition)
 }
 
