@@ -9,8 +9,8 @@ import (
 	"github.com/collyheal/collyheal/robust/internal/schema"
 )
 
-// Relearnt returns a set that was learnt from some examples, together with the layouts of an earlier set that are
-// for other pages and do not contradict the labels. It names the fields of which a repair had to go.
+// Relearnt returns a set that was learnt from some examples, together with an earlier set's repairs that agree
+// with their labels, and its layouts for other pages than these. It names the fields of which a repair had to go.
 func Relearnt(learnt, earlier *robust.Set, examples []robust.Example, at time.Time) (set *robust.Set, dropped []string) {
 	agrees := func(field string, v *schema.Variant) bool {
 		alone := (*robust.Set)((*core.Set)(earlier).Only(field, v))

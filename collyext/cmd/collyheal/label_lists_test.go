@@ -28,7 +28,9 @@ func teaRows(form string, first, count int, odd ...string) string {
 	return rows.String()
 }
 
-func teaName(n int) string { return fmt.Sprint(teas[1+n%6], " ", []string{"Tin", "Bag", "Jar", "Box", "Cake"}[n%5]) }
+func teaName(n int) string {
+	return fmt.Sprint(teas[1+n%6], " ", []string{"Tin", "Bag", "Jar", "Box", "Cake"}[n%5])
+}
 
 func listPage(content string) string {
 	return `<html><body><nav><a href="/">Tea shop</a></nav><main><h1>All teas</h1>` + content + `</main></body></html>`

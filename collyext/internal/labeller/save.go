@@ -74,7 +74,7 @@ func (s *Session) saveWrappers(ctx context.Context, r *receipt) error {
 	switch earlier, err := heal.Load(ctx, store, name); {
 	case err == nil:
 		var dropped []string
-		set, dropped = unstable.Relearnt(set, earlier, withLabels(examplesOf(s.pages, s.work().labels)), time.Now())
+		set, dropped = unstable.Relearnt(set, earlier, examplesOf(s.pages, s.work().labels), time.Now())
 		for _, field := range dropped {
 			r.warn("A repair of %q does not agree with the labels, and was dropped.", field)
 		}

@@ -88,7 +88,7 @@ func TestAFieldWithOneValueGetsNoColumnOfOthers(t *testing.T) {
 	set := crawled(t, oldSite(`<h1 class="name">{name}</h1><span class="price">{price}</span>`+byline).pages(1, 8), func(n int) robust.Labels {
 		return robust.Labels{"name": {Text: tool(n)["name"]}, "price": {Text: tool(n)["price"]}, "buyer": {Text: "Hazel Thorn"}}
 	})
-	got := recall.Labels(set, newSite(heading+amount+`<p class="c1"><b class="c2">{other name}</b></p>`).pages(21, 26), []string{"name", "price", "buyer"}, nil)
+	got := recall.Labels(set, newSite(heading+amount+`<div class="by"><i>{other name}</i></div>`).pages(21, 26), []string{"name", "price", "buyer"}, nil)
 	if buyer, isSettled := got[0]["buyer"]; isSettled {
 		t.Errorf("the buyer is %q", buyer.Text)
 	}

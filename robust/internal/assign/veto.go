@@ -2,6 +2,7 @@ package assign
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/collyheal/collyheal/robust/internal/page"
 	"github.com/collyheal/collyheal/robust/internal/read"
@@ -12,7 +13,16 @@ import (
 func (c *Contest) isRuledOut(e *Entry) bool {
 	f := &e.facts
 	isSomethingElse := f.unproposed > 0.5 || f.teasing > 0.5
-	return f.isTemplate || c.lacksUsualWords(e) || c.isInvalid(e) || c.mayBeOldPrice(e) || isSomethingElse && !f.recall.bearsOut()
+	isUnlike := f.isTemplate || c.isBlank(e) || c.lacksUsualWords(e)
+	return isUnlike || c.isInvalid(e) || c.mayBeOldPrice(e) || isSomethingElse && !f.recall.bearsOut()
+}
+
+// isBlank reports whether a column's elements show nothing, as form fields do once their values are scrubbed.
+// Nothing then bears out the wrappers that would be learnt from them.
+func (c *Contest) isBlank(e *Entry) bool {
+	return e.reader.Element && !slices.ContainsFunc(e.filled(), func(cell []read.Item) bool {
+		return !strings.HasPrefix(cell[0].Text, "<") || !strings.HasSuffix(cell[0].Text, ">")
+	})
 }
 
 // lacksUsualWords reports whether the field has nearly always had the same few values, and a column has none of their words.
