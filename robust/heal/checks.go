@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/collyheal/collyheal/robust"
+	"github.com/collyheal/collyheal/robust/internal/recall"
 )
 
 var (
@@ -27,9 +28,9 @@ func misreadings(read reader, base, next *robust.Set, examples []evidence, field
 		for field, label := range e.Labels {
 			v := after.Fields[field]
 			switch {
-			case v.Status.Found() && !covers(v.Label(), label):
+			case v.Status.Found() && !recall.Covers(v.Label(), label):
 				faults[field] = errMisreads
-			case blank(label):
+			case recall.IsBlank(label):
 			case v.Status == robust.Primary, v.Status.Found() && isOurs(e) && label.Rows != nil: // a cell may still be unsettled
 				margins[field]++
 			case isOurs(e):
@@ -72,7 +73,7 @@ func regressions(read reader, base, next *robust.Set, witnesses []sample, fields
 		before, after := read(base, page), read(next, page)
 		for _, field := range fields {
 			was, known := before.Fields[field]
-			if known && wellRead(was) && !covers(after.Fields[field].Label(), was.Label()) {
+			if known && wellRead(was) && !recall.Covers(after.Fields[field].Label(), was.Label()) {
 				faults[field] = errRegression
 			}
 		}
@@ -87,7 +88,7 @@ func dropLoners(read reader, next *robust.Set, examples []evidence) (dropped boo
 	users := map[layout][]evidence{}
 	for _, e := range examples {
 		for field, v := range read(next, e.Page).Fields {
-			if !blank(e.Labels[field]) && v.Status.Found() {
+			if !recall.IsBlank(e.Labels[field]) && v.Status.Found() {
 				l := layout{field, v.Wrapper}
 				users[l] = append(users[l], e)
 			}

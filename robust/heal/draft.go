@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/collyheal/collyheal/robust"
+	"github.com/collyheal/collyheal/robust/internal/recall"
 )
 
 const learnTimeout = 5 * time.Minute
@@ -42,7 +43,7 @@ func (r *reviser) draft(ctx context.Context, base *robust.Set, examples []eviden
 	all := slices.Clone(examples)
 	for {
 		for _, field := range d.fields {
-			if !slices.ContainsFunc(all, func(e evidence) bool { return !blank(e.Labels[field]) }) {
+			if !slices.ContainsFunc(all, func(e evidence) bool { return !recall.IsBlank(e.Labels[field]) }) {
 				d.rejected[field] = errScattered
 			}
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/recall"
 )
 
 // anywhere reports whether the value, or any cell within it, passes the test.
@@ -63,42 +64,9 @@ func only(labels robust.Labels, fields []string) robust.Labels {
 	return kept
 }
 
-func blank(l robust.Label) bool { return l.Text == "" && len(l.Items)+len(l.Rows)+len(l.Nodes) == 0 }
-
 // readsAs reports whether the primary gave the value, and gave what the label says.
 func readsAs(v robust.Value, want robust.Label) bool {
-	return v.Status == robust.Primary && covers(v.Label(), want)
-}
-
-// covers reports whether got says all that want says. Cells that want leaves out may be anything.
-func covers(got, want robust.Label) bool {
-	if blank(want) {
-		return blank(got)
-	}
-	return got.Text == want.Text &&
-		aligns(got.Items, want.Items, want.Partial, func(a, b string) bool { return a == b }) &&
-		aligns(got.Nodes, want.Nodes, want.Partial, func(a, b dom.Node) bool { return a == b }) &&
-		aligns(got.Rows, want.Rows, want.Partial, func(got, want robust.Labels) bool {
-			for cell, label := range want {
-				if !covers(got[cell], label) {
-					return false
-				}
-			}
-			return true
-		})
-}
-
-// aligns reports whether want is got or, if partial, some of it in order. An empty want matches anything.
-func aligns[T any](got, want []T, partial bool, same func(got, want T) bool) bool {
-	if !partial && len(want) > 0 {
-		return slices.EqualFunc(got, want, same)
-	}
-	for _, item := range got {
-		if len(want) > 0 && same(item, want[0]) {
-			want = want[1:]
-		}
-	}
-	return len(want) == 0
+	return v.Status == robust.Primary && recall.Covers(v.Label(), want)
 }
 
 // mapTexts returns a copy of labels, sharing no memory with them, in which f has replaced each text.

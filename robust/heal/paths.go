@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/collyheal/collyheal/robust"
+	"github.com/collyheal/collyheal/robust/internal/recall"
 )
 
 // A pathTree holds the names of fields and, below each, those of its cells in any layout.
@@ -36,7 +37,7 @@ func (t pathTree) lacking(labels robust.Labels) map[path]bool {
 	var news map[path]bool
 	for field, label := range labels {
 		cells, known := t[field]
-		if blank(label) || known && cells.holdsCells(label) {
+		if recall.IsBlank(label) || known && cells.holdsCells(label) {
 			continue
 		}
 		if news == nil {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/collyheal/collyheal/robust"
+	"github.com/collyheal/collyheal/robust/internal/recall"
 )
 
 // A watch picks the pages to learn a repair from, and those to check it against. It runs on the callers' goroutines.
@@ -166,7 +167,7 @@ func (w *watch) audit(e *edition, s sample) []sample {
 	for _, field := range slices.Sorted(maps.Keys(s.labels)) {
 		label := s.labels[field]
 		repairable := !slices.Contains(news, field) && w.setbacks.open(field)
-		misread := !blank(label) && !readsAs(result.Fields[field], label)
+		misread := !recall.IsBlank(label) && !readsAs(result.Fields[field], label)
 		if repairable && misread {
 			fields = append(fields, field)
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/internal/core"
+	"github.com/collyheal/collyheal/robust/internal/recall"
 	"github.com/collyheal/collyheal/robust/internal/schema"
 )
 
@@ -18,7 +19,7 @@ func Relearnt(learnt, earlier *robust.Set, examples []robust.Example, at time.Ti
 			label, isLabelled := e.Labels[field]
 			got := alone.Extract(e.Page, robust.ExtractOptions{PrimaryOnly: true}).Fields[field]
 			// What the first labels taught of these very pages has now been learnt anew.
-			if got.Status.Found() && (v.Revision == 1 || isLabelled && !covers(got.Label(), label)) {
+			if got.Status.Found() && (v.Revision == 1 || isLabelled && !recall.Covers(got.Label(), withCellsOf(v, label))) {
 				return false
 			}
 		}
@@ -28,28 +29,16 @@ func Relearnt(learnt, earlier *robust.Set, examples []robust.Example, at time.Ti
 	return (*robust.Set)(inner), dropped
 }
 
-// covers reports whether a value has all that a label says. It may have further rows and cells if the label leaves those open.
-func covers(got, want robust.Label) bool {
-	sameRow := func(got, want robust.Labels) bool {
-		for name, cell := range got {
-			if label, isLabelled := want[name]; isLabelled && !covers(cell, label) {
-				return false
+// withCellsOf returns a label without the cells that a layout does not read.
+func withCellsOf(v *schema.Variant, l robust.Label) robust.Label {
+	l.Rows = slices.Clone(l.Rows)
+	for i, row := range l.Rows {
+		l.Rows[i] = robust.Labels{}
+		for _, cell := range v.Cells {
+			if label, isLabelled := row[cell.Name]; isLabelled {
+				l.Rows[i][cell.Name] = label
 			}
 		}
-		return true
 	}
-	sameText := func(a, b string) bool { return a == b }
-	return got.Text == want.Text && includes(got.Items, want.Items, want.Partial, sameText) && includes(got.Rows, want.Rows, want.Partial, sameRow)
-}
-
-func includes[T any](got, want []T, isPartial bool, same func(got, want T) bool) bool {
-	if !isPartial {
-		return slices.EqualFunc(got, want, same)
-	}
-	for _, item := range got {
-		if len(want) > 0 && same(item, want[0]) {
-			want = want[1:]
-		}
-	}
-	return len(want) == 0
+	return l
 }
