@@ -130,15 +130,21 @@ func TestThePoolIsBounded(t *testing.T) {
 	}
 }
 
+func goldenPool(t *testing.T, name string) pool {
+	t.Helper()
+	golden, err := os.ReadFile(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, err := storedPool.decode(zipped(golden))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
 func TestFormat1StillOpens(t *testing.T) {
-	golden, err := os.ReadFile("testdata/gathered-1.json")
-	if err != nil {
-		t.Fatal(err)
-	}
-	got, err := storedPool.decode(zipped(golden))
-	if err != nil {
-		t.Fatal(err)
-	}
+	got := goldenPool(t, "testdata/gathered-1.json")
 	when := time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
 	s := sampleOf(t, "https://shop.test/1", `<p class="a">one</p></body>`, robust.Labels{
 		"text": {Text: "one"},
@@ -154,14 +160,7 @@ func TestFormat1StillOpens(t *testing.T) {
 }
 
 func TestFormat2StillOpens(t *testing.T) {
-	golden, err := os.ReadFile("testdata/gathered-2.json")
-	if err != nil {
-		t.Fatal(err)
-	}
-	got, err := storedPool.decode(zipped(golden))
-	if err != nil {
-		t.Fatal(err)
-	}
+	got := goldenPool(t, "testdata/gathered-2.json")
 	when := time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
 	s := sampleOf(t, "https://shop.test/1", `<p class="a">one</p></body>`, robust.Labels{"text": {Text: "one"}})
 	s.time, s.origin, s.posted, s.identity = when, byTeaching, true, 18446744073709551557

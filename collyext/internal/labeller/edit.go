@@ -105,8 +105,11 @@ func (s *Session) begin(e edit) *change {
 
 // needsCurrentTrial reports whether the edit takes labels from what is read. Any other overtakes the learning.
 func (c *change) needsCurrentTrial() bool {
-	hasRows := len(c.labels()[c.Field].Rows) > 0 && len(c.rows(c.Page)) > 0
-	return c.Do == "confirm" || c.Do == "cell" || c.Do == "strike" && !hasRows
+	if c.Do == "strike" {
+		hasRows := len(c.labels()[c.Field].Rows) > 0 && len(c.rows(c.Page)) > 0
+		return !hasRows
+	}
+	return c.Do == "confirm" || c.Do == "cell"
 }
 
 func (c *change) labels() robust.Labels { return c.work.labels[c.Page] }
@@ -118,8 +121,11 @@ func (c *change) label(context.Context) error {
 	if !isAbsent(old) && !c.Replace && !reflect.DeepEqual(old, c.Label) {
 		return clash(c.Field, old)
 	}
+	is := fill.KindOf(c.Label)
 	for page, labels := range c.work.labels {
-		if was, is := fill.KindOf(labels[c.Field]), fill.KindOf(c.Label); page != c.Page && was != "" && is != "" && was != is {
+		was := fill.KindOf(labels[c.Field])
+		isOtherKind := was != "" && is != "" && was != is
+		if page != c.Page && isOtherKind {
 			return fmt.Errorf("%q is %s on another page, and this is %s", c.Field, kindNames[was], kindNames[is])
 		}
 	}
@@ -132,8 +138,12 @@ func (c *change) label(context.Context) error {
 
 // refuseTwin keeps one value from getting two names, which would then compete for it on every page.
 func refuseTwin(labels robust.Labels, name string, l robust.Label) error {
+	if l.Text == "" || l.At == "" {
+		return nil
+	}
 	for other, theirs := range labels {
-		if other != name && l.Text != "" && l.At != "" && theirs.Text == l.Text && theirs.At == l.At {
+		isSame := theirs.Text == l.Text && theirs.At == l.At
+		if isSame && other != name {
 			return fmt.Errorf("%q already has that value: rename it if you want it called %q", other, name)
 		}
 	}

@@ -74,7 +74,8 @@ func (p Page) storedAddress() string {
 // copyOf returns the path of a fetched page's copy, as seen from the examples file. No other page gets that name.
 func (s *Session) copyOf(p Page) string {
 	const longest = 40
-	words := strings.FieldsFunc(strings.ToLower(unstable.CleanURL(p.Address)), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	isUnfit := func(r rune) bool { return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyz0123456789", r) }
+	words := strings.FieldsFunc(strings.ToLower(unstable.CleanURL(p.Address)), isUnfit)
 	name := strings.Join(words, "-")
 	sum := sha256.Sum256(p.Body)
 	return fmt.Sprintf("%s/%s-%x.html", stem(s.opts.Examples)+copiesSuffix, strings.Trim(name[max(0, len(name)-longest):], "-"), sum[:4])

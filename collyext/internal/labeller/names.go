@@ -44,7 +44,9 @@ func labelBefore(t *dom.Tree, n dom.Node) string {
 	if before == dom.None || t.End(before)-before >= 6 {
 		return ""
 	}
-	if text, tag := t.Text(before), t.Tag(before); tag == "th" || tag == "dt" || tag == "label" || strings.HasSuffix(text, ":") {
+	text := t.Text(before)
+	hasLabelTag := slices.Contains([]string{"th", "dt", "label"}, t.Tag(before))
+	if hasLabelTag || strings.HasSuffix(text, ":") {
 		return plainName(text)
 	}
 	return ""

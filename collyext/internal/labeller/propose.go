@@ -104,9 +104,6 @@ func matchColumns(proposed, read []row) map[string]string {
 // retaken returns a choice of rows with the columns of a list that is there already.
 func (p proposer) retaken(c choice, list string, names map[string]string) choice {
 	old := cloned(p.labels)[list]
-	isStruck := func(r row) bool {
-		return slices.ContainsFunc(old.Without, func(place string) bool { return p.pointer.At(place) == r.node })
-	}
 	rows := make([]row, len(c.rows))
 	for i, r := range c.rows {
 		rows[i] = row{node: r.node, cells: robust.Labels{}}
@@ -115,18 +112,21 @@ func (p proposer) retaken(c choice, list string, names map[string]string) choice
 		}
 	}
 	// The rows that were struck out stay out, and so do those like them, which are not read.
-	if slices.ContainsFunc(rows, isStruck) {
+	isAmongRows := func(place string) bool { return numberOf(p.pointer.At(place), rows) >= 0 }
+	if slices.ContainsFunc(old.Without, isAmongRows) {
 		read := nodesOf(p.read[list].Items)
 		rows = slices.DeleteFunc(rows, func(r row) bool { return !slices.Contains(read, r.node) })
 	} else {
 		old.Without = nil
 	}
 	old.Rows = slices.DeleteFunc(old.Rows, func(labelled robust.Labels) bool { return p.find(labelled, rows) < 0 })
-	for _, r := range excerpt(rows) {
-		old, _ = p.withRow(old, rows, slices.IndexFunc(rows, func(other row) bool { return other.node == r.node }))
-	}
+	old = p.withExcerpt(old, rows, rows)
 	old.At, old.Partial = c.Label.At, len(old.Rows) < len(c.rows)
 	c.Label, c.AsField = old, proposal{list, true}
-	c.Columns = slices.DeleteFunc(slices.Clone(p.work.order), func(name string) bool { _, has := p.work.columns(list)[name]; return !has })
+	columns := p.work.columns(list)
+	c.Columns = slices.DeleteFunc(slices.Clone(p.work.order), func(name string) bool {
+		_, isColumn := columns[name]
+		return !isColumn
+	})
 	return c
 }

@@ -155,6 +155,19 @@ func (p Page) withRow(list robust.Label, rows []row, number int) (robust.Label, 
 	return list, cells
 }
 
+// withExcerpt returns a list's label with the excerpt of some of its rows among the labelled.
+func (p Page) withExcerpt(list robust.Label, rows, some []row) robust.Label {
+	for _, r := range excerpt(some) {
+		list, _ = p.withRow(list, rows, numberOf(r.node, rows))
+	}
+	return list
+}
+
+// numberOf returns that of the row which starts at an element, or -1.
+func numberOf(start dom.Node, rows []row) int {
+	return slices.IndexFunc(rows, func(r row) bool { return r.node == start })
+}
+
 // unlabelRows takes some rows of the edit's list out of a page's labels.
 func (c *change) unlabelRows(page int, isGone func(robust.Labels) bool) {
 	labels := c.work.labels[page]
@@ -175,7 +188,8 @@ func (c *change) unlabelRows(page int, isGone func(robust.Labels) bool) {
 func (c *change) pointedRow() (rows []row, number int, err error) {
 	p := c.pages[c.Page]
 	rows = p.rowsOf(c.rows(c.Page))
-	if number = slices.IndexFunc(rows, func(r row) bool { return r.node == c.Row }); number < 0 {
+	number = numberOf(c.Row, rows)
+	if number < 0 {
 		return nil, 0, errors.New("that row is no longer read")
 	}
 	if len(c.labels()[c.Field].Rows) == 0 {
@@ -229,6 +243,9 @@ func (c *change) strike(ctx context.Context) error {
 	}
 	list := c.labels()[c.Field]
 	for page, other := range c.pages {
+		if len(c.work.labels[page][c.Field].Rows) == 0 {
+			continue
+		}
 		read := other.rowsOf(c.rows(page))
 		c.unlabelRows(page, func(labelled robust.Labels) bool {
 			i := other.find(labelled, read)
@@ -238,11 +255,11 @@ func (c *change) strike(ctx context.Context) error {
 	list.Rows, list.Partial = c.labels()[c.Field].Rows, true
 	list.Without = append(list.Without, p.pointer.PlaceOf(c.Row))
 	if c.isCurrent { // what is read now can stand in for the labels that have gone
-		for _, r := range excerpt(slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return isAlike(p.Tree, r.node) })) {
-			list, _ = p.withRow(list, rows, slices.IndexFunc(rows, func(other row) bool { return other.node == r.node }))
-		}
+		remaining := slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return isAlike(p.Tree, r.node) })
+		list = p.withExcerpt(list, rows, remaining)
 	}
-	if c.labels()[c.Field] = list; len(list.Rows) == 0 || !c.isLearnable(ctx) {
+	c.labels()[c.Field] = list
+	if len(list.Rows) == 0 || !c.isLearnable(ctx) {
 		return errors.New("no selector can say what sets that row apart from the others: leave it out in your crawler")
 	}
 	return nil

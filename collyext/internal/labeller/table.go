@@ -124,7 +124,9 @@ func (p Page) tableOf(rows []dom.Node) (found table) {
 			return slices.EqualFunc(other.cells, c.cells, func(a, b cell) bool { return a.text == b.text })
 		})
 		isRare, isLabel := 4*len(texts) < len(found.rows), len(slices.Compact(texts)) < 2
-		if (isRare || isLabel) && c.role != asOldPrice || isTwin || len(found.columns) == maxColumns || c.role == asLink && links == maxLinks {
+		saysLittle := (isRare || isLabel) && c.role != asOldPrice
+		isTooMany := len(found.columns) == maxColumns || c.role == asLink && links == maxLinks
+		if saysLittle || isTwin || isTooMany {
 			continue
 		}
 		found.columns = append(found.columns, c)

@@ -146,15 +146,12 @@ func (t *table) readColumn(r read.Reader, groups []page.Group) (c *Column) {
 
 // distinct drops the columns that have the texts of an earlier one.
 func distinct(columns []*Column) []*Column {
-	seen := map[schema.Hash]bool{}
-	return slices.DeleteFunc(columns, func(c *Column) bool {
+	return page.DistinctBy(columns, func(c *Column) schema.Hash {
 		key := schema.Fresh
 		for _, cell := range c.cells {
 			key = key.Mix(hashOf(cell))
 		}
-		isRepeated := seen[key]
-		seen[key] = true
-		return isRepeated
+		return key
 	})
 }
 

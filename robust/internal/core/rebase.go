@@ -12,8 +12,7 @@ import (
 func (s *Set) Only(name string, v *schema.Variant) *Set {
 	next := s.file.clone()
 	next.Fields = slices.DeleteFunc(next.Fields, func(f *schema.Field) bool { return f.Name != name })
-	next.Fields[0].Variants = cloneFields([]*schema.Field{{Variants: []*schema.Variant{v}}})[0].Variants
-	next.Fields[0].Variants[0].Corrects = 0
+	next.Fields[0].Variants = []*schema.Variant{v}
 	return open(next)
 }
 

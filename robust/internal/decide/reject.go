@@ -60,12 +60,16 @@ func (d *decider) rejectOne(s *candidate.Search, c *candidate.Copy, compared *se
 	default:
 		r.reason = d.objection(&s.Query, items)
 	}
+	if r.reason == "" {
+		return r
+	}
 	isSelected := slices.ContainsFunc(c.Wrappers, func(i int) bool { return s.Wrappers[i] == s.Primary() })
 	isFields := inPlace && (isSelected || compared.Of(schema.Region, schema.Number) == 0)
 	isLabelled := compared.Labelled() && compared.Of(schema.Region) == 0 && !s.InOtherPlace(c)
 	mayHaveMoved := !s.InRows() && !s.Field.Optional() && isMissed(&s.Query) && c.Channel.InPage() && s.IsNew(c.Typical()) &&
 		s.Profile.Shape.Distance(new(schema.ShapeOf(read.Texts(items)))) < schema.CloseShapes
-	if r.reason != "" && (isFields || isSelected && s.Primary().XPath.Named() || isLabelled || mayHaveMoved) {
+	isNamed := isSelected && s.Primary().XPath.Named()
+	if isFields || isNamed || isLabelled || mayHaveMoved {
 		r.doubted = text
 		if isFields || isSelected {
 			r.nodes = c.Nodes

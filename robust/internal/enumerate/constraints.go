@@ -271,7 +271,7 @@ func (g *gatherer) structure(level int) {
 		}
 	}
 	if g.Struck && level == 0 {
-		tests = append(tests, g.againstStruck(odd)...)
+		g.againstStruck(odd, note)
 	}
 	for _, t := range tests {
 		if len(odd) > 0 && len(g.found) < maxConstraints {
@@ -280,14 +280,9 @@ func (g *gatherer) structure(level int) {
 	}
 }
 
-// againstStruck returns further tests that some of the rows which were struck out would fail.
-func (g *gatherer) againstStruck(odd []dom.Node) (tests []expr.Test) {
+// againstStruck notes further tests that some of the rows which were struck out would fail.
+func (g *gatherer) againstStruck(odd []dom.Node, note func(op expr.Op, name, value string)) {
 	own := g.innerClasses(g.node)
-	note := func(op expr.Op, name, value string) {
-		if t := (expr.Test{Op: op, Name: name, Value: value}); expr.PlainName(name) && !slices.Contains(tests, t) {
-			tests = append(tests, t)
-		}
-	}
 	for _, n := range odd {
 		for _, a := range g.page.Attrs(n) {
 			note(expr.Lacks, a.Key, "")
@@ -301,7 +296,6 @@ func (g *gatherer) againstStruck(odd []dom.Node) (tests []expr.Test) {
 			}
 		}
 	}
-	return tests
 }
 
 func (g *gatherer) innerClasses(n dom.Node) (tokens []string) {

@@ -168,9 +168,29 @@ func best(copies []Copy, examples int) []Copy {
 
 // Landmark returns an element that shows the text. A short one may be there by chance, and so must be the only one.
 func (p *Page) Landmark(text string) (dom.Node, bool) {
-	found := slices.DeleteFunc(p.Showing(dom.Root, text, false), p.Aside)
+	found := slices.DeleteFunc(p.showing(text), p.Aside)
 	if len(found) == 0 || len(found) > 1 && len(read.Fold(text)) <= shortValue {
 		return dom.None, false
 	}
 	return found[len(found)-1], true
+}
+
+// showing returns the innermost elements that [read.Page.Describe] gives as a text.
+func (p *Page) showing(text string) (found []dom.Node) {
+	l := label{text: read.Fold(text)}
+	for n := dom.Root + 1; n < p.End(dom.Root); n++ {
+		if p.Kind(n) != dom.Element || p.Tag(n) == "title" || p.Tag(n) == "head" {
+			continue
+		}
+		own := p.text(n)
+		shows := l.is(own) || own == "" && p.Describe(n, "") == text
+		switch last := len(found) - 1; {
+		case !shows:
+		case last >= 0 && p.Contains(found[last], n):
+			found[last] = n
+		default:
+			found = append(found, n)
+		}
+	}
+	return found
 }

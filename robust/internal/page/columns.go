@@ -33,7 +33,7 @@ func Align(sheets []Sheet, single bool) (columns [][]Group) {
 			columns[numbers[key]][i] = g.groups[k]
 		}
 	}
-	return distinctBy(columns, func(column []Group) (key schema.Hash) {
+	return DistinctBy(columns, func(column []Group) (key schema.Hash) {
 		for _, g := range column {
 			key = key.Mix(g.hash())
 		}
@@ -53,7 +53,7 @@ func (p *Page) Columns(rows []expr.Scope, single bool) []Group {
 		key.rows = key.rows.Mix(schema.Hash(row.Node)).Mix(schema.Hash(row.End))
 	}
 	if _, known := p.columns[key]; !known {
-		p.columns[key] = distinctBy(p.groupCells(rows, single).groups, Group.hash)
+		p.columns[key] = DistinctBy(p.groupCells(rows, single).groups, Group.hash)
 	}
 	return p.columns[key]
 }

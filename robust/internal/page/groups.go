@@ -47,8 +47,8 @@ func (g Group) hash() schema.Hash {
 	return key
 }
 
-// distinctBy drops the things whose key repeats an earlier one's.
-func distinctBy[T any](all []T, keyOf func(T) schema.Hash) []T {
+// DistinctBy drops the things whose key repeats an earlier one's.
+func DistinctBy[T any](all []T, keyOf func(T) schema.Hash) []T {
 	seen := make(map[schema.Hash]bool, len(all))
 	return slices.DeleteFunc(all, func(one T) bool {
 		key := keyOf(one)
@@ -93,12 +93,12 @@ func (p *Page) Groups() []Group {
 		}
 	}
 	groups := []Group{}
-	for _, whole := range distinctBy(g.groups, Group.hash) {
+	for _, whole := range DistinctBy(g.groups, Group.hash) {
 		if len(whole) > 1 {
 			groups = append(p.appendSplits(groups, whole), whole)
 		}
 	}
-	p.groups = distinctBy(groups, Group.hash)
+	p.groups = DistinctBy(groups, Group.hash)
 	return p.groups
 }
 
