@@ -1,13 +1,13 @@
 package collyext
 
 import (
-	"cmp"
 	"fmt"
 
 	"golang.org/x/net/html"
 
 	"github.com/collyheal/collyheal/collyext/internal/adopt"
 	"github.com/collyheal/collyheal/robust"
+	"github.com/collyheal/collyheal/robust/unstable"
 )
 
 // This file has what a watch does about a selector that matches, but perhaps the wrong thing.
@@ -61,7 +61,7 @@ func (w *watch) admit(s *adopt.Selector, nodes []*html.Node) []*html.Node {
 		}
 	}
 	if reason == "" || !t.withholdDoubt {
-		w.outcomes.NoteMatch(s.Name, len(nodes), cmp.Or(firstText(nodes[0]), " ")) // so that blank texts count as repeats
+		w.outcomes.NoteMatch(s.Name, len(nodes), unstable.Glance(nodes[0]))
 		return nodes
 	}
 	w.substitutions.Add(1)

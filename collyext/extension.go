@@ -33,6 +33,7 @@ type Extension struct {
 	collector *colly.Collector
 	hookItems sync.Once
 	protects  atomic.Bool
+	counters  list[counter]
 	visits    sync.Map // weak.Pointer[colly.Request] → *visit; not in Ctx, which a request's children share
 }
 
@@ -74,6 +75,12 @@ func New(c *colly.Collector, options ...Option) *Extension {
 	if err := s.bounds.Check(); err != nil {
 		s.mistake(fmt.Errorf("collyheal: %w", err))
 		s.bounds = runs.Bounds{}
+	}
+	for name, floor := range s.floors {
+		if err := floor.Check(); err != nil {
+			s.mistake(fmt.Errorf("collyheal: set %q: %w", name, err))
+			delete(s.floors, name)
+		}
 	}
 	return s.attach(c)
 }

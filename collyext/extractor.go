@@ -46,6 +46,7 @@ func (vs *validators) check(field, text string) error {
 }
 
 func newExtractor[T any](t *tracker, plan *fill.Plan, scope Scope) (*Extractor[T], error) {
+	t.logbook.nameOf = plan.Name
 	if t.register(t) != t {
 		return nil, errNameTaken(t.name)
 	}

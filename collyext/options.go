@@ -24,6 +24,8 @@ type settings struct {
 	mode          heal.Mode
 	frozen        map[string][]string
 	bounds        runs.Bounds
+	floors        map[string]runs.Floor
+	run           string
 	setUpFetch    func(*colly.Collector)
 }
 

@@ -38,6 +38,7 @@ func (h *Extension) Pages(name string, scope Scope) *Pages {
 		h.mistake(errNameTaken(name))
 		return &Pages{h: h}
 	}
+	h.counters.add(counter{t, scope})
 	return &Pages{h: h, tracker: t, scope: scope}
 }
 

@@ -47,11 +47,7 @@ func (h *Extension) Protect(name string, scope Scope) {
 			t.protect(h.collector, e.Response, documentOf(e.DOM.Nodes[0]), scope != nil)
 		}
 	})
-	h.collector.OnError(func(r *colly.Response, _ error) {
-		if statusError(r) != nil && r.Headers != nil && scope.has(r) {
-			t.count(r, tally.Page{Refused: true})
-		}
-	})
+	h.counters.add(counter{t, scope})
 }
 
 // protect restores a page, and reports on it. Under a scope, every page should be one of the template's.

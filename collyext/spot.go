@@ -165,21 +165,6 @@ func (at spot) readAttribute(n *html.Node, key string) {
 	}
 }
 
-// firstText returns the first text that is not blank among an element's first few nodes.
-func firstText(n *html.Node) string {
-	steps := 0
-	for d := range n.Descendants() {
-		steps++
-		if steps > 8 {
-			break
-		}
-		if d.Type == html.TextNode && strings.TrimSpace(d.Data) != "" {
-			return d.Data
-		}
-	}
-	return ""
-}
-
 // shown notes that an element from this spot is handed to a callback.
 func (at spot) shown() {
 	if w := at.watch; w != nil && !at.standIn {

@@ -105,9 +105,11 @@ func (t *tracker) reportParts(r *colly.Response, parts []restore.Part, outcomes 
 		v := adopt.Outcome(part.Status, "")
 		switch {
 		case part.Status == robust.Primary && part.Selector != "": // the number of other elements varies by itself
-			outcomes.NoteMatch(part.Was, part.Count, "")
+			outcomes.NoteMatch(part.Was, part.Count, part.Text)
 			continue
 		case part.Status == robust.Primary:
+			outcomes.NoteMatch(part.Was, 0, part.Text)
+			continue
 		case part.Status == robust.Absent:
 			t.template.noteSelector(part)
 		case part.Status == robust.Failed && part.Is != "":

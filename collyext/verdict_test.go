@@ -34,7 +34,7 @@ func TestVerdict(t *testing.T) {
 		"a field goes":   {without(`<p class="part">.*?</p>`), 24, collyext.Bounds{}, `"series" was found 0 of 24 times (usually 67%)`},
 		"fewer pages":    {strings.TrimSpace, 6, collyext.Bounds{}, `6 pages were read (usually 24)`},
 		"within a bound": {strings.TrimSpace, 6, collyext.Bounds{Size: 0.8}, ""},
-		"a constant": {func(page string) string { return regexp.MustCompile(`\d+,50 €`).ReplaceAllString(page, "1,00 €") }, 24, collyext.Bounds{},
+		"a constant": {func(page string) string { return regexp.MustCompile(`\d+,50 €`).ReplaceAllString(page, "21,00 €") }, 24, collyext.Bounds{},
 			`"price" had the same value on 24 items, though it used to vary`},
 	} {
 		t.Run(name, func(t *testing.T) {

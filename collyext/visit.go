@@ -7,11 +7,13 @@ import (
 	"net/http"
 	"net/url"
 	"runtime"
+	"slices"
 	"weak"
 
 	"github.com/gocolly/colly/v2"
 	"golang.org/x/net/html"
 
+	"github.com/collyheal/collyheal/collyext/internal/tally"
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
 )
@@ -115,6 +117,22 @@ func (h *Extension) abandon(r *colly.Response, err error) {
 		response.Headers = &http.Header{} // for a scope that looks at them
 	}
 	h.read(&response, nil, cmp.Or(statusError(r), err))
+	if _, isRepeated := errors.AsType[*colly.AlreadyVisitedError](err); isRepeated {
+		return
+	}
+	var counted []*tracker
+	for _, c := range h.counters.all() {
+		if c.scope.has(&response) && !slices.Contains(counted, c.tracker) {
+			c.tracker.count(&response, tally.Page{Refused: true})
+			counted = append(counted, c.tracker)
+		}
+	}
+}
+
+// A counter is a set of an existing crawler's, with some of its pages. No callback of its own sees their requests fail.
+type counter struct {
+	tracker *tracker
+	scope   Scope
 }
 
 // read shows a response, once, to the extractors whose scope it is in.

@@ -100,8 +100,9 @@ func (v *visit) oldParts(r restoration, done *rewriting) (parts []Part) {
 
 func (v *visit) oldPart(t namedPart, r restoration, bearers bearers, done *rewriting) Part {
 	part := Part{Was: t.markup, Status: robust.Absent}
-	if part.Count = v.census.Filled(t.Key); part.Count > 0 {
-		part.Status = robust.Primary
+	part.Count = v.census.Filled(t.Key)
+	if part.Count > 0 {
+		part.Status, part.Text = robust.Primary, v.census.Text(t.Key)
 		return part
 	}
 	if bearer, found := bearers.of(t); found {

@@ -67,6 +67,8 @@ type Part struct {
 	Partly bool
 	// Count is the number of its elements that have anything in them, for a part that is as it was.
 	Count int
+	// Text is the start of the first one's.
+	Text string
 }
 
 // Changed reports whether any part was restored or has failed.

@@ -100,7 +100,7 @@ func (w watched) on(census *outline.Census) Part {
 	part := Part{Was: w.String(), Status: robust.Absent}
 	switch {
 	case w.Attribute == "":
-		part.Count = census.Filled(w.Key)
+		part.Count, part.Text = census.Filled(w.Key), census.Text(w.Key)
 	case census.Marks.Has(w.mark()):
 		part.Count = 1
 	}

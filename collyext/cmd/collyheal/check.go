@@ -93,7 +93,7 @@ func (k *checker) check(cmd *cobra.Command, wrappers string, sources []string) e
 	if err != nil {
 		return err
 	}
-	r, err := startRun(ctx, s, "check", cmd.ErrOrStderr())
+	r, err := startRun(ctx, s, "check", standardOf(set, k.bounds), cmd.ErrOrStderr())
 	if err != nil {
 		return err
 	}
@@ -107,7 +107,7 @@ func (k *checker) check(cmd *cobra.Command, wrappers string, sources []string) e
 	if len(c.Pages) == 0 || ctx.Err() != nil {
 		return unread
 	}
-	c.Unusual = r.findings(k.bounds)
+	c.Unusual = r.faults()
 	if k.record {
 		unread = errors.Join(unread, r.save(ctx))
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/collyheal/collyheal/collyext/internal/labelfile"
+	"github.com/collyheal/collyheal/collyext/internal/runs"
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/heal"
 )
@@ -153,7 +154,8 @@ func (e *extractor) extractAndHeal(cmd *cobra.Command, s shelf, sources []string
 	if err := healer.Load(ctx); err != nil {
 		return s.explain(err)
 	}
-	r, err := startRun(ctx, s, "extract", cmd.ErrOrStderr())
+	// One call may have one page, and the next a thousand.
+	r, err := startRun(ctx, s, "extract", standardOf(healer.Set(), runs.Bounds{Size: 1}), cmd.ErrOrStderr())
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -16,23 +17,28 @@ import (
 
 // A counter counts the pages of one call, to be compared with those of earlier ones.
 type counter struct {
-	shelf   shelf
-	job     string
-	earlier runs.History
-	tally   tally.Tally
-	gone    []tally.Absence
+	shelf    shelf
+	job      string
+	book     *runs.Book
+	standard runs.Standard
+	tally    tally.Tally
+	gone     []tally.Absence
 }
 
-func startRun(ctx context.Context, s shelf, job string, stderr io.Writer) (*counter, error) {
-	earlier, err := runs.Record.Load(ctx, s.store, s.name)
+func startRun(ctx context.Context, s shelf, job string, standard runs.Standard, stderr io.Writer) (*counter, error) {
+	book, err := runs.Open(ctx, s.store, s.name)
 	if errors.Is(err, heal.ErrDamaged) {
 		warn(stderr, "%s: %w", s.title, err)
 	} else if err != nil {
 		return nil, err
 	}
-	r := &counter{shelf: s, job: job, earlier: earlier}
-	r.tally.Resume(earlier)
+	r := &counter{shelf: s, job: job, book: book, standard: standard}
+	r.tally.Resume(book.History)
 	return r, nil
+}
+
+func standardOf(set *robust.Set, bounds runs.Bounds) runs.Standard {
+	return runs.Standard{Bounds: bounds, Examples: tally.Examples(set, func(path []string) string { return strings.Join(path, "/") })}
 }
 
 func (r *counter) add(v visit, result robust.Result) {
@@ -42,19 +48,21 @@ func (r *counter) add(v visit, result robust.Result) {
 }
 
 func (r *counter) save(ctx context.Context) error {
-	if _, err := runs.Save(ctx, r.shelf.store, r.shelf.name, r.tally.Run(r.job)); err != nil {
+	if _, err := r.book.Save(ctx, r.tally.Run(r.job), r.standard); err != nil {
 		return fmt.Errorf("could not record the run for %s: %w", r.shelf.title, err)
 	}
 	return nil
 }
 
-// findings returns what looks wrong beside the earlier runs. It leaves out failures, which the commands report page by page.
-func (r *counter) findings(bounds runs.Bounds) []string {
-	if len(r.earlier) == 0 {
-		return nil
+// faults returns what looks wrong beside the earlier runs. It leaves out failures, which the commands report page by page.
+func (r *counter) faults() []string {
+	standard, run := r.standard, r.tally.Run(r.job)
+	standard.Bounds.Failed = 1
+	if len(r.book.History) == 0 { // a fallback alone fails only a strict check
+		standard.Bounds.Healed, standard.Bounds.Fill = 1, 1
 	}
-	bounds.Failed = 1
-	return runs.Judge(r.earlier, r.tally.Run(r.job), bounds)
+	run.Findings = standard.Judge(r.book.History, run)
+	return run.Faults()
 }
 
 func (r *counter) warnOfAbsences(stderr io.Writer) {

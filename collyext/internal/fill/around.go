@@ -42,6 +42,17 @@ func isMoney(unit string) bool {
 	return isCode || strings.ContainsFunc(unit, isCurrencySign) || slices.Contains(localMoney, strings.ToLower(unit))
 }
 
+// CurrencyAround returns the currency that ends the text before a number or begins the one after it, or "".
+func CurrencyAround(before, after string) string {
+	const longest = 8 // bytes
+	for _, word := range []string{before[strings.LastIndexAny(before, " :(-")+1:], after[:strings.IndexAny(after+" ", " /),")]} {
+		if word != "" && len(word) <= longest && !strings.Contains(word, "%") && isMoney(word) {
+			return word
+		}
+	}
+	return ""
+}
+
 func isCurrencySign(r rune) bool { return unicode.Is(unicode.Sc, r) }
 
 // withoutMoney takes a currency off the end of the text before a numeral.

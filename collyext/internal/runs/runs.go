@@ -1,31 +1,41 @@
-// Package runs keeps the counts of a job's latest runs, and says what looks wrong with a new one.
+// Package runs keeps the counts of a job's runs, and says what looks wrong with a new one.
+//
+// A table of measures (measures.go) turns counts into shares and sizes. One test (chance.go) compares each
+// with the runs in which it was good (judge.go). A [Book] keeps the runs in a store.
 package runs
 
 import (
-	"cmp"
-	"context"
-	"encoding/json"
-	"errors"
 	"maps"
 	"slices"
 	"time"
-
-	"github.com/collyheal/collyheal/robust/heal"
 )
 
 // A Run is the counts of one set in one run of a job.
 type Run struct {
-	ID   string    `json:"id"`
-	Time time.Time `json:"time"`
+	ID string `json:"id"`
+	// Number is one more than that of the run before, which may no longer be kept.
+	Number int       `json:"number"`
+	Time   time.Time `json:"time"`
 	// Job says what made the run. Only the runs of one job are compared by their size.
 	Job string `json:"job"`
-	// Pages were read, and Refused were none of the set's. Items were delivered, and Lost were not whole.
+	// Pages were read, and Refused were none of the set's or did not arrive. Items were delivered, and Lost were not whole.
 	Pages   int64 `json:"pages"`
 	Refused int64 `json:"refused,omitempty"`
 	Items   int64 `json:"items,omitempty"`
 	Lost    int64 `json:"lost,omitempty"`
 
 	Fields map[string]Field `json:"fields,omitempty"`
+
+	// Findings are what looked wrong. Later runs are not compared with this one in those measures.
+	Findings []Finding `json:"findings,omitempty"`
+}
+
+// A Finding is one thing that looks wrong with a run.
+type Finding struct {
+	// Measure is empty for what no run is compared by, such as a floor.
+	Measure string `json:"measure,omitempty"`
+	// Words are kept for the latest run of a job only.
+	Words string `json:"words,omitempty"`
 }
 
 // A Field is the counts of one field on the pages that were read.
@@ -39,18 +49,32 @@ type Field struct {
 	With    int64 `json:"with,omitempty"`
 	Without int64 `json:"without,omitempty"`
 	Rows    int64 `json:"rows,omitempty"`
-	// Of the values that were compared with that of the item before, so many repeated it.
+
+	Values
+	Streaks
+}
+
+// Values sum up the first few texts that a field had on each page.
+type Values struct {
+	// Of the texts, so many had no letter or digit, and so many were an amount of zero.
+	Texts int64 `json:"texts,omitempty"`
+	Blank int64 `json:"blank,omitempty"`
+	Zero  int64 `json:"zero,omitempty"`
+	// Of those that were compared with the text before, so many repeated it.
 	Compared int64 `json:"compared,omitempty"`
 	Repeated int64 `json:"repeated,omitempty"`
-
-	Streaks
+	// Amounts counts those above zero. Logs and Squares sum their logarithms to base ten, and the squares of those.
+	Amounts int64   `json:"amounts,omitempty"`
+	Logs    float32 `json:"logs,omitempty"`
+	Squares float32 `json:"squares,omitempty"`
+	// Currencies counts the amounts in each of the first few.
+	Currencies map[string]int64 `json:"currencies,omitempty"`
 }
 
 // Streaks are how a field stood at the end of a run. The next run takes them up, so they span runs.
 type Streaks struct {
-	// Lacking counts the latest pages that all lacked the field, and Same the latest values that repeated the one before.
+	// Lacking counts the latest pages that all lacked the field.
 	Lacking int64 `json:"lacking,omitempty"`
-	Same    int64 `json:"same,omitempty"`
 	// Last is a hash of the latest value, and LastOn one of its page's address.
 	Last   uint32 `json:"last,omitempty"`
 	LastOn uint32 `json:"lastOn,omitempty"`
@@ -58,81 +82,57 @@ type Streaks struct {
 	On []uint32 `json:"on,omitempty"`
 }
 
-// A History is the latest runs, oldest first.
-type History []Run
+// add takes in another run's counts so many times, where -1 takes them out again.
+func (r *Run) add(other Run, times int64) {
+	r.Pages += times * other.Pages
+	r.Refused += times * other.Refused
+	r.Items += times * other.Items
+	r.Lost += times * other.Lost
+	fields := map[string]Field{}
+	maps.Copy(fields, r.Fields)
+	for name, theirs := range other.Fields {
+		f := fields[name]
+		f.add(theirs, times)
+		fields[name] = f
+	}
+	r.Fields = fields
+}
 
-// Total sums up a field, and has its latest streaks.
-func (h History) Total(name string) (sum Field) {
-	for _, run := range h {
-		if f, known := run.Fields[name]; known {
-			sum = Field{sum.Found + f.Found, sum.Healed + f.Healed, sum.Absent + f.Absent, sum.Failed + f.Failed,
-				sum.With + f.With, sum.Without + f.Without, sum.Rows + f.Rows, sum.Compared + f.Compared, sum.Repeated + f.Repeated, f.Streaks}
+// add also takes the other's streaks.
+func (f *Field) add(other Field, times int64) {
+	f.Found += times * other.Found
+	f.Healed += times * other.Healed
+	f.Absent += times * other.Absent
+	f.Failed += times * other.Failed
+	f.With += times * other.With
+	f.Without += times * other.Without
+	f.Rows += times * other.Rows
+	f.Texts += times * other.Texts
+	f.Blank += times * other.Blank
+	f.Zero += times * other.Zero
+	f.Compared += times * other.Compared
+	f.Repeated += times * other.Repeated
+	f.Amounts += times * other.Amounts
+	f.Logs += float32(times) * other.Logs
+	f.Squares += float32(times) * other.Squares
+	currencies := map[string]int64{}
+	maps.Copy(currencies, f.Currencies)
+	for currency, count := range other.Currencies {
+		currencies[currency] += times * count
+	}
+	f.Currencies, f.Streaks = currencies, other.Streaks
+}
+
+// Faults returns the words of what looks wrong with the run.
+func (r Run) Faults() (words []string) {
+	for _, f := range r.Findings {
+		if f.Words != "" {
+			words = append(words, f.Words)
 		}
 	}
-	return sum
+	return words
 }
 
-// With returns the latest runs with one more.
-func (h History) With(run Run) History {
-	return append(slices.Clone(h[max(0, len(h)+1-maxRuns):]), run)
-}
-
-// Without returns the runs but one.
-func (h History) Without(id string) History {
-	return slices.DeleteFunc(slices.Clone(h), func(r Run) bool { return r.ID == id })
-}
-
-const (
-	format = 1
-
-	maxRuns  = 60
-	maxBytes = 250_000
-)
-
-type file struct {
-	Format int     `json:"format"`
-	Runs   History `json:"runs"`
-}
-
-// Record is where the runs of a set are stored.
-var Record = heal.Document[History]{Part: "runs", Title: "the record of earlier runs", Format: format, Decode: decode, Encode: encode}
-
-// Save adds a run to the stored ones, or brings it up to date. It returns the others.
-func Save(ctx context.Context, store heal.Store, name string, run Run) (others History, err error) {
-	_, err = Record.Update(ctx, store, name, func(stored History) History {
-		others = stored.Without(run.ID)
-		return others.With(run)
-	})
-	return others, err
-}
-
-func decode(doc []byte) (History, int, error) {
-	if len(doc) == 0 {
-		return nil, format, nil
-	}
-	var f file
-	err := json.Unmarshal(doc, &f)
-	if f.Format < 1 || len(doc) > maxBytes || len(f.Runs) > maxRuns {
-		err = cmp.Or(err, errors.New("it lacks its format, or is too large"))
-	}
-	return f.Runs, f.Format, err
-}
-
-// encode takes one run or more. It drops the oldest that do not fit, and of the rest what only the latest needs.
-func encode(runs History) ([]byte, error) {
-	kept, latest := slices.Clone(runs), runs[len(runs)-1]
-	for i := range len(kept) - 1 {
-		kept[i].Fields = maps.Clone(kept[i].Fields)
-		for name, f := range kept[i].Fields {
-			if _, later := latest.Fields[name]; later {
-				f.Streaks = Streaks{Lacking: f.Lacking, Same: f.Same}
-				kept[i].Fields[name] = f
-			}
-		}
-	}
-	for ; ; kept = kept[(len(kept)+7)/8:] {
-		if doc, err := json.Marshal(file{format, kept}); err != nil || len(doc) <= maxBytes {
-			return doc, err
-		}
-	}
+func (r Run) isGoodIn(measure string) bool {
+	return !slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Measure == measure })
 }

@@ -1,6 +1,7 @@
 package tally
 
 import (
+	"cmp"
 	"hash/fnv"
 	"io"
 	"slices"
@@ -36,12 +37,14 @@ type Outcome struct {
 
 	counts       counts
 	rows, healed int64
-	// texts has the hashes of the first few values.
-	texts [8]uint32
-	noted int
+	// texts are those of the first few values.
+	texts []string
 }
 
 func (o *Outcome) found() bool { return o.counts.found() > 0 }
+
+// notedTexts of a field on one page are looked at.
+const notedTexts = 8
 
 // Note adds one value of a field.
 func (p *Page) Note(field string, v robust.Value) {
@@ -51,9 +54,9 @@ func (p *Page) Note(field string, v robust.Value) {
 	p.note(field, v, len(v.Items))
 }
 
-// NoteMatch adds the elements that a selector has matched in one scope, with a text of the first.
+// NoteMatch adds the elements that a selector has matched in one scope, with the text of the first, which may be blank.
 func (p *Page) NoteMatch(selector string, elements int, text string) {
-	p.note(selector, robust.Value{Status: robust.Primary, Text: text}, elements)
+	p.note(selector, robust.Value{Status: robust.Primary, Text: cmp.Or(text, " ")}, elements)
 }
 
 func (p *Page) note(field string, v robust.Value, rows int) {
@@ -65,9 +68,8 @@ func (p *Page) note(field string, v robust.Value, rows int) {
 	o := &p.Outcomes[i]
 	*o.counts.of(v.Status)++
 	o.rows += int64(rows)
-	if v.Text != "" && v.Status.Found() && o.noted < len(o.texts) {
-		o.texts[o.noted] = hash(v.Text)
-		o.noted++
+	if v.Text != "" && v.Status.Found() && len(o.texts) < notedTexts {
+		o.texts = append(o.texts, v.Text)
 	}
 	switch {
 	case v.Status == robust.Failed && o.Failed == nil:

@@ -149,19 +149,17 @@ func (h *history) add(o *Outcome, address string) {
 		f.Lacking++
 		h.lostAt = h.lostAt || slices.Contains(h.foundAt, at)
 	}
-	for i, text := range o.texts[:o.noted] {
+	for i, text := range o.texts {
+		sumUp(&f.Values, text)
 		// A value that stays the same at one address is only unchanged.
 		otherPage := f.Last != 0 && (address == "" || at != f.LastOn)
 		if i > 0 || otherPage {
 			f.Compared++
-			if text == f.Last {
+			if hash(text) == f.Last {
 				f.Repeated++
-				f.Same++
-			} else {
-				f.Same = 0
 			}
 		}
-		f.Last, f.LastOn = text, at
+		f.Last, f.LastOn = hash(text), at
 	}
 }
 
@@ -202,13 +200,14 @@ func (t *Tally) Run(job string) runs.Run {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.run.ID == "" {
-		t.run.ID, t.run.Time = rand.Text()[:10], time.Now().UTC().Truncate(time.Second)
+		t.run.ID = rand.Text()[:10]
 	}
 	run := t.run
+	run.Time = time.Now().UTC().Truncate(time.Second)
 	run.Job, run.Fields = job, map[string]runs.Field{}
 	for field, h := range t.fields {
 		if f := h.run; f.Found+f.Absent+f.Failed > 0 {
-			f.On = slices.Clone(f.On)
+			f.On, f.Currencies = slices.Clone(f.On), maps.Clone(f.Currencies)
 			run.Fields[field] = f
 		}
 	}

@@ -217,16 +217,21 @@ func (s *Site) informVariant(f *schema.Field, v *schema.Variant) *schema.Variant
 }
 
 // takesTurnsWithWords reports whether words have stood in the place of a field's number, and a number has come back
-// since. Such words are the site's way to say that an item has none.
+// soon. Such words are the site's way to say that an item has none. On many items in a row, they were a fault of the site.
 func (s *Site) takesTurnsWithWords(field string) bool {
-	hadWords := false
+	inARow := 0
 	for _, v := range s.Visits {
 		sighting := v.Fields[field]
-		if hadWords && sighting.HasValue() {
-			return true
-		}
 		number, counted := sighting.Setting[schema.Number]
-		hadWords = hadWords || sighting.Standing == Failed && counted && len(number) == 0
+		switch {
+		case sighting.Standing == Failed && counted && len(number) == 0:
+			inARow++
+		case !sighting.HasValue():
+		case inARow > 0 && inARow <= fewestItems:
+			return true
+		default:
+			inARow = 0
+		}
 	}
 	return false
 }

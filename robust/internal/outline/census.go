@@ -25,8 +25,9 @@ type Census struct {
 // A kind is the elements that have the same tag, names and attributes.
 type kind struct {
 	key    Key
-	parent Key   // of the latest
-	filled int32 // how many have anything in them
+	parent Key        // of the latest
+	filled int32      // how many have anything in them
+	first  *html.Node // of those
 	// lazy marks the attribute in which a picture has its address until it is loaded, if it has one.
 	lazy schema.Mark
 }
@@ -95,6 +96,9 @@ func (c *Census) count(n *html.Node, parent Key) {
 		return
 	}
 	c.kinds[number].filled++
+	if c.kinds[number].first == nil {
+		c.kinds[number].first = n
+	}
 	if isOpaque(n.Data) {
 		return
 	}
@@ -153,6 +157,32 @@ func (c *Census) Filled(key Key) (count int) {
 		}
 	}
 	return count
+}
+
+// Text returns a [Glance] at the first element that has a key, and anything in it.
+func (c *Census) Text(key Key) string {
+	for i := range c.kinds {
+		if k := &c.kinds[i]; k.key == key && k.first != nil {
+			return Glance(k.first)
+		}
+	}
+	return ""
+}
+
+// Glance returns the start of an element's text: all of a short value, even where its sign and its digits are marked up apart.
+func Glance(n *html.Node) (text string) {
+	const nodes, enough = 12, 200
+	steps := 0
+	for d := range n.Descendants() {
+		steps++
+		if steps > nodes || len(text) > enough {
+			break
+		}
+		if d.Type == html.TextNode {
+			text += strings.TrimSpace(d.Data)
+		}
+	}
+	return text
 }
 
 // MarksOn returns those that a census would have for the parts that more than so many pages had.

@@ -49,8 +49,8 @@ type Part struct {
 // Bounds on an outline.
 const (
 	maxParts   = 1500
-	maxDepth   = 48
-	maxTokens  = 48 // of a part
+	maxDepth   = 512 // as deep as the parser goes
+	maxTokens  = 48  // of a part
 	maxColumns = 24
 	// maxWeight is the number of pages after which a part's means stop settling, and follow the site.
 	maxWeight = 50

@@ -86,6 +86,12 @@ func amountOf(text string) (a amount, ok bool) {
 	return amount{strings.TrimSpace(text[:from]), strings.TrimSpace(text[to:]), numberOf(text[from:to])}, true
 }
 
+// Amount takes apart a short text that has one number.
+func Amount(text string) (before string, number float64, after string, isAmount bool) {
+	a, isAmount := amountOf(text)
+	return a.sign, a.number, a.unit, isAmount
+}
+
 // Magnitude returns the logarithm of the first number in a text, by which two values of one field can be compared.
 func Magnitude(text string) (magnitude float64, isNumber bool) {
 	from, to := Numeral(text)
