@@ -76,7 +76,7 @@ func (s scale) unrest(readings []reading) float64 {
 			}
 			excesses = append(excesses, (departure*departure/medianOfSquares-sampling)/squares)
 		}
-		if excesses != nil {
+		if len(excesses) > 1 { // one departure alone may be either
 			unrests = append(unrests, lowerMedian(excesses))
 		}
 	}
@@ -97,7 +97,7 @@ func (s scale) z(above, below []reading, unrest float64) float64 {
 // falseAlarms is the chance of an alarm that a run may have in each measure, all its fields together.
 const falseAlarms = 0.001
 
-// sureZ returns the z from which a difference is no chance, where so many fields are tested.
-func sureZ(fields int) float64 {
-	return math.Sqrt2 * math.Erfcinv(2*falseAlarms/float64(max(1, fields)))
+// sureZ returns the z from which a difference is no chance, where so many things are tested.
+func sureZ(tests int) float64 {
+	return math.Sqrt2 * math.Erfcinv(2*falseAlarms/float64(max(1, tests)))
 }

@@ -20,7 +20,7 @@ func Sentence(faults []string) string {
 // Judge returns what looks wrong with a run.
 func (s Standard) Judge(earlier History, run Run) (findings []Finding) {
 	judge := func(m measure, field string) {
-		t := trial{measure: m, field: field, bound: m.bound(s.Bounds), sure: sureZ(len(run.Fields))}
+		t := trial{measure: m, field: field, bound: m.bound(s.Bounds), fields: len(run.Fields)}
 		if words := t.judge(earlier, run, s.Examples); words != "" {
 			findings = append(findings, Finding{t.key(run), words})
 		}
@@ -45,9 +45,9 @@ func (s Standard) Judge(earlier History, run Run) (findings []Finding) {
 // A trial is one measure of the run, or of one field.
 type trial struct {
 	measure
-	field string
-	bound float64
-	sure  float64 // the z that is no chance
+	field  string
+	bound  float64
+	fields int // that are tested side by side
 }
 
 // key names the trial in a [Finding].
@@ -65,7 +65,7 @@ func (t trial) judge(earlier History, run, examples Run) string {
 		return ""
 	}
 	value := t.scale([]reading{own}).value
-	usual, isWrong := t.compare(t.pastOf(earlier, run, examples), own)
+	usual, isWrong := t.compare(t.pastOf(earlier, run).orElse(t.standIn(examples, own)), own)
 	if !isWrong {
 		return ""
 	}
@@ -95,17 +95,34 @@ type past struct {
 	isGood   []bool
 }
 
-func (t trial) pastOf(earlier History, run, examples Run) (p past) {
+func (t trial) pastOf(earlier History, run Run) (p past) {
 	key := t.key(run)
 	for _, r := range earlier {
 		if reading, has := t.readingOf(r); has && (!t.ofJob || r.Job == run.Job) {
 			p.readings, p.isGood = append(p.readings, reading), append(p.isGood, r.isGoodIn(key))
 		}
 	}
-	if first, has := t.readingOf(examples); has && !t.ofJob && !t.isFault && !slices.Contains(p.isGood, true) {
-		p.readings, p.isGood = slices.Insert(p.readings, 0, first), slices.Insert(p.isGood, 0, true)
-	}
 	return p
+}
+
+// standIn returns what the examples say, if they can speak for earlier runs. A user picks pages that have every
+// field, so they say nothing of how often one is there. They say all the more against a run that is wrong throughout.
+func (t trial) standIn(examples Run, own reading) reading {
+	const weight = 2
+	r, _ := t.readingOf(examples)
+	isThroughout := own.sum == 0 || own.sum == own.count
+	if t.ofJob || t.isFault || !isThroughout {
+		return reading{}
+	}
+	return reading{weight * r.count, weight * r.sum, weight * r.squares}
+}
+
+// orElse puts a reading first, if there is no good one.
+func (p past) orElse(first reading) past {
+	if first.count == 0 || slices.Contains(p.isGood, true) {
+		return p
+	}
+	return past{slices.Insert(p.readings, 0, first), slices.Insert(p.isGood, 0, true)}
 }
 
 // good returns the good ones among the first so many readings.
@@ -137,7 +154,7 @@ func (t trial) compare(p past, own reading) (usual float64, isWrong bool) {
 		since--
 	}
 	before, lately := t.best(p.good(since)), append(slices.Clone(p.readings[since:]), own)
-	return usual, before != nil && t.worse.sign*t.scale.z(lately, before, t.scale.unrest(before)) > t.sure
+	return usual, before != nil && t.worse.sign*t.scale.z(lately, before, t.scale.unrest(before)) > sureZ(t.fields*len(lately))
 }
 
 func (t trial) isBeyond(r reading, usual float64) bool {
@@ -154,7 +171,7 @@ const shortestStretch = 2
 func (t trial) best(readings []reading) []reading {
 	unrest := t.scale.unrest(readings)
 	var better []reading
-	most := t.sure
+	most := sureZ(t.fields * len(readings))
 	for cut := shortestStretch; cut <= len(readings)-shortestStretch; cut++ {
 		early, late := readings[:cut], readings[cut:]
 		worsening := t.worse.sign * t.scale.z(late, early, unrest)
