@@ -17,6 +17,7 @@ type Option func(*settings)
 type settings struct {
 	model         change.Model
 	store         heal.Store
+	isForgetful   bool // the store keeps no history, by the user's choice
 	logger        *slog.Logger
 	minConfidence float64
 	strict        bool
@@ -36,7 +37,10 @@ func WithModel(model change.Model) Option { return func(s *settings) { s.model =
 func WithDir(dir string) Option { return WithStore(heal.Dir(dir)) }
 
 // WithFS reads each set from NAME.json in the root of fsys, and keeps changes in memory.
-func WithFS(fsys fs.FS) Option { return WithStore(heal.FS(fsys)) }
+func WithFS(fsys fs.FS) Option {
+	store := heal.FS(fsys)
+	return func(s *settings) { s.store, s.isForgetful = store, true }
+}
 
 // WithStore keeps the sets in any store, such as [heal.Memory] or one on Redis.
 func WithStore(store heal.Store) Option { return func(s *settings) { s.store = store } }

@@ -149,8 +149,8 @@ func (t *tracker) verdict(ctx context.Context) error {
 	if faults := t.save(ctx, own).Faults(); faults != nil {
 		b.verdict = suspect(t.name, faults...)
 	}
-	if len(b.History) == 1 {
-		t.log.Warn("collyheal: no earlier run is on record, so only the examples and any floor were compared with; keep the working data between runs")
+	if len(b.History) == 1 && !t.isForgetful {
+		t.log.Warn("collyheal: no earlier run is on record to compare with; keep the set's working data for the next")
 	}
 	b.ended = true
 	b.EndRun()

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"io/fs"
 	"regexp"
+	"slices"
 
 	"github.com/redis/go-redis/v9"
 
@@ -73,6 +74,22 @@ func (s *Store) Swap(ctx context.Context, key heal.Key, old, next []byte) error 
 	}
 	return nil
 }
+
+// Sets returns the names of those in the database, in order. On a cluster it sees one node only.
+func (s *Store) Sets(ctx context.Context) ([]string, error) {
+	return interrupt.Call(ctx, func() (names []string, err error) {
+		keys := s.client.Scan(ctx, 0, "collyheal:*", 1000).Iterator()
+		for keys.Next(ctx) {
+			if found := setKey.FindStringSubmatch(keys.Val()); found != nil {
+				names = append(names, found[1])
+			}
+		}
+		slices.Sort(names)
+		return slices.Compact(names), keys.Err()
+	})
+}
+
+var setKey = regexp.MustCompile(`(?s)^collyheal:(.*):(?:wrappers|template|runs)$`)
 
 func redisKey(key heal.Key) string { return "collyheal:" + key.Name + ":" + string(key.Part) }
 

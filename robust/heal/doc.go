@@ -8,6 +8,8 @@
 //     pages of one layout are compared, and the fields that they settle make a repair.
 //   - When a field is not surely found, pages whose values are known are fetched and gathered too.
 //
+// A field that stays unsettled becomes a question, which a user answers at a [Desk].
+//
 // A repair is learnt in the background, checked, saved by compare-and-swap as a new revision,
 // and only then put to use. Block pages and absent fields teach nothing.
 package heal

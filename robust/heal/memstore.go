@@ -51,7 +51,7 @@ func (s *memoryStore) current(key Key) ([]byte, error) {
 	switch {
 	case len(doc) > 0:
 		return doc, nil
-	case !changed && s.base != nil && key.Part != gatheredPages: // gathered pages are never read from base
+	case !changed && s.base != nil && key.Part != gatheredPages && key.Part != underReview: // pages are never read from base
 		return readPart(s.base.Open, fileName(key.Name), key.Part)
 	}
 	return nil, fmt.Errorf("set %q: %w", key.Name, fs.ErrNotExist)

@@ -127,7 +127,7 @@ func (p *pool) trim() {
 	p.samples = slices.DeleteFunc(p.samples, func(s sample) bool {
 		return len(s.lost) == 0 || time.Since(s.time) >= maxGatheredAge || s.size() > maxGatheredBytes
 	})
-	for len(p.samples) > maxGathered || p.size() > maxGatheredBytes {
+	for len(p.samples) > maxGathered || sizeOf(p.samples) > maxGatheredBytes {
 		i := p.leastNeeded()
 		if len(p.samples) <= maxGathered { // too many bytes
 			i = slices.IndexFunc(p.samples, func(s sample) bool { return s.size() > maxGatheredBytes/maxGathered })
@@ -136,8 +136,8 @@ func (p *pool) trim() {
 	}
 }
 
-func (p *pool) size() (bytes int) {
-	for _, s := range p.samples {
+func sizeOf(samples []sample) (bytes int) {
+	for _, s := range samples {
 		bytes += s.size()
 	}
 	return bytes

@@ -28,7 +28,7 @@ func sampleOf(t testing.TB, address, source string, labels robust.Labels) sample
 	return newSample(robust.Page{Tree: tree, URL: address}, labels, byCrawling)
 }
 
-func zipped(text []byte) []byte {
+func gzipped(text []byte) []byte {
 	var doc bytes.Buffer
 	zip := gzip.NewWriter(&doc)
 	_, _ = zip.Write(text)
@@ -136,7 +136,7 @@ func goldenPool(t *testing.T, name string) pool {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p, err := storedPool.decode(zipped(golden))
+	p, err := storedPool.decode(gzipped(golden))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -179,7 +179,7 @@ func TestDecodeRefuses(t *testing.T) {
 		`{"format":1,"pages":[{"nodes":[{"in":0},{"in":1}]}]}`:             "damaged",
 		`{"format":1,"pages":[{"labels":{"f":{"nodes":[1]}},"nodes":[]}]}`: "damaged",
 	} {
-		if _, err := storedPool.decode(zipped([]byte(text))); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := storedPool.decode(gzipped([]byte(text))); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %v", text, err, want)
 		}
 	}
@@ -191,7 +191,7 @@ func FuzzDecodePool(f *testing.F) {
 		f.Add(golden)
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		p, _ := storedPool.decode(zipped(text))
+		p, _ := storedPool.decode(gzipped(text))
 		for _, s := range p.samples {
 			tree := s.scrubbed().page().Tree
 			identify(tree, s.labels)

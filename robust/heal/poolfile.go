@@ -64,17 +64,33 @@ func (p pool) encode() ([]byte, error) {
 	}
 	file := poolFile{Format: poolFormat, Source: p.source, Refetch: p.claim}
 	for _, s := range p.samples {
-		file.Pages = append(file.Pages, sampleFile{
-			URL: s.url, Time: s.time, Origin: s.origin, Labels: encodeLabels(s.labels), Closed: s.closed, Posted: s.posted, Nodes: s.nodes,
-			Item: s.identity, Lost: s.lost, Revision: s.revision, Names: s.names, Refused: s.refused, Telling: s.telling,
-		})
+		file.Pages = append(file.Pages, s.file())
 	}
+	return zipped(file)
+}
+
+func (s sample) file() sampleFile {
+	return sampleFile{
+		URL: s.url, Time: s.time, Origin: s.origin, Labels: encodeLabels(s.labels), Closed: s.closed, Posted: s.posted, Nodes: s.nodes,
+		Item: s.identity, Lost: s.lost, Revision: s.revision, Names: s.names, Refused: s.refused, Telling: s.telling,
+	}
+}
+
+func zipped[F poolFile | docketFile](file F) ([]byte, error) {
 	var doc bytes.Buffer
 	zip, _ := gzip.NewWriterLevel(&doc, gzip.BestSpeed) // the level is valid
 	out := json.NewEncoder(zip)
 	out.SetEscapeHTML(false)
 	err := errors.Join(out.Encode(file), zip.Close())
 	return doc.Bytes(), err
+}
+
+func unzipped[F poolFile | docketFile](doc []byte) (file F, err error) {
+	zip, err := gzip.NewReader(bytes.NewReader(doc))
+	if err == nil {
+		err = json.NewDecoder(io.LimitReader(zip, maxDocumentBytes)).Decode(&file)
+	}
+	return file, err
 }
 
 func encodeLabels(labels robust.Labels) labelsFile {
@@ -90,30 +106,29 @@ func encodeLabels(labels robust.Labels) labelsFile {
 }
 
 func decodePool(doc []byte) (pool, int, error) {
-	var file poolFile
-	zip, err := gzip.NewReader(bytes.NewReader(doc))
-	if err == nil {
-		err = json.NewDecoder(io.LimitReader(zip, maxDocumentBytes)).Decode(&file)
-	}
+	file, err := unzipped[poolFile](doc)
 	if err != nil {
 		return pool{}, file.Format, err
 	}
-	p := pool{source: file.Source, claim: file.Refetch}
-	for _, f := range file.Pages {
+	samples, err := decodeSamples(file.Pages)
+	for i := 0; i < len(samples) && file.Format == 1; i++ {
+		samples[i].upgrade()
+	}
+	return pool{source: file.Source, samples: samples, claim: file.Refetch}, file.Format, err
+}
+
+func decodeSamples(files []sampleFile) (samples []sample, err error) {
+	for _, f := range files {
 		labels, ok := f.Labels.decode(len(f.Nodes))
 		if !ok || !wellFormed(f.Nodes) {
-			return pool{}, file.Format, errors.New("a page or its labels are malformed")
+			return nil, errors.New("a page or its labels are malformed")
 		}
-		s := sample{
+		samples = append(samples, sample{
 			url: f.URL, time: f.Time, origin: f.Origin, labels: labels, nodes: f.Nodes, closed: f.Closed, posted: f.Posted,
 			identity: f.Item, lost: f.Lost, revision: f.Revision, names: f.Names, refused: f.Refused, telling: f.Telling,
-		}
-		if file.Format == 1 {
-			s.upgrade()
-		}
-		p.samples = append(p.samples, s)
+		})
 	}
-	return p, file.Format, nil
+	return samples, nil
 }
 
 // upgrade is for a sample of format 1, which had a label for each of its lost fields.

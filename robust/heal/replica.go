@@ -12,10 +12,11 @@ import (
 	"sync/atomic"
 
 	"github.com/collyheal/collyheal/robust"
+	"github.com/collyheal/collyheal/robust/internal/core"
 )
 
 // A replica holds the set in use, and keeps it the same as the one in the store. Where they differ, the
-// stored one wins, unless ours is being installed or has revisions that the store missed or lost.
+// stored one wins, unless ours is being installed. Revisions that the store missed or lost are added to it.
 type replica struct {
 	store     Store
 	key       Key
@@ -109,6 +110,12 @@ func (r *replica) choose(ctx context.Context, doc []byte, kind EventKind) ([]byt
 			return ours.Bytes(), nil
 		}
 		return ours.Bytes(), r.mark(ctx, ours) // a third process may have a later revision still
+	case r.hasDiverged(ctx, ours, theirs):
+		// It is in use before it is saved, so a failure to save leaves it unsaved like any other.
+		merged := withRepairsOf(ours, theirs)
+		r.publish(merged, kind)
+		r.unsaved = true
+		return merged.Bytes(), nil
 	case ours == nil || !bytes.Equal(ours.Bytes(), theirs.Bytes()):
 		r.publish(theirs, kind)
 	}
@@ -125,6 +132,33 @@ func (r *replica) prevails(ctx context.Context, ours, theirs *robust.Set) bool {
 	}
 	storeFellBehind := descends(ours, theirs) && (r.broken || r.isMarked(ctx, theirs))
 	return storeFellBehind || revives(theirs, ours)
+}
+
+// hasDiverged reports whether both have gone their own way while the store was down, or had lost its data.
+func (r *replica) hasDiverged(ctx context.Context, ours, theirs *robust.Set) bool {
+	if ours == nil || r.installing || ours.Source() != theirs.Source() || len(missing(ours, theirs)) == 0 {
+		return false
+	}
+	return r.unsaved || r.isMarked(ctx, theirs)
+}
+
+// missing returns the revisions of ours that theirs lacks.
+func missing(ours, theirs *robust.Set) []robust.Revision {
+	known := theirs.Revisions()
+	return slices.DeleteFunc(ours.Revisions(), func(r robust.Revision) bool {
+		return r.Number < known[0].Number || slices.ContainsFunc(known, func(other robust.Revision) bool { return sameRevision(r, other) })
+	})
+}
+
+// withRepairsOf adds ours to theirs, but for those that it has already or has rolled back.
+func withRepairsOf(ours, theirs *robust.Set) *robust.Set {
+	merged := (*core.Set)(theirs)
+	for _, r := range missing(ours, theirs) {
+		if next, err := merged.Replay((*core.Set)(ours), core.Revision{Number: r.Number, Time: r.Time, Reason: r.Reason}); err == nil {
+			merged = next
+		}
+	}
+	return (*robust.Set)(merged)
 }
 
 // refilled is the part that holds a hash of the revision that a process has put into an empty store. A process

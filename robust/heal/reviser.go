@@ -52,6 +52,7 @@ func (r *reviser) repair(ctx context.Context, fresh []sample) {
 			r.watch.noteUnsettled(s)
 		}
 	}
+	r.ask(ctx, fresh, p)
 }
 
 // repairLayout revises the fields that the gathered pages of one layout settle, and reports whether there were any.
@@ -66,6 +67,9 @@ func (r *reviser) repairLayout(ctx context.Context, samples []sample) bool {
 		return false
 	}
 	r.settle(ctx, fields, d)
+	if d.set != nil && d.kind == Repaired {
+		r.report(ctx, d.set, samples)
+	}
 
 	// Pages that made a bad revision would only make it again. They are kept if the model failed, or if more are needed.
 	spent := slices.DeleteFunc(fields, func(field string) bool {

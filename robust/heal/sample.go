@@ -43,6 +43,7 @@ type sample struct {
 	revision int          // under which that was so
 	names    schema.Marks // which tell its layout
 	refused  bool
+	failures []failure // are not stored
 	// telling says that it has known values, or one of a lost field.
 	telling bool
 }
@@ -105,7 +106,7 @@ func lostSample(set *robust.Set, page robust.Page, result robust.Result, lost []
 	found := foundLabels(result)
 	s := newSample(page, found, why, append((*core.Set)(set).Learnt().Unfolded(), read.Streamed)...)
 	s.identity, s.lost, s.revision, s.refused = identify(page.Tree, found), lost, set.Revision(), result.Refusal != ""
-	s.telling = len(only(found, lost)) > 0
+	s.telling, s.failures = len(only(found, lost)) > 0, failuresOf(nil, result.Fields)
 	return s
 }
 

@@ -36,6 +36,10 @@ func (s sample) scrubbed(values ...string) sample {
 		}
 		return text
 	})
+	s.failures = slices.Clone(s.failures)
+	for i, f := range s.failures {
+		s.failures[i].reason = c.text(f.reason)
+	}
 	s.nodes = slices.Clone(s.nodes)
 	// A label may point at an element that is not seen, and then it is wanted all the same.
 	wanted, unseen := nodesOf(s.labels), make([]bool, len(s.nodes)+1)

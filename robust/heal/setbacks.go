@@ -32,7 +32,11 @@ type setback struct {
 
 // open reports whether the field is open to repair just now.
 func (s *setbacks) open(field string) bool {
-	return !slices.ContainsFunc(s.frozen, func(name string) bool { return within(name, field) }) && !s.resting(field)
+	return !s.isFrozen(field) && !s.resting(field)
+}
+
+func (s *setbacks) isFrozen(field string) bool {
+	return slices.ContainsFunc(s.frozen, func(name string) bool { return within(name, field) })
 }
 
 // within reports whether name is that of the field or of one of its cells.

@@ -16,9 +16,9 @@ func Load(ctx context.Context, store Store, name string) (*robust.Set, error) {
 	return robust.Parse(doc)
 }
 
-// Save puts set in the place of whatever is stored under name, and drops the memory and the pages gathered for that.
+// Save puts set in the place of whatever is stored under name, and drops the memory, the gathered pages and the questions of that.
 func Save(ctx context.Context, store Store, name string, set *robust.Set) error {
-	for _, part := range []Part{gatheredPages, remembered, refilled} {
+	for _, part := range []Part{gatheredPages, underReview, remembered, refilled} {
 		if err := put(ctx, store, Key{name, part}, nil); err != nil {
 			return err
 		}
@@ -29,6 +29,11 @@ func Save(ctx context.Context, store Store, name string, set *robust.Set) error 
 // Rollback applies [robust.Set.Rollback] to the stored set, and returns the result.
 // Running healers take it up like any other revision.
 func Rollback(ctx context.Context, store Store, name string, number int) (*robust.Set, error) {
+	return revise(ctx, store, name, func(stored *robust.Set) (*robust.Set, error) { return stored.Rollback(number, now()) })
+}
+
+// revise puts what change makes of the stored set in its place. It calls change again if another writer came first.
+func revise(ctx context.Context, store Store, name string, change func(*robust.Set) (*robust.Set, error)) (*robust.Set, error) {
 	if _, err := Load(ctx, store, name); err != nil { // a missing set would otherwise be reported as a damaged one
 		return nil, err
 	}
@@ -38,7 +43,7 @@ func Rollback(ctx context.Context, store Store, name string, number int) (*robus
 		if err != nil {
 			return nil, err
 		}
-		set, err = stored.Rollback(number, now())
+		set, err = change(stored)
 		if err != nil {
 			return nil, err
 		}

@@ -7,18 +7,14 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"net"
-	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/collyheal/collyheal/robust/unstable"
 
-	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
 	"github.com/collyheal/collyheal/collyext/internal/labelfile"
@@ -28,8 +24,7 @@ import (
 // A labelling is one call of the label subcommand.
 type labelling struct {
 	out, wrappers, url string
-	port               uint16
-	noOpen             bool
+	window             window
 	model              modelChoice
 }
 
@@ -53,8 +48,7 @@ work that is not saved comes back the next time.`,
 	flags.StringVarP(&l.out, "out", "o", "", "the `EXAMPLES` file to write, as YAML, or as JSON if it is named so")
 	flags.StringVar(&l.wrappers, "wrappers", "", "the wrapper `FILE` to write (default: wrappers/NAME.json beside NAME.yaml)")
 	flags.StringVar(&l.url, "url", "", "a `URL` that the files came from, to resolve their links; it is not fetched")
-	flags.Uint16Var(&l.port, "port", 0, "serve on this `PORT` of 127.0.0.1, not on a free one")
-	flags.BoolVar(&l.noOpen, "no-open", false, "print the address, and start no browser")
+	l.window.addFlags(cmd)
 	l.model.addFlags(cmd)
 	return cmd
 }
@@ -91,7 +85,7 @@ func (l *labelling) run(cmd *cobra.Command, sources []string) error {
 		return usageError(cmd, errors.New("there is no page to label"))
 	}
 	session := labeller.New(pages, opts)
-	err = l.serve(ctx, session, cmd.OutOrStdout(), stderr)
+	err = l.window.serve(cmd, "Label", session.Handler)
 	for _, warning := range session.Close() {
 		fmt.Fprintln(stderr, printable(warning))
 	}
@@ -173,25 +167,4 @@ func (l *labelling) read(ctx context.Context, examples []labelfile.Example, sour
 		pages = append(pages, p)
 	}
 	return pages, nil
-}
-
-// serve returns when ctx ends.
-func (l *labelling) serve(ctx context.Context, session *labeller.Session, stdout, stderr io.Writer) error {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", fmt.Sprint("127.0.0.1:", l.port))
-	if err != nil {
-		return err
-	}
-	handler, address := session.Handler(listener.Addr().String())
-	server := &http.Server{Handler: handler, ReadHeaderTimeout: time.Minute}
-	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
-	fmt.Fprintln(stderr, "Label in your browser, and end with Ctrl-C:")
-	fmt.Fprintln(stdout, address)
-	if !l.noOpen {
-		browser.Stdout, browser.Stderr = io.Discard, io.Discard
-		go func() { _ = browser.OpenURL(address) }() // without a browser, the address above will do
-	}
-	if err := server.Serve(listener); ctx.Err() == nil {
-		return err
-	}
-	return nil
 }

@@ -78,6 +78,8 @@ func rootCommand() *cobra.Command {
 		labelCommand(),
 		learnCommand(),
 		extractCommand(),
+		statusCommand(),
+		reviewCommand(),
 		checkCommand(),
 		explainCommand(),
 		discoverCommand(),

@@ -7,6 +7,8 @@ import (
 	"io"
 	"math"
 
+	"github.com/collyheal/collyheal/collyext/internal/review"
+
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
 )
@@ -112,7 +114,7 @@ func plain(page *dom.Tree, v robust.Value) any {
 
 // printJSON writes a value and a line break, with an escape for each character that could
 // steer a terminal: JSON itself asks for that only below U+0020.
-func printJSON[T line | checkup](w io.Writer, value T, indent string) error {
+func printJSON[T line | checkup | standing | review.List | review.Receipt](w io.Writer, value T, indent string) error {
 	var raw bytes.Buffer
 	encoder := json.NewEncoder(&raw)
 	encoder.SetEscapeHTML(false)

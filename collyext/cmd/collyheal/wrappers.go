@@ -24,17 +24,13 @@ type shelf struct {
 }
 
 func openShelf(wrappers string) (shelf, error) {
-	scheme, _, isAddress := strings.Cut(wrappers, "://")
 	switch {
 	case wrappers == "" || wrappers == "-":
 		return shelf{}, errors.New("WRAPPERS must name a file or a set in Redis")
-	case !isAddress:
+	case !strings.Contains(wrappers, "://"):
 		return shelf{store: heal.File(wrappers), name: wrappers, title: wrappers, close: func() {}}, nil
-	case !strings.EqualFold(scheme, "redis") && !strings.EqualFold(scheme, "rediss"):
-		return shelf{}, fmt.Errorf("WRAPPERS is a file or redis://HOST/DB?set=NAME, and cannot be a %s:// address", scheme)
 	}
-	logging.Disable() // the client would log each attempt to connect; its last error says it all
-	store, name, err := redisstore.Open(wrappers)
+	store, name, err := openRedis(wrappers)
 	if err != nil {
 		return shelf{}, err
 	}
@@ -43,6 +39,14 @@ func openShelf(wrappers string) (shelf, error) {
 		return shelf{}, errors.New("the Redis address must name its set, as in redis://localhost/0?set=film")
 	}
 	return shelf{store: store, name: name, title: fmt.Sprintf("set %q in Redis", name), close: func() { store.Close() }}, nil
+}
+
+func openRedis(address string) (store *redisstore.Store, set string, err error) {
+	if scheme, _, _ := strings.Cut(address, "://"); !strings.EqualFold(scheme, "redis") && !strings.EqualFold(scheme, "rediss") {
+		return nil, "", fmt.Errorf("wrappers are in a file or at redis://HOST/DB?set=NAME, and cannot be at a %s:// address", scheme)
+	}
+	logging.Disable() // the client would log each attempt to connect; its last error says it all
+	return redisstore.Open(address)
 }
 
 // load reads the set with its memory, and writes nothing.

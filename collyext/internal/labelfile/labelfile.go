@@ -62,6 +62,16 @@ func Parse(file []byte) (File, error) {
 	return File{Examples: examples, Warnings: r.warnings, Order: r.order, source: r.source, crlf: bytes.Contains(file, []byte("\r\n"))}, nil
 }
 
+// ParseLabel reads one label, as it stands in an examples file.
+func ParseLabel(text []byte) (robust.Label, error) {
+	r := reader{budget: maxExpanded, named: map[string]bool{}}
+	root, err := r.document(text)
+	if err != nil {
+		return robust.Label{}, err
+	}
+	return r.label("value", root, 0)
+}
+
 func (r *reader) file(root *yaml.Node) ([]Example, error) {
 	if root.Kind != yaml.MappingNode {
 		return nil, at(root, `an examples file starts with the key "examples"`)

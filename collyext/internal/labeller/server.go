@@ -22,18 +22,42 @@ const ownPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; conn
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
 // Handler returns the server for a host such as "127.0.0.1:8000", and the one address under which it answers.
-// Another site in the user's browser cannot know that address, and is refused by its Host or Origin besides.
 func (s *Session) Handler(host string) (handler http.Handler, address string) {
-	ui, _ := fs.Sub(embedded, "ui") // the folder is there
-	mux := http.NewServeMux()
-	mux.Handle("GET /", http.FileServerFS(ui))
-	mux.HandleFunc("GET /pages/{page}/frame", s.serveFrame)
+	mux := pageServer("label.html", func(r *http.Request) (Page, error) {
+		number, err := s.pageOf(r)
+		return s.pages[number], err
+	})
 	mux.HandleFunc("GET /pages/{page}/view", answering(s.serveView))
 	mux.HandleFunc("GET /pages/{page}/pick", answering(s.servePick))
 	mux.HandleFunc("GET /pages/{page}/search", answering(s.serveSearch))
 	mux.HandleFunc("POST /edit", answering(s.serveEdit))
 	mux.HandleFunc("POST /save", answering(func(r *http.Request) (receipt, error) { return s.save(r.Context()) }))
+	return guarded(host, mux)
+}
 
+// pageServer serves the window that starts with some file, and the scraped pages for its frame.
+func pageServer(start string, pageOf func(*http.Request) (Page, error)) *http.ServeMux {
+	ui, _ := fs.Sub(embedded, "ui") // the folder is there
+	mux := http.NewServeMux()
+	mux.Handle("GET /", http.FileServerFS(ui))
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, ui, start) })
+	mux.HandleFunc("GET /pages/{page}/frame", func(w http.ResponseWriter, r *http.Request) {
+		p, err := pageOf(r)
+		if err != nil {
+			http.NotFound(w, r)
+			return
+		}
+		loads := r.FormValue("loads") == "true"
+		w.Header().Set("Content-Security-Policy", framePolicy(loads))
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		_ = p.writeFrame(w, loads)
+	})
+	return mux
+}
+
+// guarded puts a server under a secret address. Another site in the user's browser cannot know
+// that address, and is refused by its Host or Origin besides.
+func guarded(host string, mux *http.ServeMux) (handler http.Handler, address string) {
 	token, origin := rand.Text(), "http://"+host
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		given, _, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
@@ -41,7 +65,7 @@ func (s *Session) Handler(host string) (handler http.Handler, address string) {
 		sameOrigin := from == origin || from == "" && r.Method == http.MethodGet
 		hasToken := subtle.ConstantTimeCompare([]byte(given), []byte(token)) == 1
 		if r.Host != host || !sameOrigin || !hasToken {
-			http.Error(w, "Open the address that collyheal label has printed.", http.StatusForbidden)
+			http.Error(w, "Open the address that collyheal has printed.", http.StatusForbidden)
 			return
 		}
 		for key, value := range map[string]string{
@@ -80,18 +104,6 @@ func (s *Session) pageOf(r *http.Request) (int, error) {
 	return number, nil
 }
 
-func (s *Session) serveFrame(w http.ResponseWriter, r *http.Request) {
-	number, err := s.pageOf(r)
-	if err != nil {
-		http.NotFound(w, r)
-		return
-	}
-	loads := r.FormValue("loads") == "true"
-	w.Header().Set("Content-Security-Policy", framePolicy(loads))
-	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	_ = s.pages[number].writeFrame(w, loads)
-}
-
 // serveView waits until there is another version than the one that the browser has.
 func (s *Session) serveView(r *http.Request) (view, error) {
 	number, err := s.pageOf(r)
@@ -120,15 +132,19 @@ func (s *Session) servePick(r *http.Request) (pick, error) {
 	if err != nil {
 		return pick{}, err
 	}
-	p := s.pages[number]
+	found, err := s.pages[number].pickAsked(r)
+	s.mu.Lock()
+	proposer := s.proposer(number)
+	s.mu.Unlock()
+	return proposer.fit(found), err
+}
+
+func (p Page) pickAsked(r *http.Request) (pick, error) {
 	n, err := strconv.Atoi(r.FormValue("node"))
 	if err != nil || n <= 0 || n >= p.Tree.Len() {
 		return pick{}, errors.New("there is no such element")
 	}
-	s.mu.Lock()
-	proposer := s.proposer(number)
-	s.mu.Unlock()
-	return proposer.fit(p.pick(dom.Node(n))), nil
+	return p.pick(dom.Node(n)), nil
 }
 
 type hits struct {

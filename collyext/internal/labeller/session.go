@@ -1,4 +1,5 @@
-// Package labeller serves the page on which "collyheal label" lets a user label pages by pointing.
+// Package labeller serves the page on which "collyheal label" lets a user label pages by pointing,
+// and its sister for "collyheal review" (review.go).
 //
 // All that a user does is an edit of the examples, as the examples file has them. After each, the
 // wrappers are learnt again in the background and tried on every page. The browser holds no work.

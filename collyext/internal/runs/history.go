@@ -23,14 +23,14 @@ func (h History) Total(name string) (sum Field) {
 	return sum
 }
 
-// Latest returns the last run of each job.
-func (h History) Latest() (latest History) {
+// Faults returns what looks wrong with the last run of each job.
+func (h History) Faults() (words []string) {
 	for i, run := range h {
 		if h.isLatest(i) {
-			latest = append(latest, run)
+			words = append(words, run.Faults()...)
 		}
 	}
-	return latest
+	return words
 }
 
 func (h History) isLatest(i int) bool {

@@ -92,7 +92,7 @@ func TestALossIsReportedUntilItEndsOrIsAccepted(t *testing.T) {
 		t.Errorf("the price is back: %s", got)
 	}
 	j.History = j.Accepted()
-	if got := Sentence(j.Latest()[0].Faults()) + j.run(withPrices(0, 20)); got != "" {
+	if got := Sentence(j.Faults()) + j.run(withPrices(0, 20)); got != "" {
 		t.Errorf("the loss was accepted: %s", got)
 	}
 	if j.run(withPrices(0, 5)) == "" {
@@ -252,7 +252,7 @@ func TestStoredRecords(t *testing.T) {
 		t.Errorf("format 1: got %+v: %v", history, err)
 	}
 	history, err = load(t, golden(t, "runs2.json"))
-	if sum := history.Total("price"); err != nil || sum.Currencies["$"] != 70 || sum.Zero != 70 || len(history.Latest()[0].Faults()) != 1 {
+	if sum := history.Total("price"); err != nil || sum.Currencies["$"] != 70 || sum.Zero != 70 || len(history.Faults()) != 1 {
 		t.Errorf("format 2: got %+v: %v", history, err)
 	}
 	if _, err := load(t, first[:40]); !errors.Is(err, heal.ErrDamaged) {

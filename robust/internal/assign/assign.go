@@ -65,16 +65,20 @@ type Labels map[string]Label
 // Pages labels some pages of one layout with those of the wanted fields that are clear.
 // It returns nil if the pages may well be of another kind, such as block pages.
 func Pages(site *layout.Site, pages []*page.Page, opts Options) []Labels {
-	var sheets []sheet
-	for _, p := range pages {
-		sheets = append(sheets, wholePage(p, decide.Hear(site, p, opts.Decide)))
-	}
-	t := newTable(&opts, nil, sheets)
+	t := pagesTable(site, pages, &opts)
 	answers := t.answers(func(f *schema.Field) bool { return slices.Contains(opts.Wanted, f.Name) })
 	if !t.isOfSite(site, answers) {
 		return nil
 	}
 	return t.labels(answers, func(a *answer) bool { return a.isSettled })
+}
+
+func pagesTable(site *layout.Site, pages []*page.Page, opts *Options) *table {
+	var sheets []sheet
+	for _, p := range pages {
+		sheets = append(sheets, wholePage(p, decide.Hear(site, p, opts.Decide)))
+	}
+	return newTable(opts, nil, sheets)
 }
 
 // An answer is what is known of one field in each scope of a table.
@@ -85,6 +89,8 @@ type answer struct {
 	open []int
 	// isLost says that it has been healed or has failed in some of those, and isSettled that a column has been found for them.
 	isLost, isSettled bool
+	// isRuled says that a user has forbidden a search for it.
+	isRuled bool
 	// isKnown says that values which it is known to have bear that column out.
 	isKnown bool
 	// lead is that column's chance.
@@ -103,7 +109,7 @@ func (t *table) answers(isWanted func(*schema.Field) bool) (answers []*answer) {
 		a := t.asDecided(number)
 		answers = append(answers, a)
 		switch {
-		case !a.isLost || !isWanted(f):
+		case !a.isLost || a.isRuled || !isWanted(f):
 		case len(f.CellNames()) > 0:
 			t.settleRows(number, a)
 		default:
@@ -125,6 +131,7 @@ func (t *table) asDecided(field int) *answer {
 		} else {
 			a.isLost = true
 		}
+		a.isRuled = a.isRuled || o.Ruled
 		if !o.Found() || !isSure || o.Contest != nil {
 			a.open = append(a.open, i)
 		}

@@ -55,12 +55,6 @@ func (t *table) settleRows(field int, a *answer) {
 // Last come the whole pages for a field that is one container, which can then be found around its cells.
 func (c *Contest) likelyRows() []*Column {
 	t := c.table
-	decided := t.newColumn(read.Reader{Element: true})
-	for _, i := range c.answer.open {
-		if o := t.outcome(c.number, i); o.Found() {
-			decided.cells[i], decided.run = o.Items, o.Run()
-		}
-	}
 	polls := c.poll(nil)
 	proposed := t.proposedColumns(polls)
 	support := map[*Column]float64{}
@@ -69,12 +63,22 @@ func (c *Contest) likelyRows() []*Column {
 		support[rows] = f.fill * (f.odds + maxOdds)
 	}
 	slices.SortStableFunc(proposed, func(a, b *Column) int { return cmp.Compare(support[b], support[a]) })
-	all := distinct(slices.Insert(proposed, 0, decided))
+	all := distinct(slices.Insert(proposed, 0, c.decidedRows()))
 	all = all[:min(len(all), 1+maxTriedRows)]
 	if c.search().Single() {
 		all = append(all, c.wholeScopes())
 	}
 	return all
+}
+
+func (c *Contest) decidedRows() *Column {
+	decided := c.table.newColumn(read.Reader{Element: true})
+	for _, i := range c.answer.open {
+		if o := c.table.outcome(c.number, i); o.Found() {
+			decided.cells[i], decided.run = o.Items, o.Run()
+		}
+	}
+	return decided
 }
 
 // wholeScopes returns a column of the open scopes themselves or, for pages, their bodies.

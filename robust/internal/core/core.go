@@ -19,7 +19,6 @@ type Set struct {
 // New returns the first revision of a set.
 func New(fields []*schema.Field, layouts []*layout.Layout) *Set {
 	return open(file{
-		Format:    format,
 		Revisions: []Revision{{Number: 1, Reason: "learnt from examples"}},
 		Fields:    fields,
 		Layouts:   layouts,
@@ -27,7 +26,12 @@ func New(fields []*schema.Field, layouts []*layout.Layout) *Set {
 }
 
 func open(f file) *Set {
+	f.Format = plainFormat
+	if len(f.Rulings) > 0 {
+		f.Format = format
+	}
 	learnt := layout.NewSite(schema.InUse(f.Fields), f.Layouts)
+	learnt.Rulings = f.Rulings
 	return &Set{file: f, learnt: learnt, informed: learnt, memory: &Memory{}}
 }
 

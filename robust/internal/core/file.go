@@ -14,8 +14,12 @@ import (
 	"github.com/collyheal/collyheal/robust/internal/schema"
 )
 
-// format is the version of the wrapper file. Each version has a golden file in testdata.
-const format = 3
+// format is the latest version of the wrapper file. Each version has a golden file in testdata.
+// A file without rulings is written in plainFormat, which more releases read.
+const (
+	format      = 4
+	plainFormat = 3
+)
 
 // MaxNesting bounds records within records.
 const MaxNesting = 8
@@ -35,6 +39,7 @@ type file struct {
 	Source    string           `json:"source,omitempty"`
 	Revisions []Revision       `json:"revisions"`
 	Rejected  []rejection      `json:"rejected,omitempty"`
+	Rulings   []layout.Ruling  `json:"rulings,omitempty"`
 	Fields    []*schema.Field  `json:"fields"`
 	Layouts   []*layout.Layout `json:"templates"`
 }
@@ -99,10 +104,13 @@ func Parse(data []byte) (*Set, error) {
 	case f.Format < 1, len(f.Revisions) == 0, len(f.Fields) == 0, len(f.Layouts) == 0, slices.Contains(f.Layouts, nil):
 		return nil, fmt.Errorf("%w: it lacks its format, revisions, fields or templates", ErrDamaged)
 	}
+	if slices.ContainsFunc(f.Rulings, func(r layout.Ruling) bool { return r.Is != layout.Gone && r.Is != layout.Mistaken }) {
+		return nil, fmt.Errorf("%w: a ruling is neither %q nor %q", ErrDamaged, layout.Gone, layout.Mistaken)
+	}
 	if err := checkFields(f.Fields, 1); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
 	}
-	if f.Format < format {
+	if f.Format < plainFormat {
 		f.upgrade()
 	}
 	return open(f), nil
@@ -110,7 +118,6 @@ func Parse(data []byte) (*Set, error) {
 
 // upgrade begins the counts of an earlier format from what it holds.
 func (f *file) upgrade() {
-	f.Format = format
 	schema.Upgrade(f.Fields)
 	for _, l := range f.Layouts {
 		l.Upgrade()

@@ -2,6 +2,9 @@ package core
 
 import (
 	"slices"
+	"time"
+
+	"github.com/collyheal/collyheal/robust/internal/memory"
 
 	"github.com/collyheal/collyheal/robust/internal/schema"
 )
@@ -63,6 +66,13 @@ func (s *Set) KnownAt(address string) map[string][]schema.Seen {
 		}
 	}
 	return known
+}
+
+// HasRead reports whether the crawl has surely read a field at an address, after some time.
+func (s *Set) HasRead(field, address string, after time.Time) bool {
+	return address != "" && slices.ContainsFunc(s.memory.site.Visits, func(v *memory.Visit) bool {
+		return v.URL == address && v.Time.After(after) && v.Fields[field].HasValue()
+	})
 }
 
 // recentPages is how many of the memory's addresses are offered for a repair.

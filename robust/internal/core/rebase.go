@@ -40,6 +40,7 @@ func (s *Set) Rebase(learnt *Set, keeps func(field string, v *schema.Variant) bo
 	repaired := slices.DeleteFunc(slices.Clone(s.file.Layouts), func(l *layout.Layout) bool { return l.ID == 1 })
 	next.Layouts = slices.Concat(repaired, next.Layouts)
 	next.Revisions, next.Rejected = slices.Clone(s.file.Revisions), slices.Clone(s.file.Rejected)
+	next.Rulings = slices.Clone(s.file.Rulings)
 	return s.commit(next, "labelled again", at).WithMemory(&Memory{}), dropped
 }
 

@@ -88,9 +88,10 @@ func (f *file) put(field *schema.Field) {
 
 func byName(a, b *schema.Field) int { return strings.Compare(a.Name, b.Name) }
 
-// holds reports whether any variant of the numbered revision is left.
+// holds reports whether any variant or ruling of the numbered revision is left.
 func (f *file) holds(number int) bool {
-	return slices.ContainsFunc(f.Fields, func(field *schema.Field) bool {
+	hasRuling := slices.ContainsFunc(f.Rulings, func(r layout.Ruling) bool { return r.Revision == number })
+	return hasRuling || slices.ContainsFunc(f.Fields, func(field *schema.Field) bool {
 		return slices.ContainsFunc(field.Variants, func(v *schema.Variant) bool { return v.Revision == number })
 	})
 }
@@ -138,22 +139,54 @@ func (s *Set) Rollback(number int, at time.Time) (*Set, error) {
 	case !next.holds(number):
 		return nil, fmt.Errorf("revision %d has no wrappers in the set", number)
 	}
-	for _, f := range next.Fields {
-		for _, v := range f.Variants {
-			if v.Revision == number {
-				next.Rejected = append(next.Rejected, rejection{f.Name, v.Mark()})
-			}
-		}
-		f.Variants = slices.DeleteFunc(f.Variants, func(v *schema.Variant) bool { return v.Revision == number })
+	for _, f := range s.file.Fields {
+		next.withdraw(number, []string{f.Name})
 	}
-	next.Fields = slices.DeleteFunc(next.Fields, func(f *schema.Field) bool { return len(f.Variants) == 0 })
-	next.Rejected = last(next.Rejected, maxRejected)
-	for i, r := range next.Revisions {
-		if r.Number == number {
-			next.Revisions[i].RolledBack = true
-		}
-	}
+	next.Rulings = slices.DeleteFunc(next.Rulings, func(r layout.Ruling) bool { return r.Revision == number })
+	next.markIfUndone(number)
 	return s.commit(next, fmt.Sprintf("revision %d was rolled back", number), at), nil
+}
+
+// withdraw takes out what the numbered revision has for a field, or for one of its cells. It is not taken again.
+func (f *file) withdraw(number int, path []string) {
+	i, known := slices.BinarySearchFunc(f.Fields, &schema.Field{Name: path[0]}, byName)
+	if !known {
+		return
+	}
+	field := f.Fields[i]
+	field.Variants = slices.DeleteFunc(field.Variants, func(v *schema.Variant) bool {
+		if v.Revision != number {
+			return false
+		}
+		f.Rejected = last(append(f.Rejected, rejection{field.Name, v.Mark()}), maxRejected)
+		v.Cells = slices.DeleteFunc(v.Cells, func(cell *schema.Field) bool { return len(path) == 1 || cell.Name == path[1] })
+		return len(v.Cells) == 0
+	})
+	if len(field.Variants) == 0 {
+		f.Fields = slices.Delete(f.Fields, i, i+1)
+	}
+}
+
+func (f *file) markIfUndone(number int) {
+	for i, r := range f.Revisions {
+		if r.Number == number {
+			f.Revisions[i].RolledBack = !f.holds(number)
+		}
+	}
+}
+
+// Replay returns the set with a repair that was made to another copy of it.
+func (s *Set) Replay(other *Set, r Revision) (*Set, error) {
+	fields := slices.DeleteFunc(cloneFields(other.file.Fields), func(f *schema.Field) bool {
+		f.Variants = slices.DeleteFunc(f.Variants, func(v *schema.Variant) bool { return v.Revision != r.Number })
+		hasOtherKind := slices.ContainsFunc(s.file.Fields, func(own *schema.Field) bool { return own.Name == f.Name && own.Kind != f.Kind })
+		return len(f.Variants) == 0 || hasOtherKind
+	})
+	i := slices.IndexFunc(other.file.Layouts, func(l *layout.Layout) bool { return l.ID == r.Number })
+	if i < 0 {
+		return nil, ErrNothingNew
+	}
+	return s.add(fields, *other.file.Layouts[i], r.Reason, r.Time)
 }
 
 func last[T any](all []T, n int) []T { return all[max(0, len(all)-n):] }
@@ -201,6 +234,7 @@ func (f *file) clone() file {
 	next.Layouts = slices.Clone(f.Layouts)
 	next.Revisions = slices.Clone(f.Revisions)
 	next.Rejected = slices.Clone(f.Rejected)
+	next.Rulings = slices.Clone(f.Rulings)
 	return next
 }
 

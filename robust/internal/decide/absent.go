@@ -184,7 +184,7 @@ func (d *decider) isAbsent(c *contest, all []*task) bool {
 // maySucceed reports whether an entry has the field's place, its label or its columns, or is plausible and new in its gap.
 func maySucceed(s *candidate.Search, e *score.Entry) bool {
 	c := e.Copies[0]
-	if !c.Channel.InPage() || e.Taken() {
+	if !c.Channel.InPage() || e.Taken() || !s.HasCells() && read.IsSymbol(e.Items[0].Text) {
 		return false
 	}
 	isLabelled := e.Labelled() && !e.Spent() && s.Profile.IsSure(s.LookOf(c)) && (s.InRows() || !s.InOtherPlace(c))

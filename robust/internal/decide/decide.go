@@ -61,6 +61,8 @@ type Outcome struct {
 	Reason  string
 	// Doubted is a text in the field's place whose setting says that it may mean something else.
 	Doubted string
+	// Ruled says that a user has forbidden a search for it.
+	Ruled bool
 	// Contest is the one that decided it. Where there was none, Pass says how the value was accepted.
 	Contest *score.Contest
 	Pass    score.Pass
@@ -140,6 +142,7 @@ func (d *decider) decide(fields []*schema.Field, parent []string, scopes []expr.
 			InNewRows: parent != nil && !slices.ContainsFunc(scopes, isKnown),
 		}}
 		t.outcomes = d.checkAll(&t.query, given)
+		d.obey(t)
 		tasks[i] = t
 	}
 	if !d.opts.PrimaryOnly {

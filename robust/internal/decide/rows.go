@@ -69,7 +69,7 @@ func (d *decider) fillRows(t *task, given []map[string]Given) {
 func hasVanished(list *task, variant *schema.Variant, column *task) bool {
 	q, cell := &list.query, column.query.Field
 	// A crawler's own selectors may well match nothing, and are judged by their own history.
-	if q.InRows() || cell.Kind == schema.Elements || slices.ContainsFunc(column.outcomes, func(o Outcome) bool { return o.Status != Absent }) {
+	if q.InRows() || cell.Kind == schema.Elements || slices.ContainsFunc(column.outcomes, func(o Outcome) bool { return o.Status != Absent || o.Ruled }) {
 		return false
 	}
 	isLearnt := slices.ContainsFunc(variant.Cells, func(other *schema.Field) bool { return other.Name == cell.Name })

@@ -11,6 +11,8 @@ import (
 type Site struct {
 	Fields  []*schema.Field `json:"fields"`
 	Layouts []*Layout       `json:"templates"`
+	// Rulings has the latest last.
+	Rulings []Ruling `json:"-"`
 	// Histories has one for each field, by name.
 	Histories map[string]*History `json:"-"`
 }

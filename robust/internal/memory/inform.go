@@ -18,7 +18,7 @@ func (s *Site) Inform(learnt *layout.Site) *layout.Site {
 	if len(s.Visits) == 0 {
 		return learnt
 	}
-	informed := &layout.Site{Layouts: s.layouts(learnt.Layouts), Histories: map[string]*layout.History{}}
+	informed := &layout.Site{Layouts: s.layouts(learnt.Layouts), Rulings: learnt.Rulings, Histories: map[string]*layout.History{}}
 	others := map[uint64]schema.Marks{} // most fields were found on the same visits
 	for _, f := range learnt.Fields {
 		wider := *f

@@ -45,13 +45,16 @@ func Labels(set *robust.Set, pages []robust.Page, fields []string, validate func
 	inner := (*core.Set)(set)
 	opts := assign.Defaults(robust.DefaultMinConfidence)
 	opts.Past, opts.Wanted, opts.Decide.Validate = inner.Past, fields, validate
-	var surveyed []*page.Page
-	for _, p := range pages {
-		surveyed = append(surveyed, page.New(read.NewPage(p.Tree, p.URL)))
-	}
 	var all []robust.Labels
-	for _, labels := range assign.Pages(inner.Informed(), surveyed, opts) {
+	for _, labels := range assign.Pages(inner.Informed(), surveyed(pages), opts) {
 		all = append(all, labelsOf(inner.Informed().Fields, labels))
+	}
+	return all
+}
+
+func surveyed(pages []robust.Page) (all []*page.Page) {
+	for _, p := range pages {
+		all = append(all, page.New(read.NewPage(p.Tree, p.URL)))
 	}
 	return all
 }

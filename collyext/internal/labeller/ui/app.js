@@ -7,10 +7,11 @@ import * as fields from './fields.js';
 import * as finder from './finder.js';
 import * as frame from './frame.js';
 import * as header from './header.js';
+import * as marks from './marks.js';
 import * as notes from './notes.js';
 import * as picker from './picker.js';
 import * as saving from './saving.js';
-import { onUpdate, state } from './state.js';
+import { onUpdate, state, update } from './state.js';
 import * as table from './table.js';
 
 function draw() {
@@ -20,7 +21,7 @@ function draw() {
   header.draw(view);
   fields.draw(view);
   table.draw(view);
-  frame.draw(view);
+  marks.draw(view);
   picker.draw();
   const isSettled = state.reading && !view.progress && !state.waiting;
   document.body.dataset.shown = isSettled ? `${state.page} ${view.version}` : '';
@@ -57,6 +58,6 @@ function onKey(event) {
 document.onkeydown = onKey;
 ignoreDoubleClicks();
 onUpdate(unlessPressed(draw));
-frame.listen({ onPoint: (node, selected) => { finder.close(); picker.pickAt(node, selected); }, onKey });
+frame.listen({ onPoint: (node, selected) => { finder.close(); picker.pickAt(node, selected); }, onKey, onReady: () => update({}) });
 for (const part of [header, picker, finder, saving, table]) part.listen();
 watch();

@@ -2,7 +2,6 @@
 // The scraped page: what the user points at in it, and what is marked on it. It runs no script of its own.
 
 import { byId, colourCount, colourOf } from './elements.js';
-import { state, update } from './state.js';
 
 const frame = byId('frame', HTMLIFrameElement);
 
@@ -10,10 +9,6 @@ const frame = byId('frame', HTMLIFrameElement);
 const shown = {
   /** @type {Map<number, Element>} */
   elements: new Map(),
-  /** @type {import('./server.js').Reading?} */
-  reading: null,
-  /** @type {Element[]} */
-  marked: [],
   /** @type {Element[]} */
   chosen: [],
 };
@@ -23,6 +18,7 @@ const handlers = {
   onPoint: () => {},
   /** @type {(event: KeyboardEvent) => void} */
   onKey: () => {},
+  onReady: () => {},
 };
 
 const markStyles = [
@@ -37,33 +33,19 @@ const markStyles = [
 /** @type {(element: Element | null | undefined) => number} */
 const numberOf = (element) => Number(element?.closest('[data-collyheal]')?.getAttribute('data-collyheal') ?? 0);
 
-/** @param {typeof handlers} wanted */
+/** @param {Partial<typeof handlers>} wanted */
 export const listen = (wanted) => Object.assign(handlers, wanted);
 
-/** Reports whether the page's styles and pictures are to be loaded. @param {import('./server.js').View} view */
-export function mayLoad(view) {
-  const page = view.pages[state.page];
-  return page.located && (state.wantsLoads ?? page.fetched);
-}
-
-/** @param {import('./server.js').View} view */
-export function draw(view) {
-  const address = `pages/${state.page}/frame?loads=${mayLoad(view)}`;
+/** Goes to a page, unless that is shown already. @param {string} address @returns {boolean} whether it can be used yet */
+export function show(address) {
   if (frame.dataset.wanted !== address) load(address);
-  const { reading, target } = state;
-  if (!frame.dataset.ready || !reading) return;
-  if (shown.reading !== reading) mark(view, reading);
-  if (state.reveals && target) {
-    const marks = reading.marks[target.field];
-    state.reveals = false;
-    reveal(target.row ?? marks?.rows?.[0] ?? marks?.values?.[0] ?? 0);
-  }
+  return Boolean(frame.dataset.ready);
 }
 
 /** A page can be used as soon as it is parsed, while its pictures still load. @param {string} address */
 function load(address) {
   const old = frame.contentDocument;
-  Object.assign(shown, { elements: new Map(), reading: null, marked: [], chosen: [] });
+  Object.assign(shown, { elements: new Map(), chosen: [] });
   Object.assign(frame.dataset, { ready: '', wanted: address });
   frame.contentWindow?.location.replace(new URL(address, location.href));
   const poll = () => {
@@ -83,7 +65,7 @@ function attach(page, address) {
   page.addEventListener('click', (event) => point(page, beneath(page, event)), true);
   page.addEventListener('keydown', handlers.onKey, true);
   frame.dataset.ready = address;
-  update({});
+  handlers.onReady();
 }
 
 /** Looks through the blank layers that cover many a card. @param {Document} page @param {MouseEvent} event @returns {Element} */
@@ -110,24 +92,10 @@ function point(page, target) {
 }
 
 /** @param {number[]?} nodes @param {string} attribute @param {string} value @returns {Element[]} */
-function setOn(nodes, attribute, value) {
+export function setOn(nodes, attribute, value) {
   const elements = (nodes ?? []).flatMap((node) => shown.elements.get(node) ?? []);
   for (const element of elements) element.setAttribute(attribute, value);
   return elements;
-}
-
-/** @param {import('./server.js').View} view @param {import('./server.js').Reading} reading */
-function mark(view, reading) {
-  for (const element of shown.marked) {
-    element.removeAttribute('data-collyheal-value');
-    element.removeAttribute('data-collyheal-row');
-  }
-  shown.reading = reading;
-  shown.marked = (view.fields ?? []).flatMap((field, i) => {
-    const { values, rows } = reading.marks[field.name] ?? { values: null, rows: null };
-    const colour = String(i % colourCount);
-    return [...setOn(values, 'data-collyheal-value', colour), ...setOn(rows, 'data-collyheal-row', colour)];
-  });
 }
 
 /** Outlines some elements, in the place of any others. @param {number[]} nodes */

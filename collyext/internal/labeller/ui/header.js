@@ -3,7 +3,7 @@
 
 import { aim, edit } from './actions.js';
 import { byId, shortName } from './elements.js';
-import * as frame from './frame.js';
+import { mayLoad } from './marks.js';
 import { state, update } from './state.js';
 
 const pages = byId('pages', HTMLSelectElement);
@@ -27,7 +27,7 @@ export function draw(view) {
   byId('undo', HTMLButtonElement).disabled = !view.canUndo;
   byId('redo', HTMLButtonElement).disabled = !view.canRedo;
   loads.disabled = !view.pages[state.page].located;
-  loads.checked = frame.mayLoad(view);
+  loads.checked = mayLoad(view);
   byId('loads-label', HTMLLabelElement).title = loads.disabled ? 'The page’s address is not known: give it with --url.' : 'This asks the site for them.';
 }
 

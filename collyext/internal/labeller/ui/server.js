@@ -23,7 +23,7 @@
 export class Clash extends Error {}
 
 /** @template T @param {string} path @param {RequestInit} [init] @returns {Promise<T>} */
-async function call(path, init) {
+export async function call(path, init) {
   const response = await fetch(path, init).catch((/** @type {Error} */ error) => {
     throw error.name === 'AbortError' ? error : new Error('The command has ended. Run it again: your work will be there.');
   });
