@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 
@@ -148,6 +149,10 @@ func (q *question) answer(ctx context.Context, a Answer) (Matter, error) {
 			return Matter{}, err
 		}
 		learnt, err := q.learn(ctx, examples)
+		if errors.Is(err, robust.ErrContradiction) { // a column's gap may be a value that is marked up apart
+			examples = withoutAbsences(examples)
+			learnt, err = q.learn(ctx, examples)
+		}
 		if err != nil {
 			return Matter{}, err
 		}
@@ -188,6 +193,13 @@ func (q *question) learn(ctx context.Context, examples []robust.Example) (learnt
 		return nil, fmt.Errorf("that is not the kind of value that %q has", nameOf(q.Field))
 	}
 	return learnt, nil
+}
+
+func withoutAbsences(examples []robust.Example) []robust.Example {
+	for _, e := range examples {
+		maps.DeleteFunc(e.Labels, func(_ string, l robust.Label) bool { return recall.IsBlank(l) })
+	}
+	return examples
 }
 
 // readsBack returns an error unless a set reads a field as it was labelled on most pages, and differently on none.
@@ -231,6 +243,9 @@ func (q *question) examples(a Answer) (examples []robust.Example, err error) {
 	case i >= 0:
 		for page, labels := range q.choices[i].Labels {
 			examples[page].Labels = labels
+		}
+		if f := fieldAt(q.set, q.Field); f != nil && !f.Optional() {
+			examples = withoutAbsences(examples)
 		}
 	case a.Value == nil:
 		return nil, fmt.Errorf("it has no column %q: its pages may have changed, so list it again", a.Column)

@@ -43,6 +43,8 @@ type entry struct {
 	// Dismissed says that a question is not to be asked, and Answer is the revision that has answered it.
 	Dismissed bool `json:"dismissed,omitempty"`
 	Answer    int  `json:"answer,omitempty"`
+	// Misses are the pages on which the field has failed since that answer.
+	Misses []identity `json:"misses,omitempty"`
 
 	pages []sample
 }
@@ -112,23 +114,28 @@ func (d *docket) ask(set *robust.Set, f failure, on sample) *entry {
 		i = len(d.entries) - 1
 	}
 	e := &d.entries[i]
+	if e.Answer != 0 && !slices.Contains(e.Misses, on.identity) {
+		e.Misses = append(slices.Clip(e.Misses), on.identity)
+	}
 	switch {
 	case e.pages == nil, e.hasOutlivedAnswer(set):
 		*e = newEntry(set, [][]string{f.field}, []sample{on})
 		e.Field, e.Reason = f.field, f.reason
-	case len(e.pages) < keptPages && e.isOpen() && !slices.ContainsFunc(e.pages, on.sameItem):
+	case e.isOpen() && len(e.pages) < keptPages && !slices.ContainsFunc(e.pages, on.sameItem):
 		e.pages = append(slices.Clip(e.pages), on)
-	}
-	if time.Since(e.Seen) > 24*time.Hour { // which spares a write for each page
+	case e.Answer == 0 && time.Since(e.Seen) > 24*time.Hour: // which spares a write for each page
 		e.Seen = now()
 	}
 	return e
 }
 
-// hasOutlivedAnswer is for a question whose field has failed again. Its answer did not do for that page or, if the set
-// still lacks it after a while, has been lost, as when the wrapper file was not committed.
+// hasOutlivedAnswer reports whether a question is to be asked anew, since its field has failed again: on several
+// pages, or under a set that has lacked the answer for a while, as when the wrapper file was not committed.
 func (e entry) hasOutlivedAnswer(set *robust.Set) bool {
-	return e.Answer != 0 && (set.Revision() >= e.Answer || time.Since(e.Seen) > time.Minute)
+	if set.Revision() < e.Answer {
+		return time.Since(e.Seen) > time.Minute
+	}
+	return len(e.Misses) >= quorum
 }
 
 // report notes the latest revision of a set, which was learnt from some pages.
@@ -162,24 +169,24 @@ func (e entry) stands(set *robust.Set) bool {
 	return (*core.Set)(set).Holds(e.Revision) && slices.ContainsFunc(set.Revisions(), isOurs)
 }
 
-// reviewed returns a question with only those pages on which it is still open.
+// reviewed returns a question without its pages if it is no longer open on any. Until then they keep their numbers.
 func (e entry) reviewed(set *robust.Set, read reader) entry {
 	inner := (*core.Set)(set)
-	if e.Answer != 0 && (set.Revision() < e.Answer || inner.Holds(e.Answer)) {
-		if time.Since(e.Seen) > undoPeriod {
-			e.pages = nil
-		}
-		return e
-	}
-	e.pages = slices.DeleteFunc(slices.Clone(e.pages), func(s sample) bool {
-		hasRecovered := len(e.Field) == 1 && inner.HasRead(e.Field[0], s.url, s.time)
-		if hasRecovered || e.Revision == set.Revision() {
-			return hasRecovered
+	isOpenOn := func(s sample) bool {
+		if len(e.Field) == 1 && inner.HasRead(e.Field[0], s.url, s.time) {
+			return false
 		}
 		isThis := func(f failure) bool { return slices.Equal(f.field, e.Field) }
-		return !slices.ContainsFunc(failuresOf(nil, read(set, s.page()).Fields), isThis)
-	})
-	e.Revision, e.Answer = set.Revision(), 0
+		return e.Revision >= set.Revision() || slices.ContainsFunc(failuresOf(nil, read(set, s.page()).Fields), isThis)
+	}
+	isAnswered := e.Answer != 0 && (set.Revision() < e.Answer || inner.Holds(e.Answer))
+	switch {
+	case isAnswered && time.Since(e.Seen) < undoPeriod:
+	case isAnswered, !slices.ContainsFunc(e.pages, isOpenOn):
+		e.pages = nil
+	default:
+		e.Revision, e.Answer, e.Misses = set.Revision(), 0, nil
+	}
 	return e
 }
 

@@ -89,7 +89,7 @@ type answer struct {
 	open []int
 	// isLost says that it has been healed or has failed in some of those, and isSettled that a column has been found for them.
 	isLost, isSettled bool
-	// isRuled says that a user has forbidden a search for it.
+	// isRuled says that a user has had the last word on it.
 	isRuled bool
 	// isKnown says that values which it is known to have bear that column out.
 	isKnown bool

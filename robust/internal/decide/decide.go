@@ -61,7 +61,7 @@ type Outcome struct {
 	Reason  string
 	// Doubted is a text in the field's place whose setting says that it may mean something else.
 	Doubted string
-	// Ruled says that a user has forbidden a search for it.
+	// Ruled says that it is a user's ruling.
 	Ruled bool
 	// Contest is the one that decided it. Where there was none, Pass says how the value was accepted.
 	Contest *score.Contest
@@ -142,7 +142,9 @@ func (d *decider) decide(fields []*schema.Field, parent []string, scopes []expr.
 			InNewRows: parent != nil && !slices.ContainsFunc(scopes, isKnown),
 		}}
 		t.outcomes = d.checkAll(&t.query, given)
-		d.obey(t)
+		if d.forbidsSearch(t) {
+			d.obey(t)
+		}
 		tasks[i] = t
 	}
 	if !d.opts.PrimaryOnly {
@@ -152,6 +154,7 @@ func (d *decider) decide(fields []*schema.Field, parent []string, scopes []expr.
 		d.holdContests(tasks, round == maxRounds-1)
 	}
 	for _, t := range tasks {
+		d.obey(t)
 		d.fillRows(t, given)
 	}
 	return tasks

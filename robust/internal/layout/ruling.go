@@ -18,9 +18,9 @@ type Ruling struct {
 // A Fate is what a user has said of a field.
 type Fate string
 
-// The fates. Under either, the field is no longer searched for.
+// The fates.
 const (
-	Gone     Fate = "gone"     // where no wrapper reads it, it is absent
+	Gone     Fate = "gone"     // where it is not found, it is absent
 	Mistaken Fate = "mistaken" // healing has taken something else for it, so only a primary is believed
 )
 
