@@ -1,11 +1,18 @@
 package collyext_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"net/http"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/gocolly/colly/v2"
 
 	"github.com/collyheal/collyheal/collyext"
 	"github.com/collyheal/collyheal/robust/heal"
@@ -120,4 +127,153 @@ func TestADamagedRecordIsReportedAndBegunAfresh(t *testing.T) {
 	same(t, nil, store.Swap(t.Context(), heal.Key{Name: "book", Part: "runs"}, nil, []byte("{")))
 	same(t, 1, len(night(t, s, store, 1, 3).errs))
 	night(t, s, store, 4, 6).wantQuiet()
+}
+
+func wantVerdict(t *testing.T, c *crawl, want string) {
+	t.Helper()
+	err := c.h.Verdict(t.Context())
+	if want == "" && err != nil || want != "" && (!errors.Is(err, collyext.ErrSuspectRun) || !strings.Contains(err.Error(), want)) {
+		t.Errorf("the verdict is %v, want %q", err, want)
+	}
+}
+
+func prices(to string) func(string) string {
+	return func(page string) string { return regexp.MustCompile(`(\d+),50 €`).ReplaceAllString(page, to) }
+}
+
+// The ways in for a crawler that keeps its own selectors.
+var existingCrawlers = map[string]func(*crawl){
+	"Protect": func(c *crawl) {
+		c.h.Protect("book", nil)
+		c.c.OnHTML("div.book", func(e *colly.HTMLElement) { e.ChildText(".price") })
+	},
+	"Pages": func(c *crawl) {
+		c.h.Pages("book", nil).OnHTML("div.book", func(e *collyext.HTMLElement) { e.ChildText(".price") })
+	},
+}
+
+func TestTheVerdictLooksAtAnExistingCrawlersValues(t *testing.T) {
+	for name, register := range existingCrawlers {
+		for to, want := range map[string]string{"$1,90 €": "", "0,00 €": "was zero", " ": "was blank", "$1,50 kr": "was in kr", "${1}50 €": "had amounts of about"} {
+			t.Run(name+"/"+to, func(t *testing.T) {
+				s, store := newSite(t), heal.Memory()
+				for _, want := range []string{"", "", want} {
+					c := newCrawl(t, s, collyext.WithStore(store))
+					register(c)
+					if want != "" {
+						s.change(prices(to))
+					}
+					c.visit("book", 1, 20)
+					wantVerdict(t, c, want)
+				}
+			})
+		}
+	}
+}
+
+func TestFailedRequestsCount(t *testing.T) {
+	for name, register := range existingCrawlers {
+		t.Run(name, func(t *testing.T) {
+			s := newSite(t)
+			s.HandleFunc("/cut", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
+			c := newCrawl(t, s)
+			register(c)
+			register(c)
+			for range 6 {
+				_ = c.c.Visit(s.URL + "/cut")
+			}
+			c.visit("book", 1, 3)
+			wantVerdict(t, c, "6 of ")
+		})
+	}
+}
+
+func TestALossUnderProtectNeverBecomesNormal(t *testing.T) {
+	s, store := newSite(t), heal.Memory()
+	for n := range 45 {
+		c, want := newCrawl(t, s, collyext.WithStore(store)), ""
+		if n >= 2 {
+			s.change(without(`<span class="price">.*?</span>`))
+			want = "span.price"
+		}
+		existingCrawlers["Protect"](c)
+		c.visit("book", 1, 12)
+		wantVerdict(t, c, want)
+	}
+}
+
+// A brokenStore keeps no runs.
+type brokenStore struct{ heal.Store }
+
+func (s brokenStore) Swap(ctx context.Context, key heal.Key, old, next []byte) error {
+	if key.Part == "runs" {
+		return fs.ErrPermission
+	}
+	return s.Store.Swap(ctx, key, old, next)
+}
+
+func TestNoCleanVerdictWithoutTheRecordOfRuns(t *testing.T) {
+	s, store := newSite(t), heal.Memory()
+	wantVerdict(t, night(t, s, brokenStore{store}, 1, 6), "could not be read or saved: permission denied")
+	same(t, nil, store.Swap(t.Context(), heal.Key{Name: "book", Part: "runs"}, nil, []byte("{")))
+	wantVerdict(t, night(t, s, store, 1, 6), "the record of earlier runs is damaged")
+	wantVerdict(t, night(t, s, store, 1, 6), "")
+}
+
+func TestAFleetGetsOneVerdict(t *testing.T) {
+	s, store := newSite(t), heal.Memory()
+	fleet := func(day string, workers int) *crawl {
+		for n := range workers {
+			night(t, s, store, 1+6*n, 6+6*n, collyext.WithRun(day))
+		}
+		return night(t, s, store, 1, 0, collyext.WithRun(day)) // it reads no page
+	}
+	wantVerdict(t, fleet("Monday", 4), "")
+	wantVerdict(t, fleet("Tuesday", 4), "")
+	wantVerdict(t, fleet("Wednesday", 1), "6 pages were read (usually 24)")
+}
+
+func TestAFloorMustNameASet(t *testing.T) {
+	wantVerdict(t, night(t, newSite(t), heal.Memory(), 1, 6, collyext.WithFloor("books", collyext.Floor{Items: 1})), `set "books": the run looks wrong: it has a floor`)
+}
+
+// A job in CI starts from a checkout, which has the wrapper file. Its cache has the working data, unless that is gone.
+func TestANightlyJobFromAFreshCheckout(t *testing.T) {
+	const noHistory = "no earlier run is on record"
+	s, repository, cache := newSite(t), t.TempDir(), ""
+	job := func(pages int, want string, options ...collyext.Option) (log string) {
+		t.Helper()
+		dir := t.TempDir()
+		same(t, nil, os.CopyFS(dir, os.DirFS(repository)))
+		if cache != "" {
+			same(t, nil, os.CopyFS(filepath.Join(dir, "book.json.heal"), os.DirFS(cache)))
+		}
+		c := night(t, s, heal.Dir(dir), 1, pages, options...)
+		wantVerdict(t, c, want)
+		cache = filepath.Join(dir, "book.json.heal")
+		same(t, nil, os.Rename(filepath.Join(dir, "book.json"), filepath.Join(repository, "book.json")))
+		return c.log.String()
+	}
+	job(24, "")
+	if strings.Contains(job(6, "6 pages were read (usually 24)"), noHistory) {
+		t.Error("it has its cache, and is told otherwise")
+	}
+
+	cache = ""
+	if !strings.Contains(job(6, ""), noHistory) {
+		t.Error("it is not told that its cache is gone")
+	}
+	cache = ""
+	job(6, "6 of at least 20 items were delivered", collyext.WithFloor("book", collyext.Floor{Items: 20}))
+	cache = ""
+	s.change(prices("0,00 €"))
+	job(24, `"price" was zero 24 of 24 times`)
+
+	s.replace()
+	embedded := newCrawl(t, s, collyext.WithFS(os.DirFS(repository)))
+	embedded.learnBooks()
+	embedded.visit("book", 1, 6)
+	if wantVerdict(t, embedded, ""); strings.Contains(embedded.log.String(), noHistory) {
+		t.Error("a job that keeps no history by choice is nagged")
+	}
 }

@@ -123,7 +123,7 @@ func TestBadFiles(t *testing.T) {
 			t.Errorf("got %v, want a damaged file that says %q", err, says)
 		}
 	}
-	if _, err := robust.Parse([]byte(`{"novelty": true, "format": 4}`)); !errors.Is(err, robust.ErrNewerFormat) {
+	if _, err := robust.Parse([]byte(`{"novelty": true, "format": 5}`)); !errors.Is(err, robust.ErrNewerFormat) {
 		t.Errorf("got %v for a newer file", err)
 	}
 }

@@ -18,12 +18,12 @@ import (
 var style template.HTML
 
 func main() {
-	markup := flag.String("markup", "original", "the form of the pages: original, restyled or rebuilt")
+	markup := flag.String("markup", "original", "the form of the pages: original, restyled, rebuilt or club")
 	port := flag.Int("port", 8080, "the port of localhost to serve on")
 	flag.Parse()
 	log.SetFlags(0)
-	if !slices.Contains([]shop.Markup{shop.Original, shop.Restyled, shop.Rebuilt}, shop.Markup(*markup)) {
-		log.Fatalf("there is no markup %q: take original, restyled or rebuilt", *markup)
+	if !slices.Contains([]shop.Markup{shop.Original, shop.Restyled, shop.Rebuilt, shop.Club}, shop.Markup(*markup)) {
+		log.Fatalf("there is no markup %q: take original, restyled, rebuilt or club", *markup)
 	}
 	site := newSite()
 	site.SetMarkup(shop.Markup(*markup))

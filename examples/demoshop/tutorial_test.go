@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/collyheal/collyheal/robust/heal"
+
 	"github.com/gocolly/colly/v2"
 
 	"github.com/collyheal/collyheal/collyext"
@@ -34,7 +36,7 @@ func buildTutorial(t *testing.T, dir, address string) {
 	}
 }
 
-func TestTheTutorialsCrawlerOutlastsBothRedesigns(t *testing.T) {
+func TestTheTutorialsCrawlerOutlastsEveryRedesign(t *testing.T) {
 	site, dir := newSite(), t.TempDir()
 	server := httptest.NewServer(site)
 	defer server.Close()
@@ -61,20 +63,52 @@ func TestTheTutorialsCrawlerOutlastsBothRedesigns(t *testing.T) {
 		want = append(want, fmt.Sprintln(p.Name, price, rating))
 	}
 	slices.Sort(want)
-	for _, night := range []struct {
-		markup shop.Markup
-		quiet  bool
-	}{{shop.Original, true}, {shop.Restyled, false}, {shop.Restyled, true}, {shop.Rebuilt, false}, {shop.Rebuilt, true}} {
-		site.SetMarkup(night.markup)
-		var logged strings.Builder
-		crawler := exec.CommandContext(t.Context(), filepath.Join(dir, "prices.exe"))
-		crawler.Dir, crawler.Stderr = dir, &logged
-		printed, err := crawler.Output()
-		if got := slices.Sorted(strings.Lines(string(printed))); !slices.Equal(got, want) {
-			t.Errorf("%+v: got %q\n%s", night, got, &logged)
+	run := func(program string, args ...string) (printed, logged string, err error) {
+		var log strings.Builder
+		cmd := exec.CommandContext(t.Context(), filepath.Join(dir, program), args...)
+		cmd.Dir, cmd.Stderr = dir, &log
+		out, err := cmd.Output()
+		return string(out), log.String(), err
+	}
+	night := func(markup shop.Markup, isGood, isQuiet bool) {
+		t.Helper()
+		site.SetMarkup(markup)
+		printed, logged, err := run("prices.exe")
+		if got := slices.Sorted(strings.Lines(printed)); !slices.Equal(got, want) {
+			t.Errorf("%s: got %q\n%s", markup, got, logged)
 		}
-		if (err == nil) != night.quiet || (logged.Len() == 0) != night.quiet {
-			t.Errorf("%+v: it ends with %v, and logs %q", night, err, &logged)
+		if (err == nil) != isGood || (logged == "") != isQuiet {
+			t.Errorf("%s: it ends with %v, and logs %q", markup, err, logged)
 		}
+	}
+	night(shop.Original, true, false) // it is told that there is no earlier run
+	night(shop.Original, true, true)
+	for _, markup := range []shop.Markup{shop.Restyled, shop.Rebuilt} {
+		night(markup, false, false)
+		night(markup, true, true)
+	}
+
+	site.SetMarkup(shop.Club)
+	if printed, logged, err := run("prices.exe"); printed != "" || err == nil || !strings.Contains(logged, `"price" failed 30 of 30 times`) {
+		t.Fatalf("with two prices it ends with %v, prints %q and logs %q", err, printed, logged)
+	}
+	answerWithGuestsPrice(t, heal.Desk{Store: heal.Dir(filepath.Join(dir, "wrappers")), Name: "product"})
+	night(shop.Club, true, true)
+}
+
+func answerWithGuestsPrice(t *testing.T, desk heal.Desk) {
+	matters, err := desk.Matters(t.Context())
+	matters = slices.DeleteFunc(matters, func(m heal.Matter) bool { return m.Revision > 0 })
+	if err != nil || len(matters) != 1 {
+		t.Fatalf("%d questions: %v", len(matters), err)
+	}
+	q := matters[0].Fields[0]
+	known := slices.IndexFunc(q.WasOn, func(was []string) bool { return was != nil })
+	i := slices.IndexFunc(q.Columns, func(c heal.Column) bool { return c.Values[known][0].Text == q.WasOn[known][0] })
+	if i < 0 {
+		t.Fatalf("no column has the old price: %+v", q)
+	}
+	if _, err := desk.Settle(t.Context(), heal.Answer{ID: matters[0].ID, Column: q.Columns[i].ID}); err != nil {
+		t.Fatal(err)
 	}
 }

@@ -228,7 +228,7 @@ const shownColumns = 8
 func (q *question) matter() Matter {
 	a := q.account(q.entry, q.Field, q.pages)
 	for _, choice := range q.choices[:min(len(q.choices), shownColumns)] {
-		c := Column{ID: idOf(choice), Chance: choice.Chance}
+		c := Column{ID: q.idOf(choice), Chance: choice.Chance}
 		for _, items := range choice.Items {
 			c.Values = append(c.Values, valuesOf(items, robust.Relocated, robust.Absent))
 		}
@@ -237,11 +237,26 @@ func (q *question) matter() Matter {
 	return Matter{ID: q.ID, Since: q.Since, Reason: q.Reason, Pages: q.pages, Fields: []Account{a}}
 }
 
-// idOf names a column by its values, so that an answer cannot come to mean another if the pages change meanwhile.
-func idOf(c recall.Choice) string {
-	sum := schema.Fresh
-	for _, items := range c.Items {
-		sum = sum.Add(strings.Join(read.Texts(items), "\x00")).Add("\n")
+// idOf names a column by its values, so that an answer cannot come to mean another: first by those on the kept
+// pages, and then by all. A running crawler may exchange the gathered pages between a question and its answer.
+func (q *question) idOf(c recall.Choice) string {
+	markOf := func(pages [][]read.Item) schema.Mark {
+		sum := schema.Fresh
+		for _, items := range pages {
+			sum = sum.Add(strings.Join(read.Texts(items), "\x00")).Add("\n")
+		}
+		return sum.Mark()
 	}
-	return fmt.Sprintf("c%06x", uint32(sum.Mark()))
+	return fmt.Sprintf("%06x-%06x", markOf(c.Items[:len(q.entry.pages)]), markOf(c.Items))
+}
+
+// named returns the number of the choice that has an ID or else, if only the gathered pages have changed, of the likeliest that had. It may be -1.
+func (q *question) named(id string) int {
+	if i := slices.IndexFunc(q.choices, func(c recall.Choice) bool { return q.idOf(c) == id }); i >= 0 {
+		return i
+	}
+	onKept, _, _ := strings.Cut(id, "-")
+	return slices.IndexFunc(q.choices, func(c recall.Choice) bool {
+		return strings.HasPrefix(q.idOf(c), onKept+"-") && len(slices.Concat(c.Items[:len(q.entry.pages)]...)) > 0
+	})
 }

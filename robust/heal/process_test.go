@@ -101,7 +101,7 @@ func TestProcessesHealingAtOnceMakeOneRevision(t *testing.T) {
 }
 
 // reused matches the files that the next writer takes over, so that kills cannot pile them up.
-var reused = regexp.MustCompile(`^books\.json(\.heal/(gathered|memory))?(\.lock|\.draft)?$`)
+var reused = regexp.MustCompile(`^books\.json(\.heal/(gathered|review|memory))?(\.lock|\.draft)?$`)
 
 func TestAKillAtAnyPointLeavesAWholeSet(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))

@@ -17,6 +17,8 @@ type watched struct {
 	Names []string    `json:"names,omitempty"`
 	// Attribute is set if that is what is watched.
 	Attribute string `json:"attribute,omitempty"`
+	// Away says that it has been usual, and that the latest pages have lacked it.
+	Away bool `json:"away,omitempty"`
 }
 
 // These keep a report short.
@@ -46,10 +48,13 @@ func (d *design) watch(marks schema.Marks, p *program) {
 		times := d.Names.Times(w.mark())
 		return d.Names.IsConstant(w.mark()) || p.asking(w.Names) != "" && times >= trustedPages && 3*times >= d.Names.Of
 	}
-	kept := slices.DeleteFunc(slices.Clone(d.Watched), func(w watched) bool {
-		isAway := !marks.Has(w.mark()) && d.Names.Times(w.mark()) >= trustedPages
-		return !isUsual(w) && !isAway
-	})
+	var kept []watched
+	for _, w := range d.Watched {
+		w.Away = !marks.Has(w.mark()) && (w.Away || d.Names.Times(w.mark()) >= trustedPages)
+		if w.Away || isUsual(w) {
+			kept = append(kept, w)
+		}
+	}
 	room := map[bool]int{false: maxWatched, true: maxWatchedAttributes}
 	for _, w := range kept {
 		room[w.Attribute != ""]--

@@ -18,8 +18,13 @@ import (
 	"github.com/chromedp/chromedp/kb"
 )
 
-// startLabel runs "collyheal label", and returns its address and what ends it as Ctrl-C would.
 func startLabel(t *testing.T, args ...string) (address string, stop func() (stderr string)) {
+	t.Helper()
+	return startWindow(t, "label", args...)
+}
+
+// startWindow runs a subcommand that serves a page, and returns its address and what ends it as Ctrl-C would.
+func startWindow(t *testing.T, verb string, args ...string) (address string, stop func() (stderr string)) {
 	t.Helper()
 	ctx, cancel := context.WithCancel(context.Background())
 	printed, stdout := io.Pipe()
@@ -28,7 +33,7 @@ func startLabel(t *testing.T, args ...string) (address string, stop func() (stde
 	go func() {
 		defer close(done)
 		defer stdout.Close()
-		if status := run(ctx, append([]string{"label", "--no-open"}, args...), nil, stdout, &stderr); status != exitDone {
+		if status := run(ctx, append([]string{verb, "--no-open"}, args...), nil, stdout, &stderr); status != exitDone {
 			t.Errorf("status %d: %s", status, &stderr)
 		}
 	}()

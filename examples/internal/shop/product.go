@@ -22,6 +22,12 @@ type Product struct {
 // Path returns the address of the product's page below the site's.
 func (p Product) Path() string { return "/product/" + strconv.Itoa(p.ID) }
 
+// MembersPrice is a tenth less than the price.
+func (p Product) MembersPrice() string {
+	price, _ := strconv.ParseFloat(p.Price[1:], 64)
+	return fmt.Sprintf("$%.2f", 0.9*price)
+}
+
 var (
 	materials = []string{"Oak", "Copper", "Linen", "Slate", "Walnut", "Enamel", "Brass", "Cork", "Stoneware", "Bamboo", "Steel"}
 	things    = []string{"Kettle", "Lamp", "Tray", "Stool", "Planter", "Clock", "Bowl", "Shelf", "Teapot", "Mirror", "Basket", "Jug", "Coat Rack"}

@@ -27,6 +27,8 @@ const (
 	Restyled Markup = "restyled"
 	// Rebuilt shares no class and little structure with the others.
 	Rebuilt Markup = "rebuilt"
+	// Club is Rebuilt with two prices, for guests and for members. No page says which of them a crawler wants.
+	Club Markup = "club"
 )
 
 // PageSize is the number of products on a full page of the list.
@@ -39,6 +41,7 @@ var templates = map[Markup]*template.Template{
 	Original: parse(Original),
 	Restyled: parse(Restyled),
 	Rebuilt:  parse(Rebuilt),
+	Club:     template.Must(parse(Rebuilt).ParseFS(files, "club.html")),
 }
 
 func parse(m Markup) *template.Template {

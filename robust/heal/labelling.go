@@ -1,0 +1,165 @@
+package heal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/collyheal/collyheal/robust"
+	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/core"
+	"github.com/collyheal/collyheal/robust/internal/expr"
+	"github.com/collyheal/collyheal/robust/internal/read"
+	"github.com/collyheal/collyheal/robust/internal/recall"
+)
+
+// This file turns an answer into labels, and those into wrappers.
+
+// learnFrom returns the wrappers of the first labelling that an answer may mean and that can be learnt.
+func (q *question) learnFrom(ctx context.Context, a Answer) (learnt *robust.Set, err error) {
+	labellings, err := q.labellings(a)
+	for _, labels := range labellings {
+		var examples []robust.Example
+		for i, page := range q.pages {
+			examples = append(examples, robust.Example{Page: page, Name: fmt.Sprint("page ", i), Labels: labels[i]})
+		}
+		if learnt, err = q.learn(ctx, examples); err == nil {
+			break
+		}
+	}
+	return learnt, err
+}
+
+func (q *question) learn(ctx context.Context, examples []robust.Example) (learnt *robust.Set, err error) {
+	err = protect(func() (err error) { learnt, err = robust.Learn(ctx, examples, q.Learn); return err })
+	if err != nil {
+		return nil, err
+	}
+	if was, is := fieldAt(q.set, q.Field), fieldAt(learnt, q.Field); was == nil || is == nil || is.Kind != was.Kind {
+		return nil, fmt.Errorf("that is not the kind of value that %q has", nameOf(q.Field))
+	}
+	return learnt, readsBack((*robust.Set)(q.with((*core.Set)(q.set), learnt)), examples, q.Field[0])
+}
+
+// readsBack returns an error unless a set reads a field as it was labelled on most pages, and differently on none.
+func readsBack(set *robust.Set, examples []robust.Example, field string) error {
+	margin := 0
+	for _, e := range examples {
+		label, isLabelled := e.Labels[field]
+		v := readPlainly(set, e.Page).Fields[field]
+		switch {
+		case !isLabelled || recall.IsBlank(label):
+		case !v.Status.Found():
+			margin--
+		case !recall.Covers(v.Label(), label):
+			return &robust.FieldError{Field: field, Page: e.Name, Err: errors.New("no wrapper reads that value there and nothing else")}
+		default:
+			margin++
+		}
+	}
+	if margin <= 0 {
+		return &robust.FieldError{Field: field, Err: errors.New("no wrapper reads those values surely")}
+	}
+	return nil
+}
+
+// triedColumns of those that have an answer's value are learnt from.
+const triedColumns = 3
+
+// labellings returns the ways to label the pages, best first: with the column that an answer names, or with those
+// that have its value. Last, a value labels its own page alone, as it must if it is a part of a text.
+func (q *question) labellings(a Answer) (all [][]robust.Labels, err error) {
+	if a.Value == nil {
+		i := q.named(a.Column)
+		if i < 0 {
+			return nil, fmt.Errorf("it has no column %q: its pages may have changed, so list it again", a.Column)
+		}
+		return q.byColumn(q.choices[i]), nil
+	}
+	if a.Page < 0 || a.Page >= len(q.pages) || recall.IsBlank(*a.Value) {
+		return nil, fmt.Errorf("a value must not be empty, and must stand on a page from 0 to %d", len(q.pages)-1)
+	}
+	pointed := nodeAt(q.pages[a.Page], a.Value.At)
+	columns := slices.DeleteFunc(slices.Clone(q.choices), func(c recall.Choice) bool { return !q.has(c, a.Page, *a.Value, pointed) })
+	for _, c := range columns[:min(len(columns), triedColumns)] {
+		all = append(all, q.byColumn(c)...)
+	}
+	alone := make([]robust.Labels, len(q.pages))
+	alone[a.Page], err = q.labelAlone(a.Page, *a.Value)
+	if err != nil {
+		return all, err
+	}
+	return append(all, alone), nil
+}
+
+// byColumn takes a column's gaps for absences only if the field may be absent, and then tries
+// without them too: a gap may be a value that is marked up apart.
+func (q *question) byColumn(c recall.Choice) [][]robust.Labels {
+	var filled []robust.Labels
+	for _, labels := range c.Labels {
+		if recall.IsBlank(labels[q.Field[0]]) {
+			labels = nil
+		}
+		filled = append(filled, labels)
+	}
+	if f := fieldAt(q.set, q.Field); f != nil && f.Optional() {
+		return [][]robust.Labels{c.Labels, filled}
+	}
+	return [][]robust.Labels{filled}
+}
+
+// nodeAt returns the first node that an XPath selects, or [dom.None].
+func nodeAt(page robust.Page, xpath string) dom.Node {
+	query, err := expr.Compile(xpath)
+	if err != nil || xpath == "" {
+		return dom.None
+	}
+	p := read.NewPage(page.Tree, page.URL)
+	nodes, _ := query.Select(p.Index, p.Scope(dom.Root))
+	return append(slices.Clip(nodes), dom.None)[0]
+}
+
+// has reports whether a choice has a value on a page, at a node unless that is [dom.None].
+func (q *question) has(c recall.Choice, page int, value robust.Label, at dom.Node) bool {
+	if value.Rows != nil {
+		return len(q.Field) == 1 && hasRows(c.Labels[page][q.Field[0]], value)
+	}
+	tree, items := q.pages[page].Tree, c.Items[page]
+	if value.Items != nil {
+		return slices.EqualFunc(read.Texts(items), value.Items, read.Same)
+	}
+	return slices.ContainsFunc(items, func(item read.Item) bool {
+		isThere := at == dom.None || tree.Contains(at, item.Node) || tree.Contains(item.Node, at)
+		return isThere && read.Same(item.Text, value.Text)
+	})
+}
+
+// hasRows reports whether a label has some rows among its own, whatever places they were given.
+func hasRows(label, rows robust.Label) bool {
+	rows.Partial = true
+	return recall.Covers(label, rows)
+}
+
+// labelAlone makes the labels of one page from a value. A cell goes into the row that has it, beside the cells that are read.
+func (q *question) labelAlone(page int, value robust.Label) (robust.Labels, error) {
+	name, on := q.Field[0], q.pages[page]
+	if len(q.Field) == 1 {
+		value.Partial = value.Rows != nil
+		return robust.Labels{name: value}, nil
+	}
+	list, pointed := readPlainly(q.set, on).Fields[name], nodeAt(on, value.At)
+	i := slices.IndexFunc(list.Items, func(row robust.Value) bool {
+		return on.Tree.Contains(row.Node, pointed) || pointed == dom.None && strings.Contains(on.Tree.Text(row.Node), value.Text)
+	})
+	label := list.Label()
+	if i < 0 || i >= len(label.Rows) || len(q.Field) > 2 {
+		return nil, &robust.FieldError{Field: nameOf(q.Field), Page: fmt.Sprint("page ", page), Err: errors.New("no row has that value")}
+	}
+	for _, row := range label.Rows {
+		delete(row, q.Field[1])
+	}
+	label.Rows[i][q.Field[1]] = value
+	return robust.Labels{name: label}, nil
+}
