@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -221,5 +222,44 @@ func TestARequestMadeByHandIsNotListedForARetry(t *testing.T) {
 	c.wait()
 	if len(c.heals) != 1 || len(c.heals[0].Failed) != 0 {
 		t.Errorf("got %+v", c.heals)
+	}
+}
+
+func TestACrawlersOwnSelectorIsAskedAbout(t *testing.T) {
+	for name, answerTo := range map[string]func(heal.Matter) heal.Answer{
+		"by a value": func(q heal.Matter) heal.Answer {
+			return heal.Answer{ID: q.ID, Value: &robust.Label{Text: bookOf(11).Author}}
+		},
+		"by a column": func(q heal.Matter) heal.Answer {
+			columns := q.Fields[0].Columns
+			i := slices.IndexFunc(columns, func(c heal.Column) bool { return c.Values[0][0].Text == bookOf(11).Author })
+			return heal.Answer{ID: q.ID, Column: columns[i].ID}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s, store := newSite(t), heal.Memory()
+			c := newCrawl(t, s, collyext.WithStore(store), collyext.WithFetchSetup(func(clone *colly.Collector) {
+				clone.OnRequest((*colly.Request).Abort) // known values would settle it
+			}))
+			var author string
+			c.h.Pages("book", nil).OnHTML("div.book", func(e *collyext.HTMLElement) { author = e.ChildText("a.author") })
+			c.visit("book", 1, 4)
+			s.change(func(page string) string {
+				return regexp.MustCompile(`<p class="by">by <a class="author" href="(.*?)">(.*?)</a></p>`).ReplaceAllString(page, `<div><i>Finn Aldous</i></div><div><b>$2</b></div>`)
+			})
+			c.visit("book", 11, 11)
+			desk := heal.Desk{Store: store, Name: "book"}
+			open, err := desk.Matters(t.Context())
+			if err != nil || len(open) == 0 || open[0].Revision != 0 {
+				t.Fatalf("got %+v: %v", open, err)
+			}
+			if _, err := desk.Settle(t.Context(), answerTo(open[0])); err != nil {
+				t.Fatal(err)
+			}
+			next := newCrawl(t, s, collyext.WithStore(store))
+			next.h.Pages("book", nil).OnHTML("div.book", func(e *collyext.HTMLElement) { author = e.ChildText("a.author") })
+			next.visit("book", 12, 12)
+			same(t, bookOf(12).Author, author)
+		})
 	}
 }

@@ -9,6 +9,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/collyheal/collyheal/robust/internal/core"
+	"github.com/collyheal/collyheal/robust/internal/page"
+	reading "github.com/collyheal/collyheal/robust/internal/read"
+	"github.com/collyheal/collyheal/robust/internal/schema"
+
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/internal/recall"
 )
@@ -71,6 +76,32 @@ func TestGoldenFormat2KnowsItsPlaceholder(t *testing.T) {
 	result := set.Extract(parse(everything("Tides", fee("?"), newBooks...), "https://library.test/b/7"), robust.ExtractOptions{})
 	if got := result.Fields["fee"]; got.Status != robust.Absent {
 		t.Errorf("got %s (%s), want it absent", render(got), got.Status)
+	}
+}
+
+// What format 4 added is a user's word that a field is gone, or was repaired wrongly.
+func TestGoldenFormat4KeepsItsRulings(t *testing.T) {
+	const name = "testdata/format4.json"
+	tides := parse(everything("Tides", "<p>Fees: <b>£8</b> or <b>£9</b></p>", newBooks...), "https://library.test/b/7")
+	golden := func(name string) *robust.Set {
+		file, err := os.ReadFile(name)
+		set, parseErr := robust.Parse(file)
+		if err := errors.Join(err, parseErr); err != nil || !bytes.Equal(set.Bytes(), file) {
+			t.Fatalf("%s is not read and written as it is: %v", name, err)
+		}
+		return set
+	}
+	if *writeGolden {
+		names := []schema.Marks{page.New(reading.NewPage(tides.Tree, "")).Names()}
+		set := (*core.Set)(golden("testdata/format3.json")).Forgo([]string{"fee"}, names, noon)
+		if err := os.WriteFile(name, set.Bytes(), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for file, want := range map[string]robust.Status{"testdata/format3.json": robust.Failed, name: robust.Absent} {
+		if got := golden(file).Extract(tides, robust.ExtractOptions{}).Fields["fee"]; got.Status != want {
+			t.Errorf("%s: got %s (%s), want it %s", file, render(got), got.Status, want)
+		}
 	}
 }
 

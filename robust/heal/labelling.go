@@ -13,6 +13,7 @@ import (
 	"github.com/collyheal/collyheal/robust/internal/expr"
 	"github.com/collyheal/collyheal/robust/internal/read"
 	"github.com/collyheal/collyheal/robust/internal/recall"
+	"github.com/collyheal/collyheal/robust/internal/schema"
 )
 
 // This file turns an answer into labels, and those into wrappers.
@@ -53,7 +54,7 @@ func readsBack(set *robust.Set, examples []robust.Example, field string) error {
 		case !isLabelled || recall.IsBlank(label):
 		case !v.Status.Found():
 			margin--
-		case !recall.Covers(v.Label(), label):
+		case !recall.Covers(v.Label(), label) && !hasNearlyAllRows(v.Label(), label):
 			return &robust.FieldError{Field: field, Page: e.Name, Err: errors.New("no wrapper reads that value there and nothing else")}
 		default:
 			margin++
@@ -63,6 +64,12 @@ func readsBack(set *robust.Set, examples []robust.Example, field string) error {
 		return &robust.FieldError{Field: field, Err: errors.New("no wrapper reads those values surely")}
 	}
 	return nil
+}
+
+// hasNearlyAllRows allows for a long list, in which the odd row that was labelled turns out to be an advert.
+func hasNearlyAllRows(got, want robust.Label) bool {
+	const nearlyAll = 0.9
+	return want.Rows != nil && read.Share(want.Rows, func(row robust.Labels) bool { return hasRows(got, robust.Label{Rows: []robust.Labels{row}}) }) >= nearlyAll
 }
 
 // triedColumns of those that have an answer's value are learnt from.
@@ -131,6 +138,9 @@ func (q *question) has(c recall.Choice, page int, value robust.Label, at dom.Nod
 		return slices.EqualFunc(read.Texts(items), value.Items, read.Same)
 	}
 	return slices.ContainsFunc(items, func(item read.Item) bool {
+		if f := fieldAt(q.set, q.Field); f.Kind == schema.Elements && f.CellNames() != nil { // anything in a container points at that
+			return tree.Contains(item.Node, at) || at == dom.None && strings.Contains(tree.Text(item.Node), value.Text)
+		}
 		isThere := at == dom.None || tree.Contains(at, item.Node) || tree.Contains(item.Node, at)
 		return isThere && read.Same(item.Text, value.Text)
 	})

@@ -1,11 +1,14 @@
 package labeller
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"net/http"
 	"strconv"
 	"sync"
+
+	"github.com/collyheal/collyheal/robust/heal"
 
 	"github.com/collyheal/collyheal/collyext/internal/review"
 )
@@ -15,11 +18,14 @@ type Review struct {
 	board review.Board
 
 	mu    sync.Mutex
-	pages map[string][]Page // of the latest list, by ID
+	lists map[string]review.List // by set, as it was last read
+	pages map[string][]Page      // by ID
 }
 
 // NewReview returns that of a board.
-func NewReview(board review.Board) *Review { return &Review{board: board} }
+func NewReview(board review.Board) *Review {
+	return &Review{board: board, lists: map[string]review.List{}, pages: map[string][]Page{}}
+}
 
 // Handler is as [Session.Handler].
 func (v *Review) Handler(host string) (handler http.Handler, address string) {
@@ -42,27 +48,44 @@ type reviewList struct {
 	Trouble string `json:"trouble"`
 }
 
-func (v *Review) serveList(r *http.Request) (shown reviewList, err error) {
-	shown.List, err = v.board.List(r.Context(), review.Browser)
-	if err != nil {
-		shown.Trouble = err.Error()
-	}
-	pages := map[string][]Page{}
-	keep := func(h review.Head) {
-		for _, p := range h.Pages {
-			pages[h.ID] = append(pages[h.ID], Page{Page: p.Kept}.prepared())
-		}
-	}
-	for _, q := range shown.Questions {
-		keep(q.Head)
-	}
-	for _, repair := range shown.Repairs {
-		keep(repair.Head)
-	}
+// serveList reads all the sets, or only the one that has changed: finding a question's columns takes a moment.
+func (v *Review) serveList(r *http.Request) (shown reviewList, _ error) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	v.pages = pages
+	shown.List = review.List{Questions: []review.Question{}, Repairs: []review.Repair{}}
+	for _, desk := range v.board {
+		list, isRead := v.lists[desk.Name]
+		if changed := r.FormValue("changed"); !isRead || changed == "" || changed == desk.Name {
+			var err error
+			if list, err = v.read(r.Context(), desk); err != nil {
+				shown.Trouble += err.Error() + ". "
+			}
+		}
+		shown.Questions, shown.Repairs = append(shown.Questions, list.Questions...), append(shown.Repairs, list.Repairs...)
+	}
 	return shown, nil
+}
+
+// read needs the lock.
+func (v *Review) read(ctx context.Context, desk heal.Desk) (review.List, error) {
+	list, err := review.Board{desk}.List(ctx, review.Browser)
+	delete(v.lists, desk.Name)
+	if err == nil {
+		v.lists[desk.Name] = list
+	}
+	keep := func(h review.Head) {
+		v.pages[h.ID] = nil
+		for _, p := range h.Pages {
+			v.pages[h.ID] = append(v.pages[h.ID], Page{Page: p.Kept}.prepared())
+		}
+	}
+	for _, q := range list.Questions {
+		keep(q.Head)
+	}
+	for _, repair := range list.Repairs {
+		keep(repair.Head)
+	}
+	return list, err
 }
 
 func (v *Review) pageOf(r *http.Request) (Page, error) {

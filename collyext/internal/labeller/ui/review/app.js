@@ -49,4 +49,4 @@ ignoreDoubleClicks();
 onUpdate(unlessPressed(draw));
 frame.listen({ onPoint: pointer.pickAt, onReady: () => update({}) });
 pointer.listen(() => update({}));
-attempt(refresh);
+attempt(() => refresh());

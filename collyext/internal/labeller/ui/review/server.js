@@ -16,8 +16,8 @@ import { call } from '../server.js';
  * @typedef {{id: string, set: string, revision?: number, reason?: string, changes?: Change[]}} Receipt
  */
 
-/** @type {() => Promise<List>} */
-export const list = () => call('list');
+/** @type {(changedSet: string) => Promise<List>} */
+export const list = (changedSet) => call(`list?changed=${encodeURIComponent(changedSet)}`);
 /** @type {(id: string, page: number, node: number) => Promise<import('../server.js').Pick>} */
 export const pickAt = (id, page, node) => call(`pages/${page}/pick?of=${id}&node=${node}`);
 /** @type {(id: string, given: Answer) => Promise<Receipt>} */

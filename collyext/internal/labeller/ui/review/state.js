@@ -46,10 +46,11 @@ export async function attempt(work) {
   update({ isBusy: false, refusal });
 }
 
-/** Gets what is open, and stays on a matter if that still is. @param {string} [id] */
-export async function refresh(id) {
-  state.list = await server.list();
-  show(allMatters().find((matter) => matter.id === id) ?? allMatters()[0]);
+/** Gets what is open, and stays on a receipt's matter if that still is. @param {server.Receipt} [after] */
+export async function refresh(after) {
+  state.list = await server.list(after?.set ?? '');
+  const all = allMatters();
+  show(all.find((matter) => matter.id === after?.id) ?? all[0]);
 }
 
 /** Settles the matter that is shown. @param {server.Answer} given */
@@ -58,7 +59,7 @@ export function answer(given) {
   return matter && attempt(async () => {
     const receipt = await server.answer(matter.id, given);
     state.receipt = { ...receipt, canUndo: Boolean(receipt.revision) && !given.reject };
-    await refresh(given.reject ? undefined : matter.id);
+    await refresh(receipt);
   });
 }
 
@@ -67,6 +68,6 @@ export function undo() {
   return receipt && attempt(async () => {
     await server.undo(receipt);
     state.receipt = null;
-    await refresh(receipt.id);
+    await refresh(receipt);
   });
 }
