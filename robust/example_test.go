@@ -62,7 +62,7 @@ func ExampleSet_Revise() {
 func ExampleParse() {
 	_, err := robust.Parse([]byte(`{"format": 7}`))
 	fmt.Println(err)
-	// Output: wrapper file is from a newer version of collyheal: it has format 7, and this one reads up to 3
+	// Output: wrapper file is from a newer version of collyheal: it has format 7, and this one reads up to 4
 }
 
 func ExampleDescribe() {

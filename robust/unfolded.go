@@ -17,7 +17,11 @@ func (s *Set) unfolded(on Page, opts ExtractOptions) *read.Page {
 	if opts.PrimaryOnly {
 		return p
 	}
-	unread := unselected(s.core().Learnt().Fields, p)
+	fields := s.core().Learnt().Fields
+	unread := unselected(fields, p)
+	if !slices.Contains(known, read.Slotted) {
+		p = flattened(p, fields, len(unread))
+	}
 	for _, crease := range []read.Crease{read.Streamed, read.Noscript, read.Commented, read.Data} {
 		if slices.Contains(known, crease) {
 			continue
@@ -32,6 +36,18 @@ func (s *Set) unfolded(on Page, opts ExtractOptions) *read.Page {
 		if crease == read.Streamed || unfolded != p && slices.ContainsFunc(lost, func(f *schema.Field) bool { return isUncovered(f, p, unfolded) }) {
 			p, unread = unfolded, unselected(unread, unfolded)
 		}
+	}
+	return p
+}
+
+// flattened is for a set that was learnt from shadow trees as they are sent. It returns a page as it is shown, if the set can read that too.
+func flattened(p *read.Page, fields []*schema.Field, unread int) *read.Page {
+	needsSentForm := func(f *schema.Field) bool { return f.Kind == schema.Elements || f.Profile().Unshadowed }
+	if slices.ContainsFunc(fields, needsSentForm) {
+		return p
+	}
+	if shown := p.Unfold([]read.Crease{read.Slotted}, nil); shown != p && len(unselected(fields, shown)) <= unread {
+		return shown
 	}
 	return p
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -30,20 +31,45 @@ var (
 
 const byteOrderMark = "\ufeff"
 
-// Parse decodes and parses a page. A body that is valid UTF-8 is read as that.
-// For any other, the byte-order mark, contentType (which may be empty) and the
-// page's own <meta> name the encoding, as in a browser.
+// Decode returns a page in UTF-8. A body that is valid as that stays as it is. For any other, the byte-order
+// mark, contentType (which may be empty) and the page's own <meta> name the encoding, as in a browser.
+func Decode(body []byte, contentType string) ([]byte, error) {
+	if utf8.Valid(body) {
+		return body, nil
+	}
+	encoding, name, isCertain := charset.DetermineEncoding(body, contentType)
+	if meta := charsetTag(body); !isCertain && meta != nil { // it may stand past the start, at which the library looks
+		encoding, name, _ = charset.DetermineEncoding(meta, "")
+	}
+	decoded, err := encoding.NewDecoder().Bytes(body)
+	if err != nil {
+		return nil, fmt.Errorf("decoding %s: %w", name, err)
+	}
+	return decoded, nil
+}
+
+// charsetTag returns the first <meta> that names an encoding, or nil.
+func charsetTag(body []byte) []byte {
+	for tokens := html.NewTokenizer(bytes.NewReader(body)); tokens.Next() != html.ErrorToken; {
+		tag := tokens.Token()
+		namesOne := slices.ContainsFunc(tag.Attr, func(a html.Attribute) bool {
+			return a.Key == "charset" || a.Key == "http-equiv" && strings.EqualFold(a.Val, "content-type")
+		})
+		if tag.Data == "meta" && namesOne {
+			return []byte(tag.String())
+		}
+	}
+	return nil
+}
+
+// Parse decodes a page as [Decode] does, and parses it.
 func Parse(body []byte, contentType string) (*Tree, error) {
 	if err := admit(body); err != nil {
 		return nil, err
 	}
-	if !utf8.Valid(body) {
-		encoding, name, _ := charset.DetermineEncoding(body, contentType)
-		decoded, err := encoding.NewDecoder().Bytes(body)
-		if err != nil {
-			return nil, fmt.Errorf("decoding %s: %w", name, err)
-		}
-		body = decoded
+	body, err := Decode(body, contentType)
+	if err != nil {
+		return nil, err
 	}
 	body = bytes.TrimPrefix(body, []byte(byteOrderMark))
 	root, err := html.Parse(bytes.NewReader(body))

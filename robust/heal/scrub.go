@@ -40,6 +40,7 @@ func (s sample) scrubbed(values ...string) sample {
 	for i, f := range s.failures {
 		s.failures[i].reason = c.text(f.reason)
 	}
+	page := read.NewPage(s.page().Tree, "")
 	s.nodes = slices.Clone(s.nodes)
 	// A label may point at an element that is not seen, and then it is wanted all the same.
 	wanted, unseen := nodesOf(s.labels), make([]bool, len(s.nodes)+1)
@@ -57,7 +58,7 @@ func (s sample) scrubbed(values ...string) sample {
 		case !unseen[number]:
 			n.Text = c.text(n.Text)
 		case s.nodes[n.Parent-1].Tag == "script":
-			n.Text = c.data(n.Text, strings.Contains(s.nodes[n.Parent-1].attr("type"), "ld+json"))
+			n.Text = c.data(page.Decoded(n.Parent), strings.Contains(s.nodes[n.Parent-1].attr("type"), "ld+json"))
 		case strings.TrimSpace(n.Text) != "" && (!c.isValue(n.Text) || strings.Contains(n.Text, "<")):
 			n.Text = "…" // a wrapper may depend on whether an element has any text
 		}
@@ -145,10 +146,6 @@ var (
 // data scrubs JSON or a script; linked says that it is JSON-LD. It keeps the keys and the labelled values,
 // and blanks the other values. If no labelled value is in it, nothing is kept.
 func (c scrubber) data(code string, linked bool) string {
-	shortNumber := 1
-	if strings.HasPrefix(strings.TrimSpace(code), "[") { // such as Nuxt's payload, whose numbers are indexes into it
-		shortNumber = 5
-	}
 	key, holds := "", false
 	kept := literal.ReplaceAllStringFunc(code, func(token string) string {
 		quote := token[:1]
@@ -158,7 +155,7 @@ func (c scrubber) data(code string, linked bool) string {
 		case !strings.ContainsAny(quote, "\"'`"):
 			isValue := slices.ContainsFunc(c.values, func(value string) bool { return strings.Contains(value, token) })
 			holds = holds || isValue
-			harmless := len(token) <= shortNumber && !secret.IsName(key)
+			harmless := len(token) == 1 && !secret.IsName(key)
 			if isValue || harmless {
 				return token
 			}
@@ -175,14 +172,13 @@ func (c scrubber) data(code string, linked bool) string {
 			text = gjson.Parse(token).Str
 		}
 		describesObject := slices.Contains(kindKeys, key) || linked && slices.Contains(identityKeys, key)
-		isNuxtTag := strings.HasSuffix(text, "Reactive")
 		switch {
 		case strings.Contains(text, `":`): // JSON within a string
 			text = c.data(text, false)
 			holds = holds || text != ""
 		case c.isValue(text), linked && text != "" && c.shown[read.Fold(text)]:
 			holds = true
-		case !describesObject && !isNuxtTag:
+		case !describesObject:
 			text = ""
 		}
 		text = c.text(text)

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/collyheal/collyheal/collyext/internal/labelfile"
+	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/unstable"
 
 	"github.com/spf13/cobra"
@@ -140,7 +141,7 @@ func (d *discovery) write(labels excerpt, source string, page download) error {
 		return err
 	}
 	if copied {
-		body, err := page.inUTF8()
+		body, err := dom.Decode(page.body, page.contentType)
 		if err != nil {
 			return err
 		}

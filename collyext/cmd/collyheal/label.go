@@ -19,6 +19,7 @@ import (
 
 	"github.com/collyheal/collyheal/collyext/internal/labelfile"
 	"github.com/collyheal/collyheal/collyext/internal/labeller"
+	"github.com/collyheal/collyheal/robust/dom"
 )
 
 // A labelling is one call of the label subcommand.
@@ -159,7 +160,7 @@ func (l *labelling) read(ctx context.Context, examples []labelfile.Example, sour
 		}
 		p := labeller.Page{Page: page.Page, File: e.Page, Address: e.URL, Labels: e.Labels}
 		if err == nil && e.Page == "" {
-			p.Body, err = page.inUTF8()
+			p.Body, err = dom.Decode(page.body, page.contentType)
 		}
 		if err != nil {
 			return nil, err

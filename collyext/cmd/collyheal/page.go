@@ -11,14 +11,12 @@ import (
 	"os"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/collyheal/collyheal/collyext/internal/interrupt"
 	"github.com/collyheal/collyheal/collyext/internal/labelfile"
 	"github.com/collyheal/collyheal/robust/unstable"
 
 	"github.com/natefinch/atomic"
-	"golang.org/x/net/html/charset"
 
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
@@ -58,15 +56,6 @@ func readPage(ctx context.Context, source string, stdin io.Reader) (d download, 
 		return download{}, fmt.Errorf("%s: %w", redact(source), unfitError{err})
 	}
 	return d, nil
-}
-
-// inUTF8 returns the body as it can be saved, since a file has no header to name its encoding.
-func (d download) inUTF8() ([]byte, error) {
-	if utf8.Valid(d.body) {
-		return d.body, nil
-	}
-	encoding, _, _ := charset.DetermineEncoding(d.body, d.contentType)
-	return encoding.NewDecoder().Bytes(d.body)
 }
 
 func fetch(ctx context.Context, address string, limit int64) (download, error) {

@@ -19,7 +19,7 @@ func Creases(p *read.Page, texts, cells []string) []read.Crease {
 }
 
 func markupCreases(p *read.Page, texts []string) []read.Crease {
-	creases := []read.Crease{read.Streamed}
+	creases := []read.Crease{read.Streamed, read.Slotted}
 	if p.Unfold([]read.Crease{read.Noscript, read.Commented}, nil) == p {
 		return creases
 	}

@@ -20,14 +20,16 @@ type Leaf struct {
 func (p *Page) Leaves(n dom.Node, attr string) []Leaf {
 	s := p.script(n, attr)
 	l := lister{script: s, index: map[Route]int{}}
-	if !s.declared || len(s.subjects) == 0 {
+	if !s.declared || !s.isTyped {
 		for _, document := range s.documents {
 			l.closed = len(l.leaves)
 			l.list(document, Route{}, 0)
 		}
 	}
 	for _, o := range s.subjects {
-		l.list(o.Result, Route{Type: o.kinds[0]}, 0)
+		if !o.hasRole {
+			l.list(o.Result, Route{Type: o.kinds[0]}, 0)
+		}
 	}
 	for _, r := range l.sectioned {
 		r.Keys += "/text"

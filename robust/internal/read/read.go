@@ -17,7 +17,9 @@ type Page struct {
 	headline func() string
 	flight   func() (first dom.Node, whole string)
 	visitor  func() TermSet
+	linked   func() map[dom.Node]*script
 	scripts  expr.Memo[holder, *script]
+	decoded  expr.Memo[dom.Node, string]
 	// If the page was unfolded from another, origins has the node of that one for each of its own.
 	folded  *Page
 	origins []dom.Node
@@ -28,7 +30,8 @@ func NewPage(t *dom.Tree, address string) *Page {
 	p := &Page{Index: expr.NewIndex(t), URL: address}
 	p.base = sync.OnceValue(p.findBase)
 	p.headline = sync.OnceValue(p.findHeadline)
-	p.flight = sync.OnceValues(p.joinFlight)
+	p.flight = sync.OnceValues(p.decodeFlight)
+	p.linked = sync.OnceValue(p.link)
 	p.visitor = sync.OnceValue(p.findVisitor)
 	return p
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/collyheal/collyheal/robust/internal/payload"
+
 	"github.com/collyheal/collyheal/robust/dom"
 )
 
@@ -127,7 +129,7 @@ func TestUnquoteAgreesWithJSON(t *testing.T) {
 		}
 		want := string(runes)
 		literal, _ := json.Marshal(want)
-		if got := unquote(string(literal)); got != want || stringEnd(string(literal)+`,"next"`, 0) != len(literal) {
+		if got := unquote(string(literal)); got != want || payload.StringEnd(string(literal)+`,"next"`, 0) != len(literal) {
 			t.Fatalf("%s gives %q", literal, got)
 		}
 	}

@@ -88,26 +88,15 @@ func (r Reader) Read(p *Page, nodes []dom.Node) []Item {
 	return items
 }
 
-// readJSON returns the values of one script, since pages repeat theirs: the first that has any, unless a later one is about the page's own item.
+// readJSON returns the values of the first script that has any, since pages repeat theirs.
 func (r Reader) readJSON(p *Page, nodes []dom.Node) (items []Item) {
-	best := -1
 	for _, n := range nodes {
-		s := p.script(n, r.Attr)
-		if s.standings[r.JSON.Type] <= best {
-			continue
-		}
-		var found []Item
-		for _, text := range s.follow(r.JSON, r.URL) {
+		for _, text := range p.script(n, r.Attr).follow(r.JSON, r.URL) {
 			if value := r.Finish(p, text); value != "" {
-				found = append(found, Item{n, value})
+				items = append(items, Item{n, value})
 			}
 		}
-		if found == nil {
-			continue
-		}
-		items = found
-		best = s.standings[r.JSON.Type]
-		if best >= named || r.JSON.Type == "" {
+		if items != nil {
 			break
 		}
 	}

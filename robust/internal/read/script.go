@@ -1,10 +1,11 @@
 package read
 
 import (
-	"cmp"
 	"strconv"
 	"strings"
 	"unicode/utf16"
+
+	"github.com/collyheal/collyheal/robust/internal/payload"
 
 	"github.com/tidwall/gjson"
 
@@ -21,11 +22,11 @@ type script struct {
 	documents []gjson.Result
 	address   TermSet // the page's
 	// declared says that it is JSON-LD by its type. Another script may hold some too.
-	declared  bool
-	subjects  []subject
-	standings map[string]int // the best of the subjects of each kind
-	main      []gjson.Result
-	byID      map[string]gjson.Result
+	declared bool
+	*graph
+	// isTyped says that it has typed objects, and subjects are those of them that are about the page.
+	isTyped  bool
+	subjects []subject
 }
 
 // A holder is a script, or an attribute of any element.
@@ -35,19 +36,41 @@ type holder struct {
 }
 
 func (p *Page) script(n dom.Node, attr string) *script {
+	if attr == "" && p.isLinkedData(n) {
+		return p.linked()[n]
+	}
 	return p.scripts.Get(holder{n, attr}, func() *script {
-		kind, _ := p.Attr(n, "type")
-		s := &script{address: NewTermSet(p.URL), byID: map[string]gjson.Result{}}
-		s.declared = attr == "" && strings.HasPrefix(kind, "application/ld+json")
-		s.scan(p.source(n, attr), 0)
-		for _, document := range s.documents {
-			if s.declared || strings.Contains(document.Raw[:min(len(document.Raw), 64)], `"@context"`) {
-				s.collect(document, 0, 0)
-			}
-		}
-		s.keepOwn(p.URL, p.headline())
+		s := p.scan(n, attr)
+		newGraph([]*script{s}, p.URL, p.headline())
 		return s
 	})
+}
+
+func (p *Page) scan(n dom.Node, attr string) *script {
+	s := &script{address: NewTermSet(p.URL), declared: attr == "" && p.isLinkedData(n)}
+	s.scan(p.source(n, attr), 0)
+	return s
+}
+
+func (p *Page) isLinkedData(n dom.Node) bool {
+	kind, _ := p.Attr(n, "type")
+	return p.Tag(n) == "script" && strings.HasPrefix(kind, "application/ld+json")
+}
+
+var allScripts = expr.Path{Steps: []expr.Step{{Name: "script"}}}
+
+// link reads all of a page's JSON-LD, which is one graph however many scripts it comes in.
+func (p *Page) link() map[dom.Node]*script {
+	var inOrder []*script
+	byNode := map[dom.Node]*script{}
+	for _, n := range p.Select(allScripts, p.Scope(dom.Root)) {
+		if p.isLinkedData(n) {
+			byNode[n] = p.scan(n, "")
+			inOrder = append(inOrder, byNode[n])
+		}
+	}
+	newGraph(inOrder, p.URL, p.headline())
+	return byNode
 }
 
 func (p *Page) findHeadline() string {
@@ -57,40 +80,13 @@ func (p *Page) findHeadline() string {
 	return ""
 }
 
-// flightChunk starts each script in which Next.js sends a piece of its data.
-const flightChunk = "self.__next_f.push([1,"
-
-// source returns what is searched for JSON. The first flight chunk stands for them all.
+// source returns what is searched for JSON.
 func (p *Page) source(n dom.Node, attr string) string {
 	if attr != "" {
 		value, _ := p.Attr(n, attr)
 		return value
 	}
-	if p.End(n) == n+1 {
-		return ""
-	}
-	source := p.Data(n + 1)
-	if id, _ := p.Attr(n, "id"); id == "__NUXT_DATA__" {
-		return hydrate(source)
-	}
-	if !strings.HasPrefix(source, flightChunk) {
-		return source
-	}
-	if first, whole := p.flight(); n == first {
-		return whole
-	}
-	return ""
-}
-
-func (p *Page) joinFlight() (first dom.Node, whole string) {
-	var joined strings.Builder
-	for _, n := range p.Select(expr.Path{Steps: []expr.Step{{Name: "script"}}}, p.Scope(dom.Root)) {
-		if chunk, ok := strings.CutPrefix(p.Data(min(n+1, p.End(n)-1)), flightChunk); ok && strings.HasPrefix(chunk, `"`) {
-			joined.WriteString(unquote(chunk[:stringEnd(chunk, 0)]))
-			first = cmp.Or(first, n)
-		}
-	}
-	return first, joined.String()
+	return p.Decoded(n)
 }
 
 // maxQuoting is how often JSON may have been put into a string.
@@ -116,7 +112,7 @@ func (s *script) scan(source string, quoting int) {
 				s.documents = append(s.documents, gjson.Parse(source[start:i+1]))
 			}
 		case c == '"' && depth > 0, opensJSONString(source, i):
-			end := stringEnd(source, i)
+			end := payload.StringEnd(source, i)
 			if literal := source[i:end]; strings.Contains(literal, `{\"`) || c != '"' || depth == 0 {
 				quoted = append(quoted, literal)
 			}
@@ -148,17 +144,6 @@ func opensJSONString(source string, i int) bool {
 	}
 	holdsJSON := strings.HasPrefix(source[i:], `"{\"`) || strings.HasPrefix(source[i:], `"[{\"`)
 	return holdsJSON || strings.HasSuffix(source[:i], "JSON.parse(")
-}
-
-// stringEnd returns the position after the string that starts at i.
-func stringEnd(source string, i int) int {
-	quote := source[i]
-	for i++; i < len(source) && source[i] != quote; i++ {
-		if source[i] == '\\' {
-			i++
-		}
-	}
-	return min(i+1, len(source))
 }
 
 var hexDigits = map[string]int{`\u`: 4, `\x`: 2}
@@ -193,49 +178,4 @@ func unquote(literal string) string {
 		}
 	}
 	return text.String() + string(utf16.Decode(units))
-}
-
-// hydrate turns Nuxt's payload into plain JSON. The payload is one array, in which objects
-// and arrays hold the numbers of their values. An array that starts with a name wraps one value.
-func hydrate(payload string) string {
-	values := gjson.Parse(payload).Array()
-	budget := 8 * len(payload) // for steps and bytes, since shared values may multiply
-	var out strings.Builder
-	open := make([]bool, len(values)) // references may run in circles
-	var write func(reference gjson.Result, depth int)
-	write = func(reference gjson.Result, depth int) {
-		i := reference.Int()
-		budget--
-		isValid := reference.Type == gjson.Number && 0 <= i && i < int64(len(values))
-		isSpent := depth > maxJSONDepth || out.Len() > budget
-		if !isValid || isSpent || open[i] {
-			out.WriteString("null")
-			return
-		}
-		open[i] = true
-		switch v := values[i]; {
-		case v.Type != gjson.JSON:
-			out.WriteString(v.Raw)
-		case v.IsArray() && v.Get("0").Type == gjson.String && v.Get("1").Type == gjson.String:
-			out.WriteString(v.Get("1").Raw)
-		case v.IsArray() && v.Get("0").Type == gjson.String:
-			write(v.Get("1"), depth+1)
-		default:
-			separator := ""
-			out.WriteByte(v.Raw[0])
-			v.ForEach(func(key, value gjson.Result) bool {
-				out.WriteString(separator)
-				if v.IsObject() {
-					out.WriteString(key.Raw + ":")
-				}
-				write(value, depth+1)
-				separator = ","
-				return true
-			})
-			out.WriteByte(v.Raw[0] + '}' - '{') // ']' is as far from '['
-		}
-		open[i] = false
-	}
-	write(gjson.Parse("0"), 0)
-	return out.String()
 }

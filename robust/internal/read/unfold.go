@@ -17,6 +17,7 @@ type Crease string
 // The creases.
 const (
 	Streamed  Crease = "streamed" // after a skeleton, which React's script swaps it for
+	Slotted   Crease = "slotted"  // beside a shadow tree, whose slots say where it is shown
 	Noscript  Crease = "noscript"
 	Commented Crease = "comment"
 	Data      Crease = "data" // a list of records that stands only in JSON
@@ -40,7 +41,8 @@ func (p *Page) Unfold(creases []Crease, test func(markup string) bool) *Page {
 	if test != nil && !test(u.records) {
 		u.records = ""
 	}
-	if len(u.parts) == 0 && u.records == "" && !u.hasMarkup(p) {
+	u.hasShadows = slices.Contains(creases, Slotted) && len(p.Select(shadowRoots, p.Scope(dom.Root))) > 0
+	if len(u.parts) == 0 && !u.hasShadows && u.records == "" && !u.hasMarkup(p) {
 		return p
 	}
 	root := &html.Node{Type: html.DocumentNode}
@@ -95,6 +97,9 @@ type unfolder struct {
 	moved map[*html.Node]bool
 	// records is the page's data as markup.
 	records string
+	// hasShadows says that shadow trees are to be flattened, and host is the one whose tree is being copied.
+	hasShadows bool
+	host       *host
 }
 
 // findParts pairs each placeholder "B:1" or "P:1" with the hidden element "S:1".
@@ -151,27 +156,38 @@ func (u *unfolder) markupIn(n *html.Node) (markup string) {
 
 func (u *unfolder) copyChildren(to, from *html.Node) {
 	for n := from.FirstChild; n != nil; n = n.NextSibling {
-		id := idOf(n)
+		id, _ := attrOf(n, "id")
 		part := u.parts[id]
-		markup := u.markupIn(n)
-		switch {
-		case part != nil && n.Data == "template":
-			delete(u.parts, id)
-			u.copyChildren(to, part)
-			if strings.Contains(id, "B:") {
-				n = skeletonEnd(n)
-			}
-		case markup != "":
-			appendMarkup(to, markup)
-		case !u.moved[n]:
-			twin := &html.Node{Type: n.Type, Data: n.Data, DataAtom: n.DataAtom, Namespace: n.Namespace, Attr: n.Attr}
-			u.originals[twin] = n
-			to.AppendChild(twin)
-			u.copyChildren(twin, n)
+		if part == nil || n.Data != "template" {
+			u.copyNode(to, n)
+			continue
+		}
+		delete(u.parts, id)
+		u.copyChildren(to, part)
+		if strings.Contains(id, "B:") {
+			n = skeletonEnd(n)
 		}
 	}
 	if from.Data == "body" && from.Type == html.ElementNode && u.records != "" {
 		appendMarkup(to, u.records)
+	}
+}
+
+func (u *unfolder) copyNode(to, n *html.Node) {
+	switch markup := u.markupIn(n); {
+	case markup != "":
+		appendMarkup(to, markup)
+	case u.host != nil && n.Type == html.ElementNode && n.Data == "slot":
+		u.copySlot(to, n)
+	case !u.moved[n]:
+		twin := &html.Node{Type: n.Type, Data: n.Data, DataAtom: n.DataAtom, Namespace: n.Namespace, Attr: n.Attr}
+		u.originals[twin] = n
+		to.AppendChild(twin)
+		if root := shadowRootOf(n); root != nil && u.hasShadows {
+			u.copyHost(twin, n, root)
+		} else {
+			u.copyChildren(twin, n)
+		}
 	}
 }
 
@@ -181,13 +197,6 @@ func appendMarkup(to *html.Node, markup string) {
 	for _, c := range nodes {
 		to.AppendChild(c)
 	}
-}
-
-func idOf(n *html.Node) string {
-	if i := slices.IndexFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "id" }); i >= 0 {
-		return n.Attr[i].Val
-	}
-	return ""
 }
 
 // skeletonEnd returns the comment "/$" that closes the skeleton after a placeholder, or without one the placeholder.

@@ -1,0 +1,52 @@
+// Package payload turns the data that front ends send with a page into plain JSON.
+//
+// React's flight rows and devalue's arrays both write a value once, and refer to it elsewhere. Plain JSON has
+// no references, so each is replaced by a copy. Those could multiply without end, so they have a budget.
+package payload
+
+import (
+	"encoding/json"
+	"strings"
+)
+
+// maxDepth bounds references within references.
+const maxDepth = 24
+
+// A writer has the JSON so far.
+type writer struct {
+	strings.Builder
+	// budget is the length from which no reference is followed. Each one that is followed lowers it, so that empty copies end too.
+	budget int
+}
+
+func newWriter(source string) *writer {
+	const growth, least = 8, 64 << 10
+	return &writer{budget: growth*len(source) + least}
+}
+
+// mayFollow reports whether there is room for one more reference, at some depth.
+func (w *writer) mayFollow(depth int) bool {
+	w.budget--
+	return depth <= maxDepth && w.Len() < w.budget
+}
+
+func (w *writer) null() { w.WriteString("null") }
+
+func quoted(text string) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text) // any string can be encoded
+	return strings.TrimSuffix(out.String(), "\n")
+}
+
+// StringEnd returns the position after the string that starts at i, in JSON or JavaScript.
+func StringEnd(source string, i int) int {
+	quote := source[i]
+	for i++; i < len(source) && source[i] != quote; i++ {
+		if source[i] == '\\' {
+			i++
+		}
+	}
+	return min(i+1, len(source))
+}
