@@ -2,6 +2,7 @@ package collyext
 
 import (
 	"reflect"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -10,18 +11,23 @@ import (
 
 // Colly does not export a collector's callbacks, so this file reaches them by reflection. If its fields change, we see none.
 
-// A registration is one call of a collector's OnHTML.
+// A registration is one call of a collector's OnHTML or OnXML.
 type registration struct {
 	selector string
 	function uintptr
-	active   *atomic.Bool // OnHTMLDetach clears it
+	active   *atomic.Bool // detaching clears it
 }
 
 // A fieldNumbers has the places of the fields that we read, in a collector and in its record of a callback.
 type fieldNumbers struct{ callbacks, lock, selector, function, active int }
 
-// collyFields is nil if colly's types are not as we know them.
-var collyFields = sync.OnceValue(func() *fieldNumbers {
+var (
+	htmlFields = fieldsOf("htmlCallbacks", "Selector", reflect.TypeFor[colly.HTMLCallback]())
+	xmlFields  = fieldsOf("xmlCallbacks", "Query", reflect.TypeFor[colly.XMLCallback]())
+)
+
+// fieldsOf returns those of one list of callbacks, or nil if colly's types are not as we know them.
+func fieldsOf(list, selector string, callback reflect.Type) *fieldNumbers {
 	isKnown := true
 	find := func(in reflect.Type, name string, wanted reflect.Type) int {
 		field, found := in.FieldByName(name)
@@ -32,26 +38,26 @@ var collyFields = sync.OnceValue(func() *fieldNumbers {
 		return field.Index[0]
 	}
 	collector := reflect.TypeFor[colly.Collector]()
-	callbacks, found := collector.FieldByName("htmlCallbacks")
-	if !found || callbacks.Type.String() != "[]*colly.htmlCallbackContainer" {
+	callbacks, found := collector.FieldByName(list)
+	if !found || !strings.HasPrefix(callbacks.Type.String(), "[]*colly.") {
 		return nil
 	}
 	record := callbacks.Type.Elem().Elem()
 	numbers := &fieldNumbers{
 		callbacks: callbacks.Index[0],
 		lock:      find(collector, "lock", reflect.TypeFor[*sync.RWMutex]()),
-		selector:  find(record, "Selector", reflect.TypeFor[string]()),
-		function:  find(record, "Function", reflect.TypeFor[colly.HTMLCallback]()),
+		selector:  find(record, selector, reflect.TypeFor[string]()),
+		function:  find(record, "Function", callback),
 		active:    find(record, "active", reflect.TypeFor[atomic.Bool]()),
 	}
 	if !isKnown {
 		return nil
 	}
 	return numbers
-})
+}
 
-func registrationsOf(c *colly.Collector) (all []registration) {
-	at, collector := collyFields(), reflect.ValueOf(c).Elem()
+func (at *fieldNumbers) registrationsOf(c *colly.Collector) (all []registration) {
+	collector := reflect.ValueOf(c).Elem()
 	if at == nil {
 		return nil
 	}
@@ -69,7 +75,7 @@ func registrationsOf(c *colly.Collector) (all []registration) {
 
 // callbacksOf returns the selectors and the functions of the user's own OnHTML callbacks that are not detached.
 func callbacksOf(c *colly.Collector) (selectors []string, functions []uintptr) {
-	for _, r := range registrationsOf(c) {
+	for _, r := range htmlFields.registrationsOf(c) {
 		if r.selector != oncePerPage && !r.isMarker() && r.active.Load() {
 			selectors, functions = append(selectors, r.selector), append(functions, r.function)
 		}
@@ -77,16 +83,20 @@ func callbacksOf(c *colly.Collector) (selectors []string, functions []uintptr) {
 	return selectors, functions
 }
 
-func marker(*colly.HTMLElement) {}
+// Detaching must reach a callback of [Pages], which runs even where its selector matches nothing and so cannot
+// be registered under that. An idle marker is registered in its place.
 
-func (r registration) isMarker() bool { return r.function == reflect.ValueOf(marker).Pointer() }
+func htmlMarker(*colly.HTMLElement) {}
+func xmlMarker(*colly.XMLElement)   {}
 
-// markHTML lets OnHTMLDetach reach a callback of [Pages], which must run even where its selector matches nothing and so cannot
-// be registered under that. It registers an idle one in its place, and returns a function that says whether that is still attached.
-func markHTML(c *colly.Collector, selector string) (isAttached func() bool) {
-	c.OnHTML(selector, marker)
+func (r registration) isMarker() bool {
+	return r.function == reflect.ValueOf(htmlMarker).Pointer() || r.function == reflect.ValueOf(xmlMarker).Pointer()
+}
+
+// attachment returns a function that says whether the latest marker for a selector is still attached.
+func (at *fieldNumbers) attachment(c *colly.Collector, selector string) (isAttached func() bool) {
 	isAttached = func() bool { return true }
-	for _, r := range registrationsOf(c) {
+	for _, r := range at.registrationsOf(c) {
 		if r.isMarker() && r.selector == selector {
 			isAttached = r.active.Load
 		}

@@ -100,6 +100,9 @@ func (s *shared) attach(c *colly.Collector) *Extension {
 	}
 	h := &Extension{shared: s, collector: c}
 	s.extensions.add(h)
+	if c.DetectCharset {
+		s.logger.Warn("collyheal: the collector's DetectCharset guesses, and garbles short pages; without it, a page's own charset is read")
+	}
 	c.OnRequestHeaders(h.begin)
 	c.OnResponseHeaders(h.noteRedirect)
 	c.OnResponse(h.answer)

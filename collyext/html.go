@@ -28,7 +28,8 @@ func (p *Pages) OnHTML(selector string, callback func(*HTMLElement)) {
 		return
 	}
 	p.tracker.selectors.callbacks.add(reflect.ValueOf(callback).Pointer())
-	isAttached := markHTML(p.h.collector, selector)
+	p.h.collector.OnHTML(selector, htmlMarker)
+	isAttached := htmlFields.attachment(p.h.collector, selector)
 	p.h.collector.OnHTML(oncePerPage, func(e *colly.HTMLElement) {
 		if !isAttached() {
 			return

@@ -23,11 +23,13 @@ import (
 //
 //	Title  string    `heal:"title"`
 //	Price  float64   `heal:"price,decimal=,"`
+//	Stock  bool      `heal:"stock,true=Ships today,false=Back in *"`
 //	Rating *float64  `heal:"rating"`
 //	Date   time.Time `heal:"date,layout=2 Jan 2006"`
 //	Story  string    `heal:"story,html,optional"`
 //
-// It may be a string, a number, a [time.Time], a [time.Duration], a [net/url.URL], an
+// It may be a string, a number, a bool, a [github.com/bojanz/currency.Amount], a [time.Time],
+// a [time.Duration], a [net/url.URL], an
 // [encoding.TextUnmarshaler], a pointer to one of these, or a slice of these or of structs.
 // Pointers and slices may be absent and the rest is required, unless the tag says
 // "optional" or "required".
@@ -112,6 +114,9 @@ func (h *Extension) learn(ctx context.Context, name string, item reflect.Type, e
 	set, err := robust.Learn(ctx, pages, robust.LearnOptions{Model: h.model})
 	if err != nil {
 		return nil, nil, err
+	}
+	if earlier := t.healer.Set(); earlier != nil && earlier.Revision() > 1 {
+		t.log.Warn("collyheal: the examples have changed, so the set's repairs and answers are dropped", "revision", earlier.Revision())
 	}
 	t.healer.Install(ctx, set.WithSource(source))
 	t.log.Info("collyheal: wrappers learnt", "examples", len(examples))

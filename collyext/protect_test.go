@@ -372,16 +372,18 @@ func TestProtectHealsInAFreshCheckout(t *testing.T) {
 	same(t, cardLines(2), *lines)
 }
 
-func TestOnHTMLDetachRemovesACallbackOfPages(t *testing.T) {
+func TestDetachingRemovesACallbackOfPages(t *testing.T) {
 	c, calls := newCrawl(t, newSite(t)), map[string]int{}
 	p := c.h.Pages("shelf", nil)
 	for _, selector := range []string{"div.card", "div.pager"} {
 		p.OnHTML(selector, func(*collyext.HTMLElement) { calls[selector]++ })
 	}
+	p.OnXML("//h1", func(*collyext.XMLElement) { calls["//h1"]++ })
 	c.visit("shelf", 1, 1)
 	c.c.OnHTMLDetach("div.card")
+	c.c.OnXMLDetach("//h1")
 	c.visit("shelf", 2, 3)
-	same(t, map[string]int{"div.card": perShelf, "div.pager": 3}, calls)
+	same(t, map[string]int{"div.card": perShelf, "div.pager": 3, "//h1": 1}, calls)
 }
 
 func TestPagesReadsEachCardOnceWhenTheCrawlerKnowsBothLayouts(t *testing.T) {

@@ -20,13 +20,19 @@ type XMLElement struct {
 }
 
 // OnXML is the collector's OnXML, and keeps its place in the order of the collector's callbacks.
+// The collector's OnXMLDetach removes it.
 // XML documents pass through unhealed. An invalid query is logged at once, and [Extension.Wait] returns the error.
 func (p *Pages) OnXML(query string, callback func(*XMLElement)) {
 	s := p.outermost(adopt.Query{Text: query, XPath: true})
 	if s == nil {
 		return
 	}
+	p.h.collector.OnXML(query, xmlMarker)
+	isAttached := xmlFields.attachment(p.h.collector, query)
 	p.h.collector.OnXML("/", func(whole *colly.XMLElement) {
+		if !isAttached() {
+			return
+		}
 		r := whole.Response
 		switch document := whole.DOM.(type) {
 		case *xmlquery.Node:

@@ -128,3 +128,15 @@ func FuzzTree(f *testing.F) {
 		}
 	})
 }
+
+func TestACharsetMayBeDeclaredLate(t *testing.T) {
+	filler := `<script>"<meta charset='koi8-r'>` + strings.Repeat("x", 2000) + `"</script>`
+	for _, meta := range []string{`<meta charset="windows-1251">`, `<META HTTP-EQUIV="Content-Type" content="text/html; charset=windows-1251">`} {
+		body := []byte("<head>" + filler + meta + "</head><p>\xc4\xe0</p>")
+		for contentType, want := range map[string]string{"text/html": "Да", "text/html; charset=iso-8859-1": "Äà"} {
+			if tree, err := dom.Parse(body, contentType); err != nil || tree.Text(dom.Root) != want {
+				t.Errorf("%s under %s: want %q: %v", meta, contentType, want, err)
+			}
+		}
+	}
+}

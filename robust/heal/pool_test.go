@@ -11,6 +11,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/collyheal/collyheal/robust/internal/expr"
+	"github.com/collyheal/collyheal/robust/internal/read"
+
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
@@ -168,6 +171,21 @@ func TestFormat2StillOpens(t *testing.T) {
 	want := pool{source: "digest", samples: []sample{s}, claim: fetchClaim{Revision: 2, Count: 1, Until: when}}
 	if diff := cmp.Diff(want, got, cmp.AllowUnexported(pool{}, sample{}), cmpopts.EquateEmpty()); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestDataOfFrontEndsIsScrubbedOnceItIsDecoded(t *testing.T) {
+	for _, script := range []string{
+		`<script>self.__next_f.push([1,"2:Tb,s3cr3t text3:{\"pin\":\"$2\",\"fee\":\"$1f\"}\n1f:\"$$12.50\"\n"])</script>`,
+		`<script id="__NUXT_DATA__">[["Reactive",1],{"pin":2,"fee":3},"s3cr3t text","$12.50"]</script>`,
+	} {
+		kept := sampleOf(t, "", script, robust.Labels{"fee": {Text: "$12.50"}}).scrubbed()
+		p := read.NewPage(kept.page().Tree, "")
+		scripts := p.Select(expr.Path{Steps: []expr.Step{{Name: "script"}}}, p.Scope(dom.Root))
+		fee := read.Texts(read.Reader{JSON: read.Route{Keys: "fee"}}.Read(p, scripts))
+		if text := stored(t, pool{samples: []sample{kept}}); strings.Contains(text, "s3cr3t") || !slices.Equal(fee, []string{"$12.50"}) {
+			t.Errorf("the fee is %q in %s", fee, text)
+		}
 	}
 }
 

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/collyheal/collyheal/collyext/internal/save"
+
 	"github.com/collyheal/collyheal/collyext/internal/labelfile"
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/unstable"
@@ -145,11 +147,11 @@ func (d *discovery) write(labels excerpt, source string, page download) error {
 		if err != nil {
 			return err
 		}
-		if err := writeFile(pageFile, body); err != nil {
+		if err := save.File(pageFile, body); err != nil {
 			return err
 		}
 	}
-	return writeFile(d.out, text)
+	return save.File(d.out, text)
 }
 
 // mayWrite guards the page, and labels that someone may have spent time on.

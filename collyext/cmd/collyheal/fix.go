@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -10,8 +9,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/collyheal/collyheal/collyext/internal/save"
+
 	"github.com/aymanbagabas/go-udiff"
-	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
 
 	"github.com/collyheal/collyheal/collyext/internal/fix"
@@ -134,7 +134,7 @@ func fixPackages(cmd *cobra.Command, patterns []string, templates []*restore.Tem
 		name := filepath.ToSlash(relative(file.Path))
 		fmt.Fprint(cmd.OutOrStdout(), udiff.Unified("a/"+name, "b/"+name, string(file.Before), string(file.After)))
 		if write {
-			if err := overwrite(file); err != nil {
+			if err := save.File(file.Path, file.After); err != nil {
 				return err
 			}
 		}
@@ -144,15 +144,6 @@ func fixPackages(cmd *cobra.Command, patterns []string, templates []*restore.Tem
 		return failedError{fmt.Errorf("%s left for you to check", counted(len(plan.Left), "place"))}
 	}
 	return nil
-}
-
-// overwrite replaces the file that a link points to, and not the link.
-func overwrite(file fix.File) error {
-	path, err := filepath.EvalSymlinks(file.Path)
-	if err != nil {
-		return err
-	}
-	return atomic.WriteFile(path, bytes.NewReader(file.After))
 }
 
 func printSummary(w io.Writer, plan *fix.Plan, isWritten bool) {

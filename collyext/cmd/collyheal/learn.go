@@ -125,6 +125,9 @@ func (l *learner) learn(ctx context.Context, examplesFile string, stdin io.Reade
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	if earlier, err := heal.Load(ctx, out.store, out.name); err == nil && earlier.Revision() > 1 {
+		warn(stderr, "%s was at revision %d, and its repairs and answers are dropped; \"collyheal label\" would keep them", out.title, earlier.Revision())
+	}
 	if err := heal.Save(ctx, out.store, out.name, set); err != nil {
 		return err
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -15,8 +14,6 @@ import (
 	"github.com/collyheal/collyheal/collyext/internal/interrupt"
 	"github.com/collyheal/collyheal/collyext/internal/labelfile"
 	"github.com/collyheal/collyheal/robust/unstable"
-
-	"github.com/natefinch/atomic"
 
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
@@ -89,13 +86,6 @@ func readFile(name string, limit int64) ([]byte, error) {
 	}
 	defer f.Close()
 	return io.ReadAll(io.LimitReader(f, limit))
-}
-
-func writeFile(name string, data []byte) error {
-	if err := atomic.WriteFile(name, bytes.NewReader(data)); err != nil {
-		return fmt.Errorf("writing %s: %w", name, err)
-	}
-	return nil
 }
 
 // redact hides the password in an address. Anything else is returned as the user typed it.

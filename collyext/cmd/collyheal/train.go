@@ -15,6 +15,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/collyheal/collyheal/collyext/internal/save"
+
 	"github.com/spf13/cobra"
 
 	"github.com/collyheal/collyheal/models/treeedit"
@@ -86,7 +88,7 @@ func (t *training) run(cmd *cobra.Command, folder string) error {
 	if err != nil {
 		return err
 	}
-	if err := writeFile(t.out, model.Bytes()); err != nil {
+	if err := save.File(t.out, model.Bytes()); err != nil {
 		return err
 	}
 	fmt.Fprintf(stderr, "Trained on %s of snapshots, and wrote %s.\n", counted(t.pairs, "pair"), printable(t.out))

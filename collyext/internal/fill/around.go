@@ -6,8 +6,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/currency"
 )
 
 // This file reads the text around a numeral, which may hold its sign or its magnitude. No list has every
@@ -27,33 +25,11 @@ var (
 	leadingMinus = regexp.MustCompile(`^\s*(?:-[^\s-]{1,4}|\(-\) ?\S{0,4}) ?$`)
 
 	firstWord = regexp.MustCompile(`^ ?([\pL\pM]+)`)
+	lastWord  = regexp.MustCompile(`([\pL\pM]+) ?$`)
 	// A unit may be a currency: a symbol with its country, or a word.
-	unitBefore = regexp.MustCompile(`(?:(?:\b\p{Lu}{2,3} |\b\p{Lu}\pL{0,2})?\p{Sc}|\pL+\.?) ?$`)
-	unitAfter  = regexp.MustCompile(`^ ?(?:\p{Sc}|%|\pL+\.?)`)
+	unitBefore = regexp.MustCompile(`(?:(?:\b\p{Lu}{2,3} |\b\p{Lu}\pL{0,2})?\p{Sc}|\pL[\pL\pM.]*/?) ?$`)
+	unitAfter  = regexp.MustCompile(`^ ?(?:\p{Lu}{0,2}\p{Sc}(?: ?\p{Lu}{2,3}\b)?|%|\pL[\pL\pM.]*)`)
 )
-
-// localMoney are the names of currencies that are neither symbols nor ISO codes.
-var localMoney = strings.Fields("zł kr kč ft lei лв руб р грн fr sfr rs rp r rm tl din kn euro euros dollar dollars 円 元 원 đ")
-
-func isMoney(unit string) bool {
-	unit = strings.Trim(unit, " .")
-	_, err := currency.ParseISO(unit)
-	isCode := err == nil && unit == strings.ToUpper(unit)
-	return isCode || strings.ContainsFunc(unit, isCurrencySign) || slices.Contains(localMoney, strings.ToLower(unit))
-}
-
-// CurrencyAround returns the currency that ends the text before a number or begins the one after it, or "".
-func CurrencyAround(before, after string) string {
-	const longest = 8 // bytes
-	for _, word := range []string{before[strings.LastIndexAny(before, " :(-")+1:], after[:strings.IndexAny(after+" ", " /),")]} {
-		if word != "" && len(word) <= longest && !strings.Contains(word, "%") && isMoney(word) {
-			return word
-		}
-	}
-	return ""
-}
-
-func isCurrencySign(r rune) bool { return unicode.Is(unicode.Sc, r) }
 
 // withoutMoney takes a currency off the end of the text before a numeral.
 func withoutMoney(before string) (rest string, had bool) {
@@ -72,10 +48,21 @@ func isAbbreviated(before, after string) bool {
 // harmless are words that often follow a number, and never scale it.
 var harmless = strings.Fields("each ea per only off net incl including excl excluding inkl ttc ht vat pcs stk left sold shipped")
 
-// oddWord returns the start of the word after a numeral, unless that is known not to scale it.
-func oddWord(after string) string {
+// oddWords returns the starts of the words that touch a numeral, but for those that are known not to scale it.
+func oddWords(before, after string) []string {
+	_, isPrice := withoutMoney(before)
+	words := []string{oddWord(firstWord.FindStringSubmatch(after))}
+	if word := oddWord(lastWord.FindStringSubmatch(before)); word != "" && !isPrice {
+		words = append(words, word+"…")
+	}
+	if isMoney(unitAfter.FindString(after)) {
+		words[0] = ""
+	}
+	return slices.DeleteFunc(words, func(word string) bool { return word == "" })
+}
+
+func oddWord(found []string) string {
 	const stem = 4
-	found := firstWord.FindStringSubmatch(after)
 	if found == nil || isMoney(found[1]) || slices.Contains(harmless, strings.ToLower(found[1])) {
 		return ""
 	}
@@ -115,6 +102,9 @@ func signOf(before, after string) (negative bool, doubts []string) {
 	case strings.TrimSpace(tail) == "-":
 		return false, []string{"-"}
 	case !bracketed || !strings.HasPrefix(strings.TrimLeft(tail, " "), ")"):
+		if strings.HasPrefix(before, "(") && strings.HasSuffix(after, ")") { // around a unit that we do not know
+			return false, []string{"()"}
+		}
 		return false, nil
 	case isAmount && !strings.ContainsFunc(outer, unicode.IsLetter):
 		return true, nil

@@ -6,6 +6,9 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/bojanz/currency"
 
 	"github.com/collyheal/collyheal/robust"
 )
@@ -20,8 +23,11 @@ type field struct {
 
 	parse    parser // nil for records
 	layout   string
+	zone     *time.Location // nil for UTC
 	notation notation
 	html     bool
+	currency string
+	answers  answers
 
 	cells []*field
 }
@@ -81,7 +87,7 @@ func newField(owner reflect.Type, member reflect.StructField, tag string, within
 		}
 		f.kind = robust.Records
 	default:
-		return nil, fmt.Errorf("%v cannot be read from text: use a string, a number, time.Time, url.URL, "+
+		return nil, fmt.Errorf("%v cannot be read from text: use a string, a number, a bool, currency.Amount, time.Time, url.URL, "+
 			"an encoding.TextUnmarshaler, or a slice of these or of structs", member.Type)
 	}
 
@@ -94,7 +100,10 @@ func newField(owner reflect.Type, member reflect.StructField, tag string, within
 			return nil, err
 		}
 	}
-	return f, nil
+	if f.zone != nil {
+		return f, nil
+	}
+	return f, checkZone(f.layout)
 }
 
 // splitOptions splits at commas, but for those in a layout and the one in "decimal=,".
@@ -107,7 +116,7 @@ func splitOptions(tag string) []string {
 			last = options[len(options)-1]
 		}
 		switch word := strings.TrimSpace(part); {
-		case last == "decimal=" && word == "", strings.HasPrefix(last, "layout=") && word != "optional" && word != "required":
+		case last == "decimal=" && word == "", strings.HasPrefix(last, "layout=") && !followsLayout(word):
 			options[len(options)-1] += "," + part
 		case word != "":
 			options = append(options, word)
@@ -116,7 +125,12 @@ func splitOptions(tag string) []string {
 	return options
 }
 
+func followsLayout(option string) bool {
+	return option == "optional" || option == "required" || strings.HasPrefix(option, "zone=")
+}
+
 func (f *field) setOption(option string) error {
+	isBool := f.elem.Kind() == reflect.Bool
 	switch key, value, _ := strings.Cut(option, "="); {
 	case key == "optional" || key == "required":
 		f.optional = key == "optional"
@@ -124,11 +138,24 @@ func (f *field) setOption(option string) error {
 		f.html = true
 	case key == "layout" && f.elem == timeType:
 		f.layout = value
-	case key == "decimal" && isNumber(f.elem) && slices.Contains([]string{".", ","}, value):
+	case key == "zone" && f.elem == timeType && value != "":
+		var err error
+		f.zone, err = time.LoadLocation(value)
+		return err
+	case key == "currency" && f.elem == moneyType && value != "" && currency.IsValid(value):
+		f.currency = value
+	case key == "true" && isBool:
+		f.answers.yes = anyOf(value)
+	case key == "false" && isBool:
+		f.answers.no = anyOf(value)
+	case option == "present" && isBool && f.kind == robust.Text:
+		f.answers.byPresence = true
+	case key == "decimal" && f.holdsNumber() && slices.Contains([]string{".", ","}, value):
 		f.notation.tagged = value[0]
 	default:
 		return fmt.Errorf(`option %q does not suit %v: there are "optional" and "required", "html" for strings, `+
-			`"layout=LAYOUT" for times, and "decimal=." and "decimal=," for numbers`, option, f.elem)
+			`"layout=LAYOUT" and "zone=Europe/Oslo" for times, "decimal=." and "decimal=," for numbers, "currency=USD" for money, `+
+			`and "true=TEXT|TEXT", "false=TEXT|TEXT" and "present" for bools`, option, f.elem)
 	}
 	return nil
 }

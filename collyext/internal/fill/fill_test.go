@@ -210,7 +210,7 @@ func TestStructsThatCannotBeFilled(t *testing.T) {
 			a string `heal:"a"`
 		}{a: ""},
 		"cannot be read from text": struct {
-			A bool `heal:"a"`
+			A complex64 `heal:"a"`
 		}{},
 		`option "htm"`: struct {
 			A string `heal:"a,htm"`

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
@@ -107,6 +108,8 @@ func (w *filler) fields(dst reflect.Value, fields []*field, prefix string, value
 		}
 		w.Note(name, v)
 		switch {
+		case v.Status == robust.Absent && f.answers.byPresence:
+			pointee(dst.FieldByIndex(f.index))
 		case !v.Status.Found() && !f.optional, v.Status == robust.Failed && w.Strict:
 			errs = append(errs, noValue(name, v))
 		case w.Strict && fellBack(v):
@@ -153,10 +156,19 @@ func (w *filler) value(dst reflect.Value, f *field, v robust.Value) error {
 		if text, err = w.resolve(v); err != nil {
 			return fmt.Errorf("reading %.80q as a link: %w", v.Text, err)
 		}
-	case isNumber(f.elem):
+	case f.holdsNumber():
 		from = originOf(w.page.Tree, v)
 	}
 	return f.set(pointee(dst), text, from)
+}
+
+// check returns the error that a text would give. An exponent shows that it is from JSON.
+func (f *field) check(text string) error {
+	from := forReaders
+	if jsonNumber.MatchString(text) && strings.ContainsAny(text, "eE") {
+		from = asJSON
+	}
+	return f.set(reflect.New(f.elem).Elem(), text, from)
 }
 
 func (f *field) set(dst reflect.Value, text string, from origin) error {

@@ -42,7 +42,7 @@ func ForExamples(t reflect.Type, examples []robust.Example, rows string) (*Plan,
 	}
 	for _, example := range examples {
 		err := eachLabel(known, example.Name, example.Labels, func(f *field, text string) error {
-			return f.set(reflect.New(f.elem).Elem(), text, forReaders)
+			return f.check(text)
 		})
 		if err != nil {
 			return nil, err

@@ -4,9 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/width"
 )
 
 var errAmbiguous = errors.New(`the decimal mark is not known: add "decimal=." or "decimal=," to the field's tag`)
@@ -24,6 +27,8 @@ type number struct {
 	digits string
 	// doubts are the things around it that may change it, unless the labels had them too.
 	doubts []string
+	// units are the currencies beside it.
+	units []string
 }
 
 // findNumber declines any text in which the numeral alone would mislead: "2 for 1", "1.2k", "1½".
@@ -51,18 +56,16 @@ func findNumber(text string) (number, error) {
 			before, digits = rest, "0"+before[len(rest):]+digits
 		}
 	}
-	n := number{digits: groupMarks.Replace(digits)}
+	n := number{digits: groupMarks.Replace(digits), units: unitsAround(before, after)}
 	n.negative, n.doubts = signOf(before, after)
 	if strings.Contains(text, "¢") {
 		n.doubts = append(n.doubts, "¢")
 	}
-	if word := oddWord(after); word != "" {
-		n.doubts = append(n.doubts, word)
-	}
+	n.doubts = append(n.doubts, oddWords(before, after)...)
 	return n, nil
 }
 
-// plainRune makes every space and every dash the same, and drops the marks that only steer the writing.
+// plainRune makes every space, every dash and the digits of every script the same, and drops the marks that only steer the writing.
 func plainRune(r rune) rune {
 	switch {
 	case r < utf8.RuneSelf:
@@ -73,10 +76,25 @@ func plainRune(r rune) rune {
 		return ' '
 	case unicode.Is(unicode.Pd, r), strings.ContainsRune("−⁻₋˗➖", r):
 		return '-'
-	case r == '（' || r == '）':
-		return r - '（' + '('
+	case unicode.IsDigit(r):
+		return '0' + digitValue(r)
+	case r == '٫':
+		return '.'
+	case r == '٬':
+		return '\''
+	case width.LookupRune(r).Kind() == width.EastAsianFullwidth:
+		return plainRune(width.LookupRune(r).Folded())
 	}
 	return r
+}
+
+// digitValue relies on Unicode's promise that each script has its ten digits in a row, from zero.
+func digitValue(r rune) rune {
+	first := r
+	for unicode.IsDigit(first - 1) {
+		first--
+	}
+	return (r - first) % 10
 }
 
 var (
@@ -178,6 +196,10 @@ func labelledMark(labels []string) byte {
 // read returns the number in text as package strconv reads it. The tag overrules the
 // text, and the text the labels, since a page's metadata spells numbers its own way.
 func (o notation) read(text string, whole bool, from origin) (string, error) {
+	if from == asJSON && strings.ContainsAny(text, "eE") {
+		x, err := strconv.ParseFloat(text, 64)
+		return strconv.FormatFloat(x, 'f', -1, 64), err
+	}
 	n, err := findNumber(text)
 	if err != nil {
 		return "", err

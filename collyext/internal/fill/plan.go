@@ -145,16 +145,15 @@ func (p *Plan) Name(path []string) string {
 }
 
 // Admit returns an error if text cannot be the set's field at path, given its type.
-// A number that could be read two ways may well be the field, and is admitted.
+// A number that could be read two ways, or in two currencies, may well be the field, and is admitted.
 func (p *Plan) Admit(path []string, text string) error {
 	f := p.at(path)
 	if f == nil || f.parse == nil || f.elem == reflect.TypeFor[string]() {
 		return nil
 	}
-	dst := reflect.New(f.elem).Elem()
-	err := f.set(dst, text, forReaders)
-	fitsAsJSON := err != nil && jsonNumber.MatchString(text) && f.set(dst, text, asJSON) == nil
-	if fitsAsJSON || errors.Is(err, errAmbiguous) {
+	err := f.check(text)
+	fitsAsJSON := err != nil && jsonNumber.MatchString(text) && f.set(reflect.New(f.elem).Elem(), text, asJSON) == nil
+	if fitsAsJSON || errors.Is(err, errAmbiguous) || errors.Is(err, errUnknownCurrency) {
 		return nil
 	}
 	return err

@@ -31,6 +31,8 @@ func parserFor(t reflect.Type) parser {
 	switch {
 	case t == timeType:
 		return parseTime
+	case t == moneyType:
+		return parseMoney
 	case t == urlType:
 		return parseURL
 	case t == reflect.TypeFor[time.Duration]():
@@ -39,6 +41,8 @@ func parserFor(t reflect.Type) parser {
 		return unmarshalText
 	case t.Kind() == reflect.String:
 		return parseString
+	case t.Kind() == reflect.Bool:
+		return parseBool
 	case isNumber(t):
 		return parseNumber
 	}
@@ -49,6 +53,8 @@ func isNumber(t reflect.Type) bool {
 	zero := reflect.Zero(t)
 	return zero.CanInt() || zero.CanUint() || zero.CanFloat()
 }
+
+func (f *field) holdsNumber() bool { return isNumber(f.elem) || f.elem == moneyType }
 
 func parseString(_ *field, dst reflect.Value, s source) error {
 	dst.SetString(s.text)

@@ -20,12 +20,39 @@ func TestTimes(t *testing.T) {
 		{zoned, "May 1 2024 08:00 UTC", want}, {zoned, "May 1 2024 08:00 GMT", want}, {zoned, "May 1 2024 04:00 EDT", want}, {zoned, "May 1 2024 10:00 CEST", want},
 		{"", "2024-05-01T08:00:00-00:00", want}, {"", "2024-05-01 09:00-11:00", ""}, {"", "2024-05-01T18:00-20:00", ""}, {"", "2024-05-01T03:00-05:00", want},
 		{zoned, "May 1 2024 13:30 IST", ""}, {zoned, "May 1 2024 11:00 GMT+3", ""}, {zoned, want, want},
+		{"Jan 2 2006 15:04 PDT", "May 1 2024 01:00 PDT", want}, {"Jan 2 2006 3:04 PM (CEST)", "May 1 2024 10:00 AM (CEST)", want},
+		{zoned + "-07:00", "May 1 2024 00:00 UTC-08:00", want}, {zoned + "-0700", "May 1 2024 10:00 GMT+0200", want}, {"Jan 2 2006 15:04 UTC-07", "May 1 2024 09:00 UTC+01", want},
 		{"Jan 2 2006 15:04 -0700 MST", "May 1 2024 13:30 +0530 IST", want},
 	} {
 		var got time.Time
 		err := parseTime(&field{layout: test.layout}, reflect.ValueOf(&got).Elem(), source{text: test.text})
 		if (err != nil) != (test.want == "") || err == nil && got.UTC().Format(time.RFC3339Nano) != test.want {
 			t.Errorf("%q = %v, %v; want %q", test.text, got, err, test.want)
+		}
+	}
+}
+
+func TestATimeInTheTagsZone(t *testing.T) {
+	fields, err := fieldsOf(reflect.TypeFor[struct {
+		Bare  time.Time `heal:"bare,layout=Jan 2, 2006 15:04,zone=Asia/Kolkata"`
+		Named time.Time `heal:"named,zone=Asia/Kolkata,layout=Jan 2, 2006 15:04 MST"`
+	}](), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for text, f := range map[string]*field{"May 1, 2024 13:30": fields[0], "2024-05-01 13:30": fields[0], "2024-05-01T08:00Z": fields[0],
+		"May 1, 2024 13:30 IST": fields[1], "May 1, 2024 10:00 CEST": fields[1], "May 1, 2024 08:00 UTC": fields[1]} {
+		var got time.Time
+		if err := parseTime(f, reflect.ValueOf(&got).Elem(), source{text: text}); err != nil || !got.Equal(time.Date(2024, 5, 1, 8, 0, 0, 0, time.UTC)) {
+			t.Errorf("%q = %v, %v", text, got, err)
+		}
+	}
+}
+
+func TestALayoutMayNotDropItsZone(t *testing.T) {
+	for layout, isSound := range map[string]bool{"15:04 IST": false, "15:04 ET": false, "15:04 GMT+2": false, "15:04 PM MST": true, "2006-01-02T15:04Z": true, "15:04 -0700 (IST)": true} {
+		if err := checkZone(layout); (err == nil) != isSound {
+			t.Errorf("%s: %v", layout, err)
 		}
 	}
 }
@@ -71,6 +98,15 @@ func TestANumberFromJSONHasAPoint(t *testing.T) {
 	}
 	if got, err := readAs[float64](field{notation: notation{labelled: ','}}, `<meta id="v" content="1.729">`, "1.729"); err == nil {
 		t.Errorf("metadata that may be written either way is read as %v", got)
+	}
+}
+
+func TestAnExponentIsReadOnlyInJSON(t *testing.T) {
+	if got, err := readAs[int](field{}, `<script id="v">{"views": 1.25E7}</script>`, "1.25E7"); got != 12_500_000 {
+		t.Errorf("got %v, %v", got, err)
+	}
+	if got, err := readAs[int](field{}, `<p id="v">12E3</p>`, "12E3"); err == nil {
+		t.Errorf("a code is read as %v", got)
 	}
 }
 

@@ -19,9 +19,10 @@ type source struct {
 	from origin
 }
 
-var jsonNumber = regexp.MustCompile(`^-?\d+\.\d+$`)
+// jsonNumber is one that a reader might take otherwise: it has a point or an exponent.
+var jsonNumber = regexp.MustCompile(`^-?\d+(?:\.\d+|(?:\.\d+)?[eE][-+]?\d+)$`)
 
-// originOf tells whether a number with a point is visible text, metadata or a bare number in JSON.
+// originOf tells whether such a number is visible text, metadata or a bare number in JSON.
 func originOf(tree *dom.Tree, v robust.Value) origin {
 	if v.Node == dom.None || tree == nil || !jsonNumber.MatchString(v.Text) {
 		return forReaders

@@ -1,6 +1,7 @@
 package fill
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -26,15 +27,16 @@ var (
 
 // parseTime takes ISO 8601 beside the tag's layout: it cannot be misread, and metadata uses it.
 func parseTime(f *field, dst reflect.Value, s source) error {
-	t, err := time.ParseInLocation(f.layout, s.text, time.UTC)
+	zone := cmp.Or(f.zone, time.UTC)
+	t, err := time.ParseInLocation(f.layout, s.text, zone)
 	text := basicTime.ReplaceAllString(s.text, "$1-$2-${3}T$4:$5:$6")
 	switch {
 	case f.layout != "" && err == nil:
-		t, err = inNamedZone(t, f.layout)
+		t, err = inNamedZone(t, f.layout, s.text, f.zone)
 	case timeSpan.MatchString(text):
 		err = errors.New("it may be a span of time")
 	case isoTime.MatchString(text):
-		t, err = iso8601.ParseString(isoTidier.Replace(strings.ToUpper(zeroZone.ReplaceAllString(text, "${1}Z"))))
+		t, err = iso8601.ParseStringInLocation(isoTidier.Replace(strings.ToUpper(zeroZone.ReplaceAllString(text, "${1}Z"))), zone)
 	case f.layout == "":
 		err = errors.New(`it is not ISO 8601: give the field's tag a layout, such as "layout=2 Jan 2006"`)
 	default:
@@ -50,15 +52,41 @@ var zones = map[string]int{
 	"AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13, "EDT": -4, "EST": -5, "CDT": -5, "MDT": -6, "MST": -7, "PDT": -7, "PST": -8,
 }
 
-// inNamedZone corrects a time for the abbreviation that was read with it, which package time takes for UTC.
-func inNamedZone(t time.Time, layout string) (time.Time, error) {
+// spelledZone finds one that a layout has as mere text, such as "PST" or "GMT+2". "MST" stands for any.
+var spelledZone = regexp.MustCompile(`\b(?:(?:UTC|GMT) ?[+-]\d+|[A-Z]{1,4}T|UTC|MSK)\b`)
+
+func hasOffset(layout string) bool {
+	return strings.Contains(layout, "-07") || strings.Contains(layout, "Z07")
+}
+
+// checkZone returns an error for a layout whose zone would be dropped.
+func checkZone(layout string) error {
+	name := spelledZone.FindString(layout)
+	if _, known := zones[name]; name != "" && !known && !hasOffset(layout) {
+		return fmt.Errorf(`the layout's zone %q does not say how far it is from UTC: add one to the tag, as in "zone=Asia/Kolkata"`, name)
+	}
+	return nil
+}
+
+// inNamedZone corrects a time for an abbreviation in its text. Package time takes any for UTC, and after "UTC" drops an offset.
+func inNamedZone(t time.Time, layout, text string, tagged *time.Location) (time.Time, error) {
 	name, _ := t.Zone()
-	if name == "UTC" || strings.Contains(layout, "-07") || strings.Contains(layout, "Z07") {
+	switch {
+	case tagged != nil && t.Location() == tagged: // which knows its own abbreviations
+		return t, nil
+	case hasOffset(layout) && name == "UTC":
+		return time.Parse(strings.Replace(layout, "MST", "UTC", min(1, strings.Count(text, "UTC"))), text)
+	case hasOffset(layout):
+		return t, nil
+	case !strings.Contains(layout, "MST"):
+		name = cmp.Or(spelledZone.FindString(layout), name)
+	}
+	if name == "UTC" {
 		return t, nil
 	}
 	hours, known := zones[name]
 	if !known {
-		return time.Time{}, fmt.Errorf("the zone %q does not say how far it is from UTC", name)
+		return time.Time{}, fmt.Errorf(`the zone %q does not say how far it is from UTC: add one to the field's tag, as in "zone=America/Chicago"`, name)
 	}
 	return t.Add(-time.Duration(hours) * time.Hour).In(time.FixedZone(name, hours*3600)), nil
 }

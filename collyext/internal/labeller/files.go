@@ -4,13 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/natefinch/atomic"
+	"github.com/collyheal/collyheal/collyext/internal/save"
 
 	"github.com/collyheal/collyheal/collyext/internal/labelfile"
 	"github.com/collyheal/collyheal/robust/unstable"
@@ -87,16 +86,7 @@ func write(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	// A new file gets the usual mode, and a link stays one.
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_WRONLY, 0o666)
-	if err != nil {
-		return err
-	}
-	path, err = filepath.EvalSymlinks(path)
-	if err = errors.Join(err, file.Close()); err != nil {
-		return err
-	}
-	return atomic.WriteFile(path, bytes.NewReader(data))
+	return save.File(path, data)
 }
 
 // writeWork writes an examples file and the fetched pages that it needs. It returns the paths of those.

@@ -119,6 +119,31 @@ func TestWhatFrontEndsSendIsRead(t *testing.T) {
 	try(states, "OM-4411", "UT-5120", "LC-6093")
 }
 
+func TestAValueIsReadAsItsSlotsShowIt(t *testing.T) {
+	host := func(shadow, children string) string {
+		return `<p class="fare"><x-fare><template shadowrootmode="open">` + shadow + `</template>` + children + `</x-fare></p>`
+	}
+	plain := func(v string) string { return host(`<slot></slot>`, v) }
+	set := learn(t, shownAs(plain("£14.20")+" => £14.20", plain("£31.00")+" => £31.00"))
+	for name, markup := range map[string]string{
+		"a named slot comes first":        host(`<slot name="sign"></slot><slot></slot>`, `16.00<i slot="sign">£</i>`),
+		"a slot that is filled":           host(`<slot>£0.00</slot>`, "£16.00"),
+		"a slot that is not":              host(`<slot name="a">£16.00</slot>`, `<i slot="b">£0.00</i>`),
+		"only the first slot is filled":   host(`<slot></slot><slot></slot>`, "£16.00"),
+		"a slot is passed to another one": host(`<x-sum><template shadowrootmode="open">£<slot></slot></template><slot></slot></x-sum>`, "16.00"),
+	} {
+		t.Run(name, func(t *testing.T) { expect(t, extract(t, set, trip("Crossing C", markup), 0), "£16.00") })
+	}
+}
+
+func TestAPriceFailsIfItsElementGainsALowerOne(t *testing.T) {
+	fare := func(v string) string { return `<p class="fare">£` + v + ` <small>return</small></p>` }
+	set := learn(t, shownAs(fare("14.20")+" => 14.20", fare("31.00")+" => 31.00"))
+	if v := extract(t, set, trip("Crossing C", fare("96.00 <b>£9.50</b>")), 0); v.Text == "96.00" {
+		t.Errorf("got the old price, as %s", v.Status)
+	}
+}
+
 func TestCommentsAreReadOnlyForListsOrWhereLabelled(t *testing.T) {
 	commented := func(lines ...string) string {
 		return site(`<h1>Departures</h1><!-- <ul class="board">` + each(sailing, lines...) + `</ul> -->`)

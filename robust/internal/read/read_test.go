@@ -56,6 +56,22 @@ func TestRoutes(t *testing.T) {
 	}
 }
 
+func TestJSONLDIsOneGraph(t *testing.T) {
+	p := parse(t, linked(`{"@type":"Book","@id":"#other","name":"Sails"}`)+
+		linked(`{"@type":"Book","@id":"#own","name":"Knots","author":{"@id":"#a"},"editor":{"@id":"#e"}}`)+
+		linked(`{"@type":"Person","@id":"#e","name":"Desk"}`)+linked(`{"@type":"Person","@id":"#a","name":"Crew"}`)+
+		linked(`{"@type":"WebPage","mainEntity":{"@id":"#own"}}`), "")
+	scripts := p.Select(LinkedData, p.Scope(dom.Root))
+	for keys, want := range map[string]string{"name": "Knots", "author/name": "Crew"} {
+		if got := Texts(Reader{JSON: Route{Type: "Book", Keys: keys}}.Read(p, scripts)); !slices.Equal(got, []string{want}) {
+			t.Errorf("%s: got %q, want %q", keys, got, want)
+		}
+	}
+	if leaves := p.Leaves(scripts[2], ""); leaves != nil {
+		t.Errorf("a person can be learnt apart from their role: %v", leaves)
+	}
+}
+
 // FuzzScripts checks that any script can be listed and read, and yields no empty value.
 func FuzzScripts(f *testing.F) {
 	f.Add(`window.state = {"item":{"sizes":[1,2],"x":null}};`)
@@ -135,7 +151,6 @@ func TestUnquoteAgreesWithJSON(t *testing.T) {
 	}
 }
 
-// FuzzUnfold checks that every node of an unfolded page leads back to one of the page as it was sent.
 // However the data is written, it adds only its own few tags to a page.
 func FuzzRecords(f *testing.F) {
 	f.Add(`{"items":[{"name":"</div><img src=x>","a\"><b":"/x\"y","sizes":[1,2]}]}`)
@@ -151,12 +166,14 @@ func FuzzRecords(f *testing.F) {
 	})
 }
 
+// FuzzUnfold checks that every node of an unfolded page leads back to one of the page as it was sent.
 func FuzzUnfold(f *testing.F) {
 	f.Add(`<p><!--$?--><template id="B:0"></template>wait<!--/$--></p><div hidden id="S:0"><template id="B:0"></template>done</div>`)
+	f.Add(`<a-b><template shadowrootmode="open"><c-d><template shadowrootmode="open"><slot></slot></template><slot>x</slot></c-d></template>y</a-b>`)
 	f.Add(`<table><!-- <tr><td>1 --></table><noscript><img src=a></noscript>`)
 	f.Fuzz(func(t *testing.T, source string) {
 		p := parse(t, "<body>"+source, "")
-		unfolded := p.Unfold([]Crease{Streamed, Noscript, Commented}, nil)
+		unfolded := p.Unfold([]Crease{Streamed, Slotted, Noscript, Commented}, nil)
 		for n := range dom.Node(unfolded.Len()) {
 			if sent := unfolded.Sent(n); sent < dom.Root || int(sent) >= p.Len() {
 				t.Fatalf("node %d leads to %d", n, sent)

@@ -145,7 +145,8 @@ const (
 	Region    Aspect = "region"   // whether it is hidden, or in a sidebar or the like
 	Amounts   Aspect = "amounts"  // the other amounts close by
 	Cheaper   Aspect = "cheaper"  // whether a slightly lower amount stands close by
-	Dearer    Aspect = "dearer"   // whether a higher one does
+	Inner     Aspect = "inner"    // whether a lower one stands within its element, of which it is only the own text
+	Dearer    Aspect = "dearer"   // whether a higher one stands close by
 	Target    Aspect = "target"   // the folder that a link leads to
 	PeerTexts Aspect = "peers"    // the texts of its peers, where only its position tells it from them
 	Order     Aspect = "order"    // its position among its peers

@@ -88,6 +88,7 @@ var aspects = [...]aspect{
 	{schema.Region, region, never, decisive, 0, 0, "is hidden, or lies in a sidebar or the like"},
 	{schema.Amounts, amounts, 1, 0, 0, 0, ""},
 	{schema.Cheaper, cheaper, never, decisive, hint, inherent, "has a lower amount beside it, or no longer has"},
+	{schema.Inner, inner, never, decisive, 0, inherent, "has a lower amount within its element"},
 	{schema.Dearer, dearer, seldom, hint, 0, inherent, "has a higher amount beside it"},
 	{schema.Section, section, seldom, decisive, 0, stemmed | naming | local, "stands under a new heading"},
 	{schema.Target, target, never, hint, 0, 0, "leads elsewhere"},
@@ -230,6 +231,16 @@ const LeastSale = 0.25
 func cheaper(v Value, look *schema.Look) reading { return hasRival(v, look, LeastSale, 1) }
 
 func dearer(v Value, look *schema.Look) reading { return hasRival(v, look, 1, math.Inf(1)) }
+
+// inner goes by all of the element's own text, since the value may be cut from that without its sign.
+func inner(v Value, _ *schema.Look) reading {
+	n := v.first().Node
+	if v.Page.Kind(n) == dom.Text {
+		n = v.Page.Parent(n)
+	}
+	own := read.Item{Node: n + 1, Text: v.Page.OwnText(n)}
+	return flagOf(slices.ContainsFunc(v.Page.Rivals(own, v.Page.Scope(n)), func(r page.Rival) bool { return r.Ratio < 1 }))
+}
 
 // section goes by a heading's words only where they tell the value from its peers, since they
 // are often those of the item or its category. A list also has the headings between its items.

@@ -154,6 +154,7 @@ func (f Form) aspects(v Value, look *schema.Look) []schema.Aspect {
 	// In a table of facts, like numbers stand side by side, each with its label. Only a price may go on sale.
 	isFact := look.Peered && look.Label != "" && len(schema.Currencies(v.first().Text)) == 0
 	add(!f.Many && look.Channel == schema.Shown && f.Number && !isFact, schema.Amounts, schema.Cheaper, schema.Dearer)
+	add(!f.Many && f.Number && (r.Own || v.Page.Kind(v.first().Node) == dom.Text), schema.Inner)
 	return names
 }
 
