@@ -26,6 +26,9 @@ type Shares struct {
 
 // Shares returns those of the match as it now stands.
 func (m *Match) Shares() Shares {
+	if m.page.body == dom.None {
+		return Shares{}
+	}
 	var named, kept, renamed, stillNamed float32
 	for _, t := range m.index.order {
 		if t.Named() && m.index.Common(t) {
@@ -68,7 +71,7 @@ func (m *Match) ownShare() float32 {
 
 func (m *Match) coveredShare() float32 {
 	var found, all float64
-	for n := m.page.body + 1; m.page.body != dom.None && n < m.End(m.page.body); n++ {
+	for n := m.page.body + 1; n < m.End(m.page.body); n++ {
 		if m.Kind(n) != dom.Text || m.page.within(n).leaves == 0 {
 			continue
 		}
