@@ -8,6 +8,7 @@ import (
 	"github.com/collyheal/collyheal/robust/internal/dictionary"
 	"github.com/collyheal/collyheal/robust/internal/layout"
 	"github.com/collyheal/collyheal/robust/internal/outline"
+	"github.com/collyheal/collyheal/robust/internal/read"
 	"github.com/collyheal/collyheal/robust/internal/schema"
 )
 
@@ -21,7 +22,7 @@ type design struct {
 	Links []link `json:"follows,omitempty"`
 	// Used says that a program has been written for it, though it follows another.
 	Used bool `json:"used,omitempty"`
-	// Build is that of the latest program to read it before any change.
+	// Build is the hash of the latest program to read it before any change.
 	Build uint32 `json:"build,omitempty"`
 
 	// Names counts the marks of its pages' censuses.
@@ -45,7 +46,7 @@ type design struct {
 // A link says how a design stands to an earlier one.
 type link struct {
 	From id `json:"design"`
-	// Change is empty while no page has shown that the design has taken the other's place. Pages have been compared with that.
+	// Change is empty while no page has shown that the design has taken the other's place. Pages counts those compared with the other.
 	Change change    `json:"change,omitempty"`
 	Pages  int       `json:"pages"`
 	Since  time.Time `json:"since,omitzero"`
@@ -71,7 +72,8 @@ const (
 	redesigned change = "redesigned"
 )
 
-// prepare must follow any change to a design. It keeps what was worked out for the outline of was, if that is the same.
+// prepare must follow any change to a design. It resets what is worked out when first needed.
+// What follows from the outline is kept if was, the design before the change, had the same one.
 func (d *design) prepare(was *design) *design {
 	if was == nil || was.Outline != d.Outline {
 		d.index = sync.OnceValue(func() *outline.Index { return outline.NewIndex(d.Outline) })
@@ -86,7 +88,7 @@ func (d *design) prepare(was *design) *design {
 	return d
 }
 
-// changed returns a design after an edit.
+// changed returns a copy of the design after an edit.
 func (d *design) changed(edit func(*design)) *design {
 	next := *d
 	next.Links, next.Suspects = slices.Clone(d.Links), slices.Clone(d.Suspects)
@@ -98,12 +100,16 @@ func (d *design) isForeign() bool { return d.Outline == nil }
 
 // stillUses reports whether more than a stray page of the design has had a name.
 func (d *design) stillUses(name string) bool {
-	return 10*d.Names.Times(outline.NameMark(name)) > d.Names.Of
+	const strayOneIn = 10
+	return strayOneIn*d.Names.Times(outline.NameMark(name)) > d.Names.Of
 }
+
+func (d *design) hasCounted(name string) bool { return d.Names.Seen().Has(outline.NameMark(name)) }
 
 func (d *design) hasInOutline(name string) bool { return d.parts().names[name] }
 
-// alwaysHad goes by the outline too, since the counts take in the pages on which a change was only suspected.
+// alwaysHad reports whether every page of the design has had a part. It goes by the outline as well as
+// by the counts, since those take in the pages on which a change was only suspected.
 func (d *design) alwaysHad(t namedPart) bool {
 	return t.Pages == d.Outline.Pages || d.Names.IsConstant(t.Key.Mark())
 }
@@ -116,38 +122,38 @@ func (d *design) linkTo(other id) *link {
 	return nil
 }
 
-// trustedPages is how many it takes to tell the site's names from one page's.
+// trustedPages is how many pages it takes to tell the site's names from one page's.
 const trustedPages = 3
 
 // A fit is how a page's census compares with a design's counts.
 type fit struct {
 	schema.Change
 	design *design
+	marks  int // in the census
 }
 
-func (d *design) fit(marks schema.Marks) fit { return fit{d.Names.Compare(marks), d} }
+func (d *design) fit(marks schema.Marks) fit { return fit{d.Names.Compare(marks), d, len(marks)} }
 
 // holds reports whether the page has as many of the constant names as an unchanged one does.
 func (f fit) holds() bool { return layout.Allows(f.Change, max(f.design.Names.Of, trustedPages)) }
 
-// showsNothingNew reports whether a page of so many marks only lacks a part of the design, so that nothing on it can have been renamed.
-func (f fit) showsNothingNew(marks int) bool { return f.kept() >= 0.5 && 20*f.Gained <= marks }
+// keepsMost reports whether the page has at least half of the constant names.
+func (f fit) keepsMost() bool { return f.kept() >= 0.5 }
 
-// isUnusual reports whether a page of so many marks shows much that is new.
-func (f fit) isUnusual(marks int) bool { return 10*f.Gained > marks }
+// A page shows nothing new if at most one in quietOneIn of its marks is new, and is unusual if more than one in unusualOneIn is.
+const quietOneIn, unusualOneIn = 20, 10
+
+// showsNothingNew reports whether the page only lacks a part of the design, so that nothing on it can have been renamed.
+func (f fit) showsNothingNew() bool { return f.keepsMost() && quietOneIn*f.Gained <= f.marks }
+
+func (f fit) isUnusual() bool { return unusualOneIn*f.Gained > f.marks }
 
 // kept returns the share of the constant names that the page has.
 func (f fit) kept() float64 { return float64(f.Kept) / float64(max(1, f.Kept+f.Lost)) }
 
-// isOldOn reports whether a page has what a slight change took away.
+// isOldOn reports whether a page has most of the marks that a slight change took away.
 func (l *link) isOldOn(marks schema.Marks) bool {
-	returned := 0
-	for _, m := range l.Stopped {
-		if marks.Has(m) {
-			returned++
-		}
-	}
-	return 2*returned > len(l.Stopped)
+	return read.Share(l.Stopped, marks.Has) > 0.5
 }
 
 // namedParts are the parts of an outline that have names, one for each markup, and all those names.

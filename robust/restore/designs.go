@@ -28,11 +28,11 @@ func (ds designs) replace(d *design) designs {
 	return append(next, d)
 }
 
-// own returns those that are not foreign.
+// own returns the designs that are not foreign.
 func (ds designs) own() designs { return slices.DeleteFunc(slices.Clone(ds), (*design).isForeign) }
 
-// place returns a page's fit to the design that it is of, which is the most specific of those that hold,
-// and to the one with an outline that it is nearest to. Either may have no design.
+// place compares a page with every design. It returns the best of the fits that hold, which is the page's
+// own design, and the fit to the nearest design that has an outline. Either may have no design.
 func (ds designs) place(marks schema.Marks) (own, nearest fit) {
 	for _, d := range ds {
 		f := d.fit(marks)
@@ -46,7 +46,8 @@ func (ds designs) place(marks schema.Marks) (own, nearest fit) {
 	return own, nearest
 }
 
-// across returns the design of a page that d fits. Designs with a slight change between them fit the same pages, and only that change tells them apart.
+// across returns the design of a page that d fits. The designs before and after a slight change
+// fit the same pages, so it goes back or forth between them by the marks that the change took away.
 func (ds designs) across(d *design, marks schema.Marks) *design {
 	for _, earlier := range slices.Backward(ds) {
 		if l := d.linkTo(earlier.ID); l != nil && l.Stopped != nil && l.isOldOn(marks) {
@@ -73,6 +74,7 @@ func (ds designs) succeeds(d *design, l *link) bool {
 	if l.Change == restyled || !l.Returned {
 		return true
 	}
+	// This counts the addresses at which both have been seen.
 	shown := len(d.Addresses) + len(old.Addresses) - len(d.Addresses.Union(old.Addresses))
 	if l.Change == slight { // an item's state may change at its address, and change back
 		return shown >= trustedPages && !l.Flipped
@@ -118,7 +120,7 @@ func (ds designs) haveRead(address schema.Mark) bool {
 	return slices.ContainsFunc(ds, func(d *design) bool { return !d.isForeign() && d.Addresses.Has(address) })
 }
 
-// isAnothers reports whether a page at an address was of another kind than d, and never of its kind.
+// isAnothers reports whether an address has shown a page of another kind than d, and never one of d's kind.
 func (ds designs) isAnothers(address schema.Mark, d *design) bool {
 	return ds.haveRead(address) && !slices.ContainsFunc(ds, func(other *design) bool { return other.Addresses.Has(address) && ds.areKin(other, d) })
 }
@@ -162,7 +164,7 @@ func (ds designs) trimmed() designs {
 	return kept.withoutLooseLinks()
 }
 
-// withoutLooseLinks drops those to designs that are not among them.
+// withoutLooseLinks drops the links to designs that are not among ds.
 func (ds designs) withoutLooseLinks() designs {
 	isLoose := func(l link) bool { return ds.find(l.From) == nil }
 	next := slices.Clone(ds)
@@ -174,12 +176,14 @@ func (ds designs) withoutLooseLinks() designs {
 	return next
 }
 
-// merged returns the designs of both. Where both have one, the later's counts, but for links that only ds has or has retired.
+// merged returns the designs of both. Where both have one, that of later wins. It only takes
+// from the other an outline or links that it lacks, and whether it is used and its links are retired.
 func (ds designs) merged(later designs) designs {
 	for _, d := range later {
 		if earlier := ds.find(d.ID); earlier != nil {
 			d = d.changed(func(d *design) {
-				d.Outline, d.Used = cmp.Or(d.Outline, earlier.Outline), d.Used || earlier.Used
+				d.Outline = cmp.Or(d.Outline, earlier.Outline)
+				d.Used = d.Used || earlier.Used
 				for _, l := range earlier.Links {
 					if own := d.linkTo(l.From); own != nil {
 						own.Retired = own.Retired || l.Retired

@@ -44,13 +44,17 @@ func (ds designs) lasting() designs {
 // isBehind reports whether a design or a dictionary has changed since the kept file was written.
 func (f file) isBehind(known designs) bool {
 	known = known.own()
-	return f.Format < format || len(known) != len(f.Designs) || slices.ContainsFunc(known, func(d *design) bool {
+	if f.Format < format || len(known) != len(f.Designs) {
+		return true
+	}
+	return slices.ContainsFunc(known, func(d *design) bool {
 		kept := f.Designs.find(d.ID)
 		if kept == nil || kept.Used != d.Used || kept.hasDrifted(d) {
 			return true
 		}
 		return !slices.EqualFunc(f.Designs.predecessors(kept), known.predecessors(d), func(a, b *link) bool {
-			return a.From == b.From && a.Retired == b.Retired && a.Returned == b.Returned && a.Dictionary.SaysTheSame(b.inUse())
+			isSameLink := a.From == b.From && a.Retired == b.Retired && a.Returned == b.Returned
+			return isSameLink && a.Dictionary.SaysTheSame(b.inUse())
 		})
 	})
 }
@@ -124,7 +128,7 @@ func decodeFirstFormat(doc []byte) (ds designs, err error) {
 		return nil, err
 	}
 	for _, old := range slices.Backward(f.Designs) {
-		if old.Outline == nil || !old.Outline.Valid() {
+		if !old.Outline.Valid() {
 			return nil, errors.New("an outline is malformed")
 		}
 		d := &design{ID: old.ID, Outline: old.Outline}

@@ -13,7 +13,6 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/collyheal/collyheal/robust/internal/css"
-	"github.com/collyheal/collyheal/robust/internal/outline"
 )
 
 // A program is the selectors that a crawler runs on whole pages. They show which pages, and which markup, it was written for.
@@ -21,7 +20,7 @@ type program struct {
 	texts     []string
 	callbacks []uintptr
 	selectors []selector // the valid ones
-	// build is a hash of those and of the executable, or 0 if that cannot be read.
+	// build is a hash of the selectors, the callbacks and the executable, or 0 if that cannot be read.
 	build uint32
 }
 
@@ -83,7 +82,7 @@ func (p *program) mayRead(document *html.Node) bool {
 // isNewer reports whether a selector asks for a name that a design has, and an older one never had.
 func (s selector) isNewer(d, old *design) bool {
 	return slices.ContainsFunc(s.names, func(name string) bool {
-		isInDesign := d.Names.Seen().Has(outline.NameMark(name)) || d.hasInOutline(name)
+		isInDesign := d.hasCounted(name) || d.hasInOutline(name)
 		hasStarted := isInDesign && !old.hasInOutline(name)
 		return hasStarted || d.linkTo(old.ID).lookUp().Replaces(name)
 	})

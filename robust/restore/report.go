@@ -32,8 +32,10 @@ func (v *visit) report(ds designs, own *design) Report {
 	v.own = own
 	isOnPage := func(name string) bool { return v.census.Marks.Has(outline.NameMark(name)) }
 	for _, l := range ds.predecessors(own) {
-		if old := ds.find(l.From); !l.Retired {
-			v.restorations = append(v.restorations, restoration{old, l, l.lookUp().Edits(v.document, isOnPage), v.program.isNewer(own, old)})
+		if !l.Retired {
+			old := ds.find(l.From)
+			edits := l.lookUp().Edits(v.document, isOnPage)
+			v.restorations = append(v.restorations, restoration{old, l, edits, v.program.isNewer(own, old)})
 		}
 	}
 	slices.SortStableFunc(v.restorations, func(a, b restoration) int { return cmp.Compare(v.program.need(b), v.program.need(a)) })
@@ -47,7 +49,7 @@ func (v *visit) report(ds designs, own *design) Report {
 	return r
 }
 
-// need counts the names that the program asks for, and that a restoration's design had.
+// need says how much the program needs a restoration. It counts the names that it asks for and that the old design had.
 func (p *program) need(r restoration) (names int) {
 	for _, s := range p.selectors {
 		for _, name := range s.names {
@@ -59,7 +61,8 @@ func (p *program) need(r restoration) (names int) {
 	return names
 }
 
-// parts reports on those of the design that the program was written for. Done is what has been made of the page, or nil before that.
+// parts reports on the parts of the design that the program was written for.
+// done is what has been made of the page, or nil if it has not been rewritten.
 func (v *visit) parts(done *rewriting) (parts []Part) {
 	if len(v.restorations) == 0 || v.restorations[0].isOutgrown {
 		for _, w := range v.own.Watched {
@@ -86,21 +89,25 @@ func (v *visit) oldParts(r restoration, done *rewriting) (parts []Part) {
 		isWatched := slices.ContainsFunc(r.old.Watched, func(w watched) bool { return w.mark() == t.Key.Mark() })
 		selector := v.program.asking(t.names)
 		isAskedFor := selector != "" && r.old.alwaysHad(t)
-		if r.isOutgrown && !isAskedFor || !isWatched && selector == "" && !areFew {
+		isOfInterest := isWatched || selector != "" || areFew
+		if !isOfInterest || r.isOutgrown && !isAskedFor {
 			continue
 		}
 		part := v.oldPart(t, r, bearers, done)
-		if part.Status == robust.Relocated || isWatched && !r.isOutgrown || isAskedFor && part.Status == robust.Failed {
+		isMissed := isAskedFor && part.Status == robust.Failed
+		if part.Status == robust.Relocated || isMissed || isWatched && !r.isOutgrown {
 			part.Selector = selector
 			parts = append(parts, part)
 		}
+	}
+	if r.isOutgrown {
+		return parts
 	}
 	return append(parts, v.otherLosses(r, parts, done)...)
 }
 
 func (v *visit) oldPart(t namedPart, r restoration, bearers bearers, done *rewriting) Part {
-	part := Part{Was: t.markup, Status: robust.Absent}
-	part.Count = v.census.Filled(t.Key)
+	part := Part{Was: t.markup, Status: robust.Absent, Count: v.census.Filled(t.Key)}
 	if part.Count > 0 {
 		part.Status, part.Text = robust.Primary, v.census.Text(t.Key)
 		return part
@@ -117,9 +124,7 @@ func (v *visit) oldPart(t namedPart, r restoration, bearers bearers, done *rewri
 		return part
 	}
 	// A part is lost if the new design has never shown it, under its old names or under others.
-	isGone := func(name string) bool {
-		return !v.own.Names.Seen().Has(outline.NameMark(name))
-	}
+	isGone := func(name string) bool { return !v.own.hasCounted(name) }
 	mayBeVariety := !r.old.alwaysHad(t) || r.link.Change == slight && v.program.asking(t.names) == ""
 	if !mayBeVariety && slices.ContainsFunc(t.LastingNames(), isGone) && !slices.ContainsFunc(t.names, r.link.lookUp().Restores) {
 		part.Status = robust.Failed
@@ -133,9 +138,6 @@ func (v *visit) otherLosses(r restoration, named []Part, done *rewriting) (parts
 		if !slices.ContainsFunc(parts, func(other Part) bool { return other.Was == part.Was }) {
 			parts = append(parts, part)
 		}
-	}
-	if r.isOutgrown {
-		return nil
 	}
 	isQuiet := !slices.ContainsFunc(named, func(p Part) bool { return p.Is != "" })
 	for _, e := range r.edits {

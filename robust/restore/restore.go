@@ -44,7 +44,7 @@ type Report struct {
 	Refusal string
 	// Displaced says that such a page stands at an address where one of the template's did.
 	Displaced bool
-	// Parts has those that were restored or are lost, and the first few named ones whose text differs from page to page.
+	// Parts has the parts that were restored or are lost, and the first few named ones whose text differs from page to page.
 	Parts []Part
 	// Suspected has the parts that the page seems to have under a new name. They are restored once later pages bear that out.
 	Suspected []string
@@ -94,7 +94,7 @@ type Page struct {
 	Node *html.Node
 	// Address may be empty. A page at a known address shows sooner that a single name has changed.
 	Address string
-	// Selectors are those of [Template.Restore], and Callbacks the addresses of the functions that go with them. Either may be empty.
+	// Selectors are as for [Template.Restore], and Callbacks the addresses of the functions that go with them. Either may be empty.
 	Selectors []string
 	Callbacks []uintptr
 }

@@ -20,7 +20,7 @@ type rewriting struct {
 	whole *restoration
 	// before and after are what each of the program's selectors finds.
 	before, after [][]*html.Node
-	// isNewer says of each whether it was written for the page's own design.
+	// isNewer says of each selector whether it was written for the page's own design.
 	isNewer []bool
 }
 
@@ -31,21 +31,19 @@ func (v *visit) rewrite(document *html.Node, twins map[*html.Node]*html.Node) *r
 	for _, s := range v.program.selectors {
 		done.isNewer = append(done.isNewer, s.isNewer(v.own, v.restorations[0].old))
 	}
-	always := func() bool { return true }
 	isMissed := slices.ContainsFunc(done.before, func(nodes []*html.Node) bool { return nodes == nil })
 	for i, r := range v.restorations {
-		isWorthIt := done.hasGained
-		if v.isAsOldAs(r) {
-			isWorthIt = always
-		} else if !isMissed {
+		// A program that may have been updated gets everything back only if that helps one of its selectors.
+		mustGain := !v.isAsOldAs(r)
+		if r.isOutgrown || mustGain && !isMissed {
 			continue
 		}
-		if !r.isOutgrown && done.try(document, onTwins(v.withAdditions(r.edits), twins), isWorthIt) {
+		if done.try(document, onTwins(v.withAdditions(r.edits), twins), mustGain) {
 			done.whole = &v.restorations[i]
 			return done
 		}
 	}
-	done.try(document, onTwins(v.withAdditions(nil), twins), always)
+	done.try(document, onTwins(v.withAdditions(nil), twins), false)
 	return done
 }
 
@@ -56,7 +54,8 @@ func (v *visit) isAsOldAs(r restoration) bool {
 	return v.program.build != 0 && r.old.Build == v.program.build && !mayBeVariety
 }
 
-// withAdditions returns some edits, and then the additions of all restorations. Where two would give one name, the first decides who gets it.
+// withAdditions returns some edits, and then the additions of all restorations.
+// Where two restorations would give the same name, the first decides which elements get it.
 func (v *visit) withAdditions(edits []dictionary.Edit) []dictionary.Edit {
 	all, given := slices.Clone(edits), map[dictionary.Loss]bool{}
 	for _, r := range v.restorations {
@@ -75,14 +74,15 @@ func (v *visit) withAdditions(edits []dictionary.Edit) []dictionary.Edit {
 	return all
 }
 
-// try makes some edits, or those of them that do no harm, and keeps them if they are worth it.
-func (w *rewriting) try(document *html.Node, edits []dictionary.Edit, isWorthIt func() bool) bool {
+// try makes some edits, or those of them that do no harm, and reports whether it has kept them.
+// With mustGain, it keeps them only if a selector that found nothing now finds something.
+func (w *rewriting) try(document *html.Node, edits []dictionary.Edit, mustGain bool) bool {
 	const tries = 2
 	for range tries {
 		undo := dictionary.Apply(edits)
 		w.after = w.program.matches(document)
 		selectors, nodes := w.harmed()
-		if selectors == nil && isWorthIt() {
+		if selectors == nil && (!mustGain || w.hasGained()) {
 			return true
 		}
 		undo()
@@ -122,7 +122,8 @@ func (w *rewriting) harmed() (selectors []string, nodes map[*html.Node]bool) {
 		}
 	}
 	for i, s := range w.program.selectors {
-		had, has, read := setOf(w.before[i]), setOf(w.after[i]), map[*html.Node]bool{}
+		had, has := setOf(w.before[i]), setOf(w.after[i])
+		read := map[*html.Node]bool{}
 		var harmed []*html.Node
 		for _, n := range w.before[i] {
 			read[outermost(n)] = true

@@ -1,6 +1,7 @@
 package restore
 
 import (
+	"cmp"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -40,7 +41,8 @@ type ballot struct {
 	stopped schema.Marks
 }
 
-// maxUnsaved bounds the sightings of a process that cannot save. The designs in its memory have them all.
+// maxUnsaved bounds the sightings kept by a process that cannot save. Those that begin a design
+// have as much room again. The designs in its memory have taken in all of them.
 const maxUnsaved = 200
 
 // note takes in the sightings of a page, and returns the design of the last one.
@@ -54,7 +56,9 @@ func (t *Template) note(sightings []sighting) (designs, *design) {
 		if own == nil {
 			continue
 		}
-		if s.design = own.ID; len(t.unsaved) < maxUnsaved || s.begins && len(t.unsaved) < 2*maxUnsaved {
+		s.design = own.ID
+		hasRoom := len(t.unsaved) < maxUnsaved || s.begins && len(t.unsaved) < 2*maxUnsaved
+		if hasRoom {
 			t.unsaved = append(t.unsaved, s)
 		}
 	}
@@ -62,23 +66,21 @@ func (t *Template) note(sightings []sighting) (designs, *design) {
 	return known, own
 }
 
-// withAll returns the designs after some sightings, in which a design may have another id than here.
+// withAll returns the designs after some sightings. Another process may have begun
+// the same design under another id, and later sightings are then added to that.
 func (ds designs) withAll(sightings []sighting) designs {
 	ids := map[id]id{}
-	here := func(there id) id {
-		if known, isKnown := ids[there]; isKnown {
-			return known
-		}
-		return there
-	}
+	here := func(there id) id { return cmp.Or(ids[there], there) }
 	for _, s := range sightings {
 		there := s.design
-		s.design, s.follows, s.ballots = here(s.design), here(s.follows), slices.Clone(s.ballots)
+		s.design, s.follows = here(s.design), here(s.follows)
+		s.ballots = slices.Clone(s.ballots)
 		for i := range s.ballots {
 			s.ballots[i].from = here(s.ballots[i].from)
 		}
 		var own *design
-		if ds, own = ds.with(s); own != nil {
+		ds, own = ds.with(s)
+		if own != nil {
 			ids[there] = own.ID
 		}
 	}
@@ -111,7 +113,8 @@ func (ds designs) with(s sighting) (designs, *design) {
 		if l := later.linkTo(d.ID); l != nil && l.isNews(later, s.at.address) && s.time.After(l.Since) {
 			ds = ds.replace(later.changed(func(later *design) {
 				l := later.linkTo(d.ID)
-				l.Returned, l.Flipped = true, l.Flipped || later.Addresses.Has(s.at.address)
+				l.Returned = true
+				l.Flipped = l.Flipped || later.Addresses.Has(s.at.address)
 			}))
 		}
 	}
@@ -183,7 +186,8 @@ func (d *design) suspect(s sighting) {
 	for _, shown := range s.suspects {
 		i := slices.IndexFunc(d.Suspects, shown.Is)
 		if i < 0 {
-			i, shown.Pages = len(d.Suspects), 0
+			i = len(d.Suspects)
+			shown.Pages = 0
 			d.Suspects = append(d.Suspects, shown)
 		}
 		d.Suspects[i].Pages++
@@ -224,9 +228,13 @@ const (
 )
 
 func (s *sampler) takes(novel bool) bool {
-	period, now, last := usualPeriod, time.Now().UnixNano(), s.last.Load()
+	if s.pages.Add(1) <= firstPages {
+		return true
+	}
+	period := usualPeriod
 	if novel {
 		period = novelPeriod
 	}
-	return s.pages.Add(1) <= firstPages || now-last >= int64(period) && s.last.CompareAndSwap(last, now)
+	now, last := time.Now().UnixNano(), s.last.Load()
+	return now-last >= int64(period) && s.last.CompareAndSwap(last, now)
 }

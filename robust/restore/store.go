@@ -27,7 +27,8 @@ func (t *Template) load(ctx context.Context) error {
 	}
 	err = errors.Join(keptErr, err)
 	// Either file heals alone, so one is used even if the other cannot be read.
-	if stored := kept.Designs.merged(working.Designs); len(stored) > 0 && (err == nil || t.saved == nil) {
+	stored := kept.Designs.merged(working.Designs)
+	if len(stored) > 0 && (err == nil || t.saved == nil) {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		t.saved, t.unsaved = stored, nil
@@ -80,13 +81,19 @@ func (t *Template) Retire(ctx context.Context) (retired int, err error) {
 				}
 			})
 		}
-		retired = len(slices.DeleteFunc(slices.Clone(next), func(d *design) bool { return !next.isRetired(d) || stored.isRetired(d) }))
+		retired = 0 // the edit runs again if another process has saved meanwhile
+		for _, d := range next {
+			if next.isRetired(d) && !stored.isRetired(d) {
+				retired++
+			}
+		}
 		return next
 	})
 	return retired, err
 }
 
-// save stores what edit makes of the stored designs, which takes in so many of the unsaved sightings. It needs the lock for saving.
+// save stores what edit makes of the stored designs, and then forgets the first so many unsaved sightings,
+// which edit has taken in. The caller holds t.saving.
 func (t *Template) save(ctx context.Context, sightings int, edit func(designs) designs) (err error) {
 	defer func() {
 		if err != nil {

@@ -9,7 +9,7 @@ import (
 
 // This file says which earlier designs a page has taken the place of, and has it vote on their dictionaries.
 
-// settlingPages of a design all vote. After them, only a page that shows something new does.
+// settlingPages is how many of a design's first pages all vote. After them, only a page that shows something new does.
 const settlingPages = 12
 
 // earlierThan returns the designs before d that are not foreign, and that a program may still need.
@@ -37,7 +37,7 @@ func (v *visit) isWorthComparing(ds designs, f fit, isSampled bool) bool {
 		case l == nil:
 			return true
 		case l.Change == "":
-			return l.Pages < trustedPages || isSampled && f.isUnusual(len(v.census.Marks))
+			return l.Pages < trustedPages || isSampled && f.isUnusual()
 		case !ds.succeeds(own, l):
 			return false
 		default:
@@ -49,11 +49,12 @@ func (v *visit) isWorthComparing(ds designs, f fit, isSampled bool) bool {
 // ballots compares the page with some earlier designs. It can follow only one kind of page: that which it is most like.
 func (v *visit) ballots(ds designs, own *design, earlier designs) (ballots []ballot) {
 	earlier = slices.DeleteFunc(slices.Clone(earlier), ds.isRetired)
-	// A page that is as usual in a design which follows some kind of page is of that kind.
-	isSettled := ds.predecessors(own) != nil && !own.fit(v.census.Marks).isUnusual(len(v.census.Marks))
+	// Once a design follows one kind of page, its usual pages cannot follow another.
+	isSettled := ds.predecessors(own) != nil && !own.fit(v.census.Marks).isUnusual()
 	var likest *design
 	for _, old := range earlier {
-		mayFollow := v.changeFrom(old) != "" && (!isSettled || ds.areKin(own, old)) && !ds.isAnothers(v.at.address, old)
+		mayBeItsKind := (!isSettled || ds.areKin(own, old)) && !ds.isAnothers(v.at.address, old)
+		mayFollow := v.changeFrom(old) != "" && mayBeItsKind
 		if mayFollow && (likest == nil || v.compare(old).Likeness > v.compare(likest).Likeness) {
 			likest = old
 		}
@@ -79,12 +80,13 @@ func (v *visit) ballots(ds designs, own *design, earlier designs) (ballots []bal
 // inherit begins a new design's dictionaries with those of the nearest design, if it keeps most of that.
 // Pages with much running text differ enough to make several designs, and all have the same renamings.
 func inherit(ds designs, ballots []ballot, nearest fit) {
-	if nearest.design == nil || nearest.kept() < 0.5 {
+	if !nearest.keepsMost() {
 		return
 	}
 	for i, b := range ballots {
 		if l := nearest.design.linkTo(b.from); l != nil && l.Change == redesigned && ds.succeeds(nearest.design, l) {
-			ballots[i].change, ballots[i].votes = cmp.Or(b.change, l.Change), l.inUse().With(b.votes)
+			ballots[i].change = cmp.Or(b.change, l.Change)
+			ballots[i].votes = l.inUse().With(b.votes)
 		}
 	}
 }
@@ -95,9 +97,9 @@ func (v *visit) slightVotes(old *design, known dictionary.Dictionary) dictionary
 	return dictionary.Compare(v.page, old.index(), dictionary.Old{Seen: old.Outline.MarksOn(0), Holds: true}).Votes(known)
 }
 
-// changeFrom returns "" unless the page may be one of an old design after a change.
+// changeFrom returns the change that would make the page of an old design, or "" if none would.
 func (v *visit) changeFrom(old *design) change {
-	const frame = 1.0 / 3
+	const frame = 1.0 / 3 // of the old design's constant names
 	if v.at.isOffRoute(old) && old.fit(v.census.Marks).kept() > frame {
 		return ""
 	}

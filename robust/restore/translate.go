@@ -25,7 +25,7 @@ type servedDesign struct {
 	translators  []*translate.Translator
 }
 
-// NewTranslator returns one for a program that reads the pages of some templates, or nil if none of them has seen a change.
+// NewTranslator returns a translator for a program that reads the pages of some templates, or nil if none of them has seen a change.
 func NewTranslator(templates ...*Template) *Translator {
 	tr := &Translator{attributes: map[string]string{}}
 	for _, t := range templates {
@@ -62,7 +62,7 @@ func (tr *Translator) add(ds designs, d *design) {
 	tr.current = append(tr.current, served)
 }
 
-// Attribute returns the one to which some elements have moved an attribute's value, or "".
+// Attribute returns the attribute to which some elements have moved the value of another, or "".
 func (tr *Translator) Attribute(key string) string { return tr.attributes[key] }
 
 // Translate returns a selector that finds what a CSS selector used to. It returns the same text if that still does, or never did.
@@ -155,7 +155,7 @@ func (t *Template) Coincide(a, b string) bool {
 	})
 }
 
-// lastNames returns those that a selector asks of the very elements that it finds.
+// lastNames returns the names that a selector asks of the very elements that it finds.
 func lastNames(selector string) (names []string) {
 	group, _ := css.Parse(selector) // one that cannot be taken apart has none
 	for _, chain := range group {

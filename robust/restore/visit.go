@@ -32,7 +32,7 @@ func newVisit(document, body *html.Node, address string, p *program) *visit {
 	return &visit{document: document, census: outline.CensusOf(body), program: p, at: locationOf(address)}
 }
 
-// outlined returns nil for a page that is too large to learn from.
+// outlined returns the page made ready for comparing, or nil if it is too large to learn from.
 func (v *visit) outlined() *dictionary.Page {
 	if v.page == nil {
 		v.page = dictionary.NewPage(v.document)
@@ -43,7 +43,7 @@ func (v *visit) outlined() *dictionary.Page {
 	return v.page
 }
 
-// compare pairs the page with a design's outline. It needs a page that can be outlined.
+// compare pairs the page with a design's outline. [visit.outlined] must have returned a page.
 func (v *visit) compare(d *design) *dictionary.Comparison {
 	if v.comparisons[d] == nil {
 		if v.comparisons == nil {
@@ -59,37 +59,45 @@ func (v *visit) compare(d *design) *dictionary.Comparison {
 // examine returns the page's design, which is nil unless it is a known one, and what there is to learn from the page.
 func (v *visit) examine(ds designs, sample, beginnings *sampler) (*design, []sighting) {
 	f, nearest := ds.place(v.census.Marks)
-	if f.design == nil && nearest.showsNothingNew(len(v.census.Marks)) {
-		f = nearest
-	}
-	// Comparing a page with every design is dear, and a crawl of many sites would do little else.
-	if f.design == nil && (!ds.haveRead(v.at.address) && !beginnings.takes(true) || v.outlined() == nil) {
-		return nil, nil
-	}
-	if f.design == nil && nearest.design != nil && !v.at.isOffRoute(nearest.design) && v.compare(nearest.design).Extent == dictionary.Slight {
+	if f.design == nil && nearest.showsNothingNew() {
 		f = nearest
 	}
 	if f.design == nil {
-		return nil, []sighting{v.beginDesign(ds, nearest)}
+		// Comparing a page with every design is dear, and a crawl of many sites would do little else.
+		isWorthIt := ds.haveRead(v.at.address) || beginnings.takes(true)
+		if !isWorthIt || v.outlined() == nil {
+			return nil, nil
+		}
+		if !v.differsSlightly(nearest.design) {
+			return nil, []sighting{v.beginDesign(ds, nearest)}
+		}
+		f = nearest
 	}
 	own := ds.across(f.design, v.census.Marks)
 	if own != f.design {
 		f = own.fit(v.census.Marks)
 	}
+	isSampled := sample.takes(f.Gained > 0)
 	if own.isForeign() {
-		return own, v.examineForeign(ds, own, nearest, sample.takes(f.Gained > 0))
+		return own, v.examineForeign(ds, own, nearest, isSampled)
 	}
-	return own, v.examineOwn(ds, f, sample.takes(f.Gained > 0))
+	return own, v.examineOwn(ds, f, isSampled)
+}
+
+// differsSlightly reports whether the page is a mere variety of a design, which may be nil.
+func (v *visit) differsSlightly(d *design) bool {
+	return d != nil && !v.at.isOffRoute(d) && v.compare(d).Extent == dictionary.Slight
 }
 
 func (v *visit) sighting(of id) sighting {
 	return sighting{time: time.Now().UTC(), design: of, marks: v.census.Marks, at: v.at, program: v.program}
 }
 
-// beginDesign takes a page that is of no known design.
+// beginDesign returns the sighting of a page that is of no known design, which begins a new one.
 func (v *visit) beginDesign(ds designs, nearest fit) sighting {
 	s := v.sighting(v.newID(ds))
-	s.begins, s.ballots = true, v.ballots(ds, &design{}, ds.own())
+	s.begins = true
+	s.ballots = v.ballots(ds, &design{}, ds.own())
 	inherit(ds, s.ballots, nearest)
 	if isSuccessor(s.ballots) {
 		s.outline = outline.Of(v.page.Page)
@@ -105,7 +113,7 @@ func (v *visit) beginDesign(ds designs, nearest fit) sighting {
 	return s
 }
 
-// newID gives workers that meet one change on one page the same id.
+// newID returns an id for a design that begins with this page. Workers that meet one change on one page get the same.
 func (v *visit) newID(ds designs) id {
 	sum := schema.Fresh
 	for _, m := range v.census.Marks {
@@ -120,18 +128,20 @@ func (v *visit) newID(ds designs) id {
 // isWanted reports whether the program is written for a page that is of none of its designs. Selectors that ask for
 // a name tell. Without those, a page is wanted if it stands in the site's frame, at an address that no other design had.
 func (v *visit) isWanted(ds designs, nearest fit) bool {
-	const frame = 0.4
+	const frame = 0.4 // of the nearest design's constant names
 	if nearest.design == nil || v.program.findsByName(v.document) {
 		return true
 	}
 	isTooEarly := len(ds.own()) == 1 && nearest.design.Names.Of < trustedPages // the first page may have been the odd one
-	return v.program.mayRead(v.document) && (nearest.kept() >= frame || isTooEarly) && !ds.haveRead(v.at.address)
+	mayBeOfSite := nearest.kept() >= frame || isTooEarly
+	return mayBeOfSite && v.program.mayRead(v.document) && !ds.haveRead(v.at.address)
 }
 
 // examineForeign looks again, now and then, at pages that the program has not wanted.
 func (v *visit) examineForeign(ds designs, own *design, nearest fit, isSampled bool) []sighting {
 	isWanted := v.isWanted(ds, nearest)
-	if !isWanted && !isSampled && own.Names.Of >= trustedPages || v.outlined() == nil {
+	isWorthIt := isWanted || isSampled || own.Names.Of < trustedPages
+	if !isWorthIt || v.outlined() == nil {
 		return nil
 	}
 	s := v.sighting(own.ID)
@@ -154,11 +164,13 @@ func (v *visit) examineOwn(ds designs, f fit, isSampled bool) []sighting {
 	if isLearnt && v.outlined() == nil {
 		return nil
 	}
-	if !isLearnt && !isCompared && v.suspects == nil && !v.bringsBack(ds, own) {
+	isTelling := isLearnt || isCompared || v.suspects != nil
+	if !isTelling && !v.bringsBack(ds, own) {
 		return nil
 	}
 	s := v.sighting(own.ID)
-	s.suspects, s.ballots = v.suspects, v.ballots(ds, own, earlier)
+	s.suspects = v.suspects
+	s.ballots = v.ballots(ds, own, earlier)
 	if isCompared {
 		s.usurpers = v.compare(own).Usurpers()
 	}
@@ -173,7 +185,7 @@ func (v *visit) examineOwn(ds designs, f fit, isSampled bool) []sighting {
 	return []sighting{s}
 }
 
-// findSuspects notes the parts that the page shows renamed. It reports whether that took a comparison.
+// findSuspects notes the parts that the page shows renamed. It reports whether the page is to be compared with its design.
 func (v *visit) findSuspects(ds designs, f fit) (isCompared bool) {
 	own := f.design
 	if v.at.isOffRoute(own) {
@@ -187,11 +199,12 @@ func (v *visit) findSuspects(ds designs, f fit) (isCompared bool) {
 	if f.Gained == 0 || !own.checklist().Suspects(v.census, own.Names) || v.outlined() == nil {
 		return v.comparisons[own] != nil
 	}
+	// A page with the names from before a slight change has gone back, and shows no further change.
+	if slices.ContainsFunc(ds.predecessors(own), func(l *link) bool { return l.isOldOn(v.census.Marks) }) {
+		return true
+	}
 	for _, s := range v.compare(own).Suspects() {
-		isKnown := slices.ContainsFunc(v.suspects, func(known dictionary.Suspect) bool { return known.Stopped == s.Stopped })
-		// A name that another design has is no new one, and may be what this one's stands for.
-		isReversal := slices.ContainsFunc(ds.predecessors(own), func(l *link) bool { return l.isOldOn(v.census.Marks) })
-		if !isKnown && !isReversal {
+		if !slices.ContainsFunc(v.suspects, func(known dictionary.Suspect) bool { return known.Stopped == s.Stopped }) {
 			v.suspects = append(v.suspects, s)
 		}
 	}
@@ -225,14 +238,16 @@ func (v *visit) confirmsAddress(ds designs, own *design) bool {
 	isWorthKeeping := len(own.Addresses) < maxAddresses && !own.Addresses.Has(v.at.address)
 	return isWorthKeeping && slices.ContainsFunc(own.Links, func(l link) bool {
 		old := ds.find(l.From)
-		return l.Change != "" && l.Change != restyled && old != nil && old.Addresses.Has(v.at.address)
+		needsProof := l.Change != "" && l.Change != restyled
+		return needsProof && old != nil && old.Addresses.Has(v.at.address)
 	})
 }
 
-// beginSuccessor takes the page on which a slight change is beyond doubt.
+// beginSuccessor returns the sighting of the page that puts a slight change beyond doubt, which begins the changed design.
 func (v *visit) beginSuccessor(ds designs, old *design, confirmed []dictionary.Suspect) sighting {
 	s := v.sighting(v.newID(ds))
-	s.begins, s.follows, s.outline = true, old.ID, outline.Of(v.page.Page)
+	s.begins, s.follows = true, old.ID
+	s.outline = outline.Of(v.page.Page)
 	b := ballot{from: old.ID, change: slight, stopped: schema.Marks{}}
 	for _, suspect := range confirmed {
 		b.votes = append(b.votes, suspect.Renamings...)

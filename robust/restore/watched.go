@@ -9,8 +9,8 @@ import (
 	"github.com/collyheal/collyheal/robust/internal/schema"
 )
 
-// A watched part is one that a crawler may well read, and that nearly every page has, or one that it asks for and many have.
-// Its presence is reported on every page.
+// A watched part is one whose presence is reported on every page. It is either one that a crawler
+// may well read and nearly every page has, or one that the program asks for and many pages have.
 type watched struct {
 	Part  string      `json:"part"`
 	Key   outline.Key `json:"key"`
@@ -41,12 +41,14 @@ func (w watched) String() string {
 	return w.Part
 }
 
-// watch brings the watched parts up to date after a page. One that has been usual stays watched while it
-// is away, or its loss would soon hide behind itself. Once it is back, it has proved to come and go.
+// watch brings the watched parts up to date after a page. One that has been usual stays watched while it is
+// away, or the pages that lack it would soon make its absence look usual. Once it is back, it has proved to come and go.
 func (d *design) watch(marks schema.Marks, p *program) {
+	const frequentOneIn = 3 // pages
 	isUsual := func(w watched) bool {
 		times := d.Names.Times(w.mark())
-		return d.Names.IsConstant(w.mark()) || p.asking(w.Names) != "" && times >= trustedPages && 3*times >= d.Names.Of
+		isFrequent := times >= trustedPages && frequentOneIn*times >= d.Names.Of
+		return d.Names.IsConstant(w.mark()) || isFrequent && p.asking(w.Names) != ""
 	}
 	var kept []watched
 	for _, w := range d.Watched {
@@ -55,18 +57,27 @@ func (d *design) watch(marks schema.Marks, p *program) {
 			kept = append(kept, w)
 		}
 	}
-	room := map[bool]int{false: maxWatched, true: maxWatchedAttributes}
-	for _, w := range kept {
-		room[w.Attribute != ""]--
-	}
 	for _, w := range worthWatching(d.Outline, p) {
 		isWatched := slices.ContainsFunc(kept, func(other watched) bool { return other.mark() == w.mark() })
-		if room[w.Attribute != ""] > 0 && isUsual(w) && !isWatched {
-			room[w.Attribute != ""]--
+		if !isWatched && hasRoom(kept, w) && isUsual(w) {
 			kept = append(kept, w)
 		}
 	}
 	d.Watched = kept
+}
+
+// hasRoom reports whether one more may be watched. Elements and attributes have a bound each.
+func hasRoom(all []watched, w watched) bool {
+	attributes := 0
+	for _, other := range all {
+		if other.Attribute != "" {
+			attributes++
+		}
+	}
+	if w.Attribute != "" {
+		return attributes < maxWatchedAttributes
+	}
+	return len(all)-attributes < maxWatched
 }
 
 // worthWatching returns the parts that a program asks for, the named ones whose text differs

@@ -39,7 +39,8 @@ func Parse(selector string) (Group, error) {
 	}
 	group := groupOf(piecesOf(selector))
 	// Cascadia has extensions that a CSS tokenizer may cut wrongly, such as regular expressions.
-	if again, err := cascadia.ParseGroup(group.String()); err != nil || again.String() != meant.String() {
+	again, err := cascadia.ParseGroup(group.String())
+	if err != nil || again.String() != meant.String() {
 		return nil, errors.New("it is not standard CSS")
 	}
 	return group, nil
@@ -133,7 +134,7 @@ func (g Group) String() string {
 	return strings.Join(chains, ", ")
 }
 
-// Names returns those that the selector asks for, as [NameOf] gives them. It leaves out what stands within a pseudo-class.
+// Names returns the names that the selector asks for, such as "class=price". It leaves out what stands within a pseudo-class.
 func (g Group) Names() (names []string) {
 	for _, chain := range g {
 		for _, compound := range chain {
@@ -146,22 +147,23 @@ func (g Group) Names() (names []string) {
 // Names is [Group.Names] for one compound.
 func (c Compound) Names() (names []string) {
 	for _, test := range c.Tests {
-		if name := NameOf(test); name != "" {
+		if name := nameOf(test); name != "" {
 			names = append(names, name)
 		}
 	}
 	return names
 }
 
-// NameOf returns the attribute and value that a test asks for, such as "class=price" for ".price", or "" for another kind of test.
-func NameOf(test string) string {
+// nameOf returns the attribute and value that a test asks for, such as "class=price" for ".price", or "" for another kind of test.
+func nameOf(test string) string {
 	switch test[0] {
 	case '.':
 		return "class=" + unescape(test[1:])
 	case '#':
 		return "id=" + unescape(test[1:])
 	case '[':
-		if words := wordsOf(test); len(words) == 5 && (words[2] == "=" || words[2] == "~=") { // with its brackets
+		words := wordsOf(test) // such as [ rel = next ]
+		if len(words) == 5 && (words[2] == "=" || words[2] == "~=") {
 			return strings.ToLower(words[1]) + "=" + words[3]
 		}
 	}
@@ -210,7 +212,7 @@ func unescape(text string) string {
 	})
 }
 
-// TestFor is the inverse of [NameOf].
+// TestFor returns the test that asks for a name, such as ".price" for "class=price".
 func TestFor(name string) string {
 	key, value, _ := strings.Cut(name, "=")
 	if key == "class" {

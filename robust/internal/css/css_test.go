@@ -50,7 +50,7 @@ func TestATestFindsItsNameAlone(t *testing.T) {
 			with := func(value string) *html.Node {
 				return &html.Node{Type: html.ElementNode, Data: "p", Attr: []html.Attribute{{Key: key, Val: value}}}
 			}
-			if err != nil || !matcher.Match(with(value)) || matcher.Match(with("other")) || NameOf(test) != key+"="+value {
+			if err != nil || !matcher.Match(with(value)) || matcher.Match(with("other")) || nameOf(test) != key+"="+value {
 				t.Errorf("%s=%s: %s, %v", key, value, test, err)
 			}
 		}

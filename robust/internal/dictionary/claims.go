@@ -16,7 +16,17 @@ type pair struct {
 	nodes []dom.Node
 }
 
-// claims has the elements that have each loss, with how sure that is from 0 to 1.
+// How sure a claim is, where no score of the match says so.
+const (
+	// knownSureness is for a box around a known value. It outweighs what a few pages without one may guess.
+	knownSureness = 4
+	// aroundSureness is for an element that holds what a lost box did.
+	aroundSureness = 0.7
+	// wrapperSureness is below that of most names, since an element that no old page had looks like a wrapper too.
+	wrapperSureness = 0.6
+)
+
+// claims has the elements that have each loss, with how sure that is: 1 for a certain pair.
 type claims struct {
 	losses []Loss // in the order of the outline
 	of     map[Loss]map[dom.Node]float32
@@ -24,16 +34,14 @@ type claims struct {
 
 func (cl *claims) add(l Loss, n dom.Node, sureness float32) {
 	if cl.of[l] == nil {
-		if cl.of == nil {
-			cl.of = map[Loss]map[dom.Node]float32{}
-		}
 		cl.of[l] = map[dom.Node]float32{}
 		cl.losses = append(cl.losses, l)
 	}
 	cl.of[l][n] = max(cl.of[l][n], sureness)
 }
 
-// pairs returns those that are to be believed. Where little has changed, a part must be one that mayHaveChanged accepts, or lie within a renamed one.
+// pairs returns the pairs of the match that are to be believed. Where little has changed,
+// a part must be one that mayHaveChanged accepts, or lie within a renamed one.
 func (c *Comparison) pairs(mayHaveChanged func(*outline.Part) bool) (pairs []pair) {
 	misleading, believed := c.misleadingParts(), map[*outline.Part]bool{}
 	for _, t := range c.old.Parts() {
@@ -43,12 +51,16 @@ func (c *Comparison) pairs(mayHaveChanged func(*outline.Part) bool) (pairs []pai
 		if n, isAround := c.match.Around[t]; isAround && c.Extent == Redesigned {
 			nodes = append(nodes, n)
 		}
-		if len(nodes) == 0 || misleading[t] || c.Extent == Redesigned && c.match.IsWeak(t) && !c.match.HeldKnown(t) {
+		if len(nodes) == 0 || misleading[t] {
+			continue
+		}
+		if c.Extent == Redesigned && c.match.IsWeak(t) && !c.match.HeldKnown(t) {
 			continue
 		}
 		if c.Extent == Slight {
 			isRenamed := c.match.Renamed(t)
-			if !believed[c.old.Above(t)] && !mayHaveChanged(t) || isRenamed && !c.isPlainRenaming(t, nodes) {
+			isInQuestion := believed[c.old.Above(t)] || mayHaveChanged(t)
+			if !isInQuestion || isRenamed && !c.isPlainRenaming(t, nodes) {
 				continue
 			}
 			believed[t] = isRenamed
@@ -69,7 +81,7 @@ func (c *Comparison) isPlainRenaming(t *outline.Part, nodes []dom.Node) bool {
 	return !isKnown && m.Resembles(t) && !m.StartsSale(nodes[0]) && !m.SaysOtherwise(t)
 }
 
-// misleadingParts returns those that were found, but whose names would lead a selector to a wrong value.
+// misleadingParts returns the parts that were found, but whose names would lead a selector to a wrong value.
 func (c *Comparison) misleadingParts() map[*outline.Part]bool {
 	const selectorLevels = 4
 	m, misleading := c.match, map[*outline.Part]bool{}
@@ -91,14 +103,13 @@ func (c *Comparison) misleadingParts() map[*outline.Part]bool {
 	return misleading
 }
 
-// claimsOf returns what the elements of some pairs have lost, and the new levels between them.
-func (c *Comparison) claimsOf(pairs []pair) *claims {
-	var cl claims
+// claimsOf returns what the elements of some pairs have lost.
+func (c *Comparison) claimsOf(pairs ...pair) *claims {
+	cl := &claims{of: map[Loss]map[dom.Node]float32{}}
 	for _, p := range pairs {
-		c.claim(&cl, p)
+		c.claim(cl, p)
 	}
-	c.claimWrappers(&cl, pairs)
-	return &cl
+	return cl
 }
 
 // claim adds what the elements of a pair have lost.
@@ -117,10 +128,12 @@ func (c *Comparison) claim(cl *claims, p pair) {
 				cl.add(Loss{Name: name}, n, sureness)
 			}
 		}
-		tag, isFree := c.page.Tag(n), (isOwn || found.Part == nil) && !c.match.NeedsItsTag(n)
+		tag := c.page.Tag(n)
+		isFree := (isOwn || found.Part == nil) && !c.match.NeedsItsTag(n)
+		getsTagBack := tag != p.part.Tag && outline.MaySwap(tag, p.part.Tag) && isFree
 		// A box around a known value claims the very tag that it has, so that a guess on another page cannot take it away.
-		mustKeep := tag == p.part.Tag && !isOwn && p.part.Named() && c.match.HeldKnown(p.part)
-		if mustKeep || tag != p.part.Tag && outline.MaySwap(tag, p.part.Tag) && isFree {
+		isKnownBox := !isOwn && p.part.Named() && c.match.HeldKnown(p.part)
+		if getsTagBack || isKnownBox && tag == p.part.Tag {
 			cl.add(Loss{Tag: p.part.Tag}, n, sureness)
 		}
 	}
@@ -131,21 +144,17 @@ func (c *Comparison) claim(cl *claims, p pair) {
 	}
 }
 
-// knownSureness is that of a box around a known value. It outweighs what a few pages without one may guess.
-const knownSureness = 4
-
-// aroundSureness is that of an element that holds what a lost box did.
-const aroundSureness = 0.7
-
 // mayGet reports whether an element of a part may be given one of its names.
 func (c *Comparison) mayGet(n dom.Node, t *outline.Part, name string) bool {
 	key := attributeOf(name)
-	if value, _ := c.page.Attr(n, key); key != "class" && value != "" && !c.isNew(key+"="+value) {
+	value, _ := c.page.Attr(n, key)
+	if key != "class" && value != "" && !c.isNew(key+"="+value) {
 		return false // old selectors need the name that it has
 	}
 	// An element that is as like another part gets only what both had. On a textless one the rest may be data, such as the number of stars.
 	found := c.match.Found[n]
-	if found.Part == t && found.Rival != nil && len(t.Parts) == 0 && !slices.Contains(found.Rival.AllNames(), name) {
+	hasRival := found.Part == t && found.Rival != nil
+	if hasRival && len(t.Parts) == 0 && !slices.Contains(found.Rival.AllNames(), name) {
 		return false
 	}
 	// Among unchanged markup, an element that has only lost a class is in another state.
@@ -153,7 +162,7 @@ func (c *Comparison) mayGet(n dom.Node, t *outline.Part, name string) bool {
 }
 
 // claimWrappers adds the new levels: all of them or, where little has changed, those next to some pairs.
-func (c *Comparison) claimWrappers(cl *claims, pairs []pair) {
+func (c *Comparison) claimWrappers(cl *claims, pairs ...pair) {
 	isNear, isBox := map[dom.Node]bool{}, map[dom.Node]bool{}
 	for _, n := range c.match.Around {
 		isBox[n] = true
@@ -174,11 +183,8 @@ func (c *Comparison) claimWrappers(cl *claims, pairs []pair) {
 	}
 }
 
-// wrapperSureness is below that of most names, since an element that no old page had looks like a wrapper too.
-const wrapperSureness = 0.6
-
-// movedAttribute finds an attribute again if all of a part's elements have lost it, and it is the
-// only one, and they have all gained just one of its kind. A picture may also keep a placeholder.
+// movedAttribute reports whether a part's data has moved to another attribute: all its elements have lost
+// the same one, and gained just one with the same kind of value. A lazy picture may keep a placeholder in its src.
 func (c *Comparison) movedAttribute(p pair) (l Loss, moved bool) {
 	had := p.part.Readable()
 	if len(had) == 0 {
@@ -191,12 +197,14 @@ func (c *Comparison) movedAttribute(p pair) (l Loss, moved bool) {
 	var gained []string
 	for _, a := range first {
 		isLacked := slices.ContainsFunc(p.nodes, func(n dom.Node) bool { return valueOf(c.page.Attrs(n), a.Key) == "" })
-		if outline.IsReadable(a.Key) && !isLacked && !slices.Contains(had, a.Key) && !c.seen.Has(p.part.Key.With(a.Key)) {
+		isNew := !slices.Contains(had, a.Key) && !c.seen.Has(p.part.Key.With(a.Key))
+		if outline.IsReadable(a.Key) && isNew && !isLacked {
 			gained = append(gained, a.Key)
 		}
 	}
 	if i := slices.IndexFunc(gained, outline.IsDeferring); i >= 0 && p.part.Tag == "img" && slices.Contains(had, "src") {
-		l, left := Loss{Attribute: "src", From: gained[i]}, valueOf(first, "src")
+		l = Loss{Attribute: "src", From: gained[i]}
+		left := valueOf(first, "src")
 		if isBlank(left) {
 			return l, true
 		}

@@ -45,13 +45,21 @@ const (
 	sameSite = 0.12
 	// mostly is the share of parts that a restyling leaves in their places, and gives as many names as they had.
 	mostly = 0.75
+	// A restyling also leaves at least inPlace of the named parts to be found, and leastCovered of the page's texts in a part.
+	inPlace      = 0.5
+	leastCovered = 0.6
+	// halfKept is the share of its old names below which a page has surely changed.
+	halfKept = 0.5
+	// An odd page of an unchanged site keeps oddPageKept of the constant names, and the site's frame alone frameKept.
+	oddPageKept = 0.7
+	frameKept   = 0.25
 )
 
 // Old is what the counts of the old pages say of a new one.
 type Old struct {
 	// Seen has the marks of their censuses.
 	Seen schema.Marks
-	// Kept is the share of the constant ones that the page has, and Holds says that an unchanged page has no more.
+	// Kept is the share of the constant marks that the page has, and Holds says that this is usual for an unchanged page.
 	Kept  float64
 	Holds bool
 	// IsKnown says that one of them had the page's address.
@@ -59,7 +67,7 @@ type Old struct {
 }
 
 // keepsMost reports whether the page has as many of the constant names as an odd page of an unchanged site does.
-func (o Old) keepsMost() bool { return o.Kept >= 0.7 && !o.IsKnown }
+func (o Old) keepsMost() bool { return o.Kept >= oddPageKept && !o.IsKnown }
 
 // Compare pairs a page with the outline of some old ones.
 func Compare(p *Page, old *outline.Index, counts Old) *Comparison {
@@ -71,10 +79,10 @@ func Compare(p *Page, old *outline.Index, counts Old) *Comparison {
 	}
 	c.match = old.Match(p.Page)
 	shares := c.match.Shares()
-	known := 0
+	isSameItem := false
 	if shares.Kept+shares.Renamed < mostly && !counts.Holds {
 		if counts.IsKnown {
-			known = c.match.FindKnown()
+			isSameItem = c.match.FindKnown()
 		}
 		c.match.FindScattered()
 		shares = c.match.Shares()
@@ -85,11 +93,11 @@ func Compare(p *Page, old *outline.Index, counts Old) *Comparison {
 	switch {
 	case counts.Holds:
 		c.Extent = Slight
-	case known > 0 && counts.Kept < 0.5: // it is the same item, and so no other kind of page
+	case isSameItem && counts.Kept < halfKept: // so it is no other kind of page
 		c.Extent = Redesigned
 	case !fits(shares):
 		c.Extent = Unrelated
-	case counts.keepsMost(), !isWidespread(shares, renamed) && counts.Kept >= 0.5:
+	case counts.keepsMost(), !isWidespread(shares, renamed) && counts.Kept >= halfKept:
 		c.Extent = Slight
 	case renamed == 0 || c.keepsOnlyItsFrame(counts):
 		c.Extent = Unrelated
@@ -105,15 +113,20 @@ func (c *Comparison) alignAsRestyled(counts Old) bool {
 	shares := c.match.Shares()
 	c.Likeness = shares.Own
 	renamed, withAsManyNames := c.countRenamed()
-	isInPlace := shares.Kept+shares.Renamed >= 0.5 && shares.Covered >= 0.6 && float64(withAsManyNames) >= mostly*float64(renamed)
-	return isInPlace && isWidespread(shares, renamed) && fits(shares) && !c.keepsOnlyItsFrame(counts) && !c.hasMergedParts()
+	isInPlace := shares.Kept+shares.Renamed >= inPlace && shares.Covered >= leastCovered
+	isNameForName := float64(withAsManyNames) >= mostly*float64(renamed)
+	if !isInPlace || !isNameForName || !isWidespread(shares, renamed) {
+		return false
+	}
+	return fits(shares) && !c.keepsOnlyItsFrame(counts) && !c.hasMergedParts()
 }
 
 // hasMergedParts reports whether a single value has become several, under other labels. One name then serves what had several.
 func (c *Comparison) hasMergedParts() bool {
 	for t, nodes := range c.match.Nodes {
 		wasSingle := t.Named() && t.Count == t.Pages
-		if wasSingle && len(nodes) > 1 && c.page.HasLabel(nodes[0]) && labelOf(c.page.Source(nodes[0])) != labelOf(c.page.Source(nodes[1])) {
+		hasMultiplied := wasSingle && len(nodes) > 1
+		if hasMultiplied && c.page.HasLabel(nodes[0]) && labelOf(c.page.Source(nodes[0])) != labelOf(c.page.Source(nodes[1])) {
 			return true
 		}
 	}
@@ -121,27 +134,31 @@ func (c *Comparison) hasMergedParts() bool {
 }
 
 func (c *Comparison) keepsOnlyItsFrame(counts Old) bool {
-	const frame = 0.25
-	return counts.Kept >= frame && c.match.KeepsOnlyItsFrame()
+	return counts.Kept >= frameKept && c.match.KeepsOnlyItsFrame()
 }
 
 func isWidespread(s outline.Shares, renamed int) bool {
-	return (s.Renamed >= manyRenamed || s.Kept < 0.5) && renamed > fewRenamed
+	return (s.Renamed >= manyRenamed || s.Kept < halfKept) && renamed > fewRenamed
 }
 
 // fits reports whether a page has enough of the outline to be of its kind. One of the same site needs
 // least where the frame has changed too: in an unchanged frame, other content is another kind of page.
 func fits(s outline.Shares) bool {
+	const hardlyCovered = 0.1
+	// The least share of its own content: for a page that may be another site's, and for one that has kept no name.
+	const ownOffSite, ownOnSite = 0.5, 0.15
+	const ownPerKept = 0.6
 	switch {
-	case s.Covered < 0.1:
+	case s.Covered < hardlyCovered:
 		return false
 	case s.Anchors < sameSite:
-		return s.Own >= 0.5
+		return s.Own >= ownOffSite
 	}
-	return s.Own >= 0.15+0.6*min(s.Kept, 0.5)
+	return s.Own >= ownOnSite+ownPerKept*min(s.Kept, halfKept)
 }
 
-// countRenamed counts the parts that were found with another tag or without a name that has stopped, and of those the ones that got as many new names.
+// countRenamed counts the parts that were found with another tag, or without a name that has stopped.
+// It also counts those of them that got at least as many new names as they lost.
 func (c *Comparison) countRenamed() (renamed, withAsManyNames int) {
 	for t, nodes := range c.match.Nodes {
 		stopped := c.stoppedNames(t)
@@ -156,15 +173,16 @@ func (c *Comparison) countRenamed() (renamed, withAsManyNames int) {
 	return renamed, withAsManyNames
 }
 
-// stoppedNames returns those of a part that are nowhere on the page. One that only a single page has had may have been its item's.
+// stoppedNames returns a part's names that are nowhere on the page. It leaves out
+// a name such as "id=row5" that only one page has had, since that may have been its item's.
 func (c *Comparison) stoppedNames(t *outline.Part) []string {
 	return slices.DeleteFunc(t.AllNames(), func(name string) bool {
 		return c.page.has(name) || t.Pages == 1 && outline.IsItemsOwn(name)
 	})
 }
 
-// lostNames returns the stopped names of a part, and any that only one of its elements had.
-// Where little has changed, it leaves out the numbered ones: "tab3" for "tab2" is another item, and no new name.
+// lostNames returns the stopped names of a part, and the numbered id that one of its elements had.
+// Where little has changed it leaves out all numbered names: "tab3" for "tab2" is another item, and no new name.
 func (c *Comparison) lostNames(t *outline.Part, n dom.Node) []string {
 	names := c.stoppedNames(t)
 	if c.Extent == Slight {
@@ -180,7 +198,7 @@ func (c *Comparison) lostNames(t *outline.Part, n dom.Node) []string {
 	return names
 }
 
-// startedNames returns those of an element that neither its part nor any old page had.
+// startedNames returns an element's names that neither its part nor any old page had.
 func (c *Comparison) startedNames(t *outline.Part, n dom.Node) []string {
 	had := t.AllNames()
 	return slices.DeleteFunc(slices.Clone(c.page.names[n]), func(name string) bool { return !c.isNew(name) || slices.Contains(had, name) })

@@ -31,8 +31,11 @@ func (c *Comparison) descriptions(n dom.Node, l Loss) iter.Seq[[]Renaming] {
 		}
 		// Like siblings differ by their labels and, as the cells of rows, by their positions.
 		last := chains[min(1, len(chains)-1)]
-		if c.isCell(n) && !yield([]Renaming{{Is: fmt.Sprintf("%s:nth-child(%d)", last, positionOf(c.page.Source(n))), Was: l}}) {
-			return
+		if c.isCell(n) {
+			byPosition := fmt.Sprintf("%s:nth-child(%d)", last, positionOf(c.page.Source(n)))
+			if !yield([]Renaming{{Is: byPosition, Was: l}}) {
+				return
+			}
 		}
 		if label := labelOf(c.page.Source(n)); label != 0 && c.page.HasLabel(n) {
 			yield([]Renaming{{Is: last.String(), Label: label, Was: l}})
@@ -57,7 +60,8 @@ func (c *Comparison) byOneName(n dom.Node, l Loss) (renamings []Renaming) {
 	return renamings
 }
 
-// chainsOf describes an element by all its names, and then with more and more ancestors. Each chain has something particular in it.
+// chainsOf describes an element by its tag and names, and then with more and more ancestors.
+// It leaves out the short chains that have only tags, since those would find too much.
 func (c *Comparison) chainsOf(n dom.Node) (chains []css.Chain) {
 	const mostNames = 6
 	tag, names := c.page.Tag(n), c.page.lastingNames(n)

@@ -18,7 +18,7 @@ type Loss struct {
 	// Name is one such as "class=price" or "id=main".
 	Name string `json:"name,omitempty"`
 	Tag  string `json:"tag,omitempty"`
-	// Attribute has moved to From. If it has left anything behind, Placeholder marks that.
+	// Attribute is one whose value is now in the attribute From. If a stand-in has been left in it, Placeholder marks that.
 	Attribute   string      `json:"attribute,omitempty"`
 	From        string      `json:"from,omitempty"`
 	Placeholder schema.Mark `json:"placeholder,omitempty"`
@@ -55,7 +55,7 @@ const (
 // A Dictionary has its entries by falling support. It never changes once it is built, so goroutines may share it.
 type Dictionary []Entry
 
-// With returns the dictionary after some votes.
+// With returns the dictionary after some votes. A vote is an entry whose support is added to that of the same renaming.
 func (d Dictionary) With(votes Dictionary) Dictionary {
 	all := slices.Clone(d)
 	places := make(map[Renaming]int, len(all))
@@ -86,7 +86,8 @@ func (d Dictionary) InUse(isStillUsed func(name string) bool) (used Dictionary) 
 		case e.OneToOne && (takenOld[e.Was.Name] || takenNew[e.Is]):
 			continue
 		case e.OneToOne:
-			takenOld[e.Was.Name], takenNew[e.Is] = true, true
+			takenOld[e.Was.Name] = true
+			takenNew[e.Is] = true
 		}
 		used = append(used, e)
 	}

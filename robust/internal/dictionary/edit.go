@@ -31,7 +31,7 @@ func (e Edit) Is(l Loss) *Entry {
 	return nil
 }
 
-// Markup returns that of the element as the site has served it.
+// Markup returns the element's tag and names as the site has served them.
 func (e Edit) Markup() outline.Markup { return outline.MarkupOf(e.tag, e.attrs) }
 
 // Has reports whether the element has a name, or gets it back.
@@ -44,7 +44,7 @@ func (e Edit) IsLike(other Edit) bool {
 	return slices.Equal(e.Losses, other.Losses) && valueOf(e.attrs, "class") == valueOf(other.attrs, "class")
 }
 
-// add takes in a loss, unless the element does not have it or an earlier one contradicts it.
+// add takes in an entry's loss, unless it does not suit the element or an earlier one contradicts it.
 func (e *Edit) add(entry *Entry) {
 	switch l := entry.Was; {
 	case l.Tag == e.Node.Data:
@@ -53,7 +53,8 @@ func (e *Edit) add(entry *Entry) {
 	case l.Attribute != "" && !hasMoved(e.Node, l):
 	case slices.ContainsFunc(e.Losses, l.contradicts):
 	default:
-		e.Losses, e.entries = append(e.Losses, l), append(e.entries, entry)
+		e.Losses = append(e.Losses, l)
+		e.entries = append(e.entries, entry)
 	}
 }
 
@@ -77,12 +78,14 @@ func hasMoved(n *html.Node, l Loss) bool {
 	return valueOf(n.Attr, l.From) != "" && (isBlank(left) || schema.TextMark(left) == l.Placeholder)
 }
 
-// isBlank takes a picture that is written into its address for none.
+// isBlank reports whether an attribute has no value. A "data:" address is a placeholder, and counts as none.
 func isBlank(value string) bool { return value == "" || strings.HasPrefix(value, "data:") }
 
 func valueOf(attrs []html.Attribute, key string) string {
-	if i := slices.IndexFunc(attrs, func(a html.Attribute) bool { return a.Key == key }); i >= 0 {
-		return attrs[i].Val
+	for _, a := range attrs {
+		if a.Key == key {
+			return a.Val
+		}
 	}
 	return ""
 }
@@ -92,7 +95,8 @@ func valueOf(attrs []html.Attribute, key string) string {
 func (e Edit) Additions() Edit {
 	e.Losses = slices.DeleteFunc(slices.Clone(e.Losses), func(l Loss) bool {
 		key := attributeOf(l.Name)
-		return l.Wrapper || l.Tag != "" || key != "" && key != "class" && valueOf(e.attrs, key) != ""
+		replacesName := key != "" && key != "class" && valueOf(e.attrs, key) != ""
+		return l.Wrapper || l.Tag != "" || replacesName
 	})
 	return e
 }

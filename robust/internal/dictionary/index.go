@@ -67,7 +67,7 @@ func firstText(n *html.Node) string {
 type Index struct {
 	// byValue has the rules by the value of their first name, and byTag those without one.
 	byValue, byTag map[string][]*rule
-	// old has the names that it gives back, and started those that alone stand for one.
+	// old has the names that it gives back, and started the new names that each stand for an old one.
 	old, started map[string]bool
 }
 
@@ -119,7 +119,7 @@ func (x *Index) Restores(name string) bool { return x.old[name] }
 // Replaces reports whether a name has taken the place of an old one.
 func (x *Index) Replaces(name string) bool { return x.started[name] }
 
-// Edits returns what the elements of a page have lost, in the page's order. It leaves out the names that isTaken accepts.
+// Edits returns what the elements of a page have lost, in the page's order. It leaves out the names that isTaken accepts, unless that is nil.
 func (x *Index) Edits(root *html.Node, isTaken func(name string) bool) (edits []Edit) {
 	var rules []*rule
 	for n := range root.Descendants() {
@@ -130,7 +130,7 @@ func (x *Index) Edits(root *html.Node, isTaken func(name string) bool) (edits []
 		slices.SortFunc(rules, func(a, b *rule) int { return cmp.Compare(a.rank, b.rank) })
 		edit := Edit{Node: n, tag: n.Data, attrs: n.Attr}
 		for _, r := range rules {
-			if r.Was.Name == "" || !isTaken(r.Was.Name) {
+			if r.Was.Name == "" || isTaken == nil || !isTaken(r.Was.Name) {
 				edit.add(&r.Entry)
 			}
 		}
@@ -141,7 +141,7 @@ func (x *Index) Edits(root *html.Node, isTaken func(name string) bool) (edits []
 	return edits
 }
 
-// appendRules appends those that match an element.
+// appendRules appends the rules that match an element.
 func (x *Index) appendRules(rules []*rule, n *html.Node) []*rule {
 	take := func(candidates []*rule) {
 		for _, r := range candidates {

@@ -47,7 +47,8 @@ func (c *Comparison) oneToOne(pairs []pair, cl *claims) (votes Dictionary) {
 	return votes
 }
 
-// couples returns those of some pairs, and the weight of the pairs that have each name. Like elements of one part count once.
+// couples returns the couples that some pairs have, and the weight of the pairs that have each name.
+// Elements of one part that have the same new names count once.
 func (c *Comparison) couples(pairs []pair, cl *claims) (couples []*couple, weights map[string]float32) {
 	weights = map[string]float32{}
 	known := map[[2]string]*couple{}

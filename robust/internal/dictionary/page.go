@@ -11,7 +11,7 @@ import (
 	"github.com/collyheal/collyheal/robust/internal/read"
 )
 
-// A Page is one made ready to be compared with outlines. It is for one goroutine.
+// A Page is a document made ready to be compared with outlines. It is for one goroutine.
 type Page struct {
 	*outline.Page
 	// These are filled in when it is first compared. They have each element's names, and the elements by name and by tag.
@@ -28,7 +28,8 @@ func (p *Page) index() {
 	if p.names != nil {
 		return
 	}
-	p.names, p.byName, p.byTag = make([][]string, p.Len()), map[string][]dom.Node{}, map[string][]dom.Node{}
+	p.names = make([][]string, p.Len())
+	p.byName, p.byTag = map[string][]dom.Node{}, map[string][]dom.Node{}
 	for n := range dom.Node(p.Len()) {
 		if p.Kind(n) != dom.Element {
 			continue

@@ -38,15 +38,14 @@ const (
 	manyElements = 3
 )
 
-// Suspects returns those of a page that differs slightly.
+// Suspects returns the parts that may have been renamed, on a page that differs slightly.
 func (c *Comparison) Suspects() (suspects []Suspect) {
 	for _, p := range c.pairs(c.wasUsual) {
-		var cl claims
-		c.claim(&cl, p)
+		cl := c.claimsOf(p)
 		if c.match.Renamed(p.part) {
-			c.claimWrappers(&cl, []pair{p})
+			c.claimWrappers(cl, p)
 		}
-		b := newBallot(c, &cl)
+		b := newBallot(c, cl)
 		b.describe()
 		if len(b.votes) > 0 {
 			suspects = append(suspects, c.suspect(p, b.votes))
@@ -80,9 +79,10 @@ func (c *Comparison) suspect(p pair, renamings Dictionary) Suspect {
 	s.Patience = patience(t.Pages, above.Pages, plainChance)
 	wasEverywhere := t.Pages >= above.Pages
 	s.Plain = wasEverywhere && !hasPlaceholder
-	// A tag that is gone from the whole page comes back only for a selector that needs it, so less speaks against that.
 	areMany := len(p.nodes) >= manyElements && t.Count >= manyElements*t.Pages
-	if wasEverywhere && areMany && (t.Pages >= leastPatience || isTagOnly && c.page.byTag[t.Tag] == nil) {
+	// A tag that is gone from the whole page is put back only for a selector that needs it, so being wrong costs little.
+	isTagGone := isTagOnly && c.page.byTag[t.Tag] == nil
+	if wasEverywhere && areMany && (t.Pages >= leastPatience || isTagGone) {
 		s.Patience = 1
 	}
 	return s
@@ -100,7 +100,7 @@ func patience(had, of int, chance float64) int {
 
 // ShowsOn reports whether a page has the part in its new markup, and not in its old.
 func (s Suspect) ShowsOn(document *html.Node, census *outline.Census) bool {
-	return !census.Marks.Has(s.Stopped) && len(NewIndex(s.Renamings).Edits(document, func(string) bool { return false })) > 0
+	return !census.Marks.Has(s.Stopped) && len(NewIndex(s.Renamings).Edits(document, nil)) > 0
 }
 
 // Is reports whether two are the same suspicion.

@@ -16,7 +16,8 @@ func (c *Comparison) Votes(known Dictionary) Dictionary {
 	pairs := c.pairs(func(t *outline.Part) bool {
 		return slices.ContainsFunc(known, func(e Entry) bool { return e.Was.Name != "" && slices.Contains(t.AllNames(), e.Was.Name) })
 	})
-	cl := c.claimsOf(pairs)
+	cl := c.claimsOf(pairs...)
+	c.claimWrappers(cl, pairs...)
 	var votes Dictionary
 	if c.Extent == Restyled {
 		votes = c.oneToOne(pairs, cl)
@@ -44,28 +45,40 @@ type ballot struct {
 	void map[dom.Node]bool
 }
 
+// A claim says that an element has a loss.
 type claim struct {
 	node dom.Node
 	loss Loss
+}
+
+// claimOf makes one claim of all that are about an element's tag, since it can get only one back.
+func claimOf(n dom.Node, l Loss) claim {
+	if l.Tag != "" {
+		l.Tag = "*"
+	}
+	return claim{n, l}
 }
 
 func newBallot(c *Comparison, cl *claims) *ballot {
 	return &ballot{Comparison: c, claims: cl, met: map[claim]bool{}, void: map[dom.Node]bool{}}
 }
 
-// settle decides the claims that the one-to-one renamings bear on, since such a renaming is the evidence of whole pages
-// and a pair that of one element. An element with a name that its part never had was paired wrongly, and its claims are void.
+// settle lets the one-to-one renamings decide the claims that they bear on, since they rest on whole pages and a claim on one element.
+// If one gives an element a name that its part never had, the element was paired wrongly, and its claims are void.
 func (b *ballot) settle(used Dictionary) {
 	for _, e := range used {
+		if !e.OneToOne {
+			continue
+		}
 		r := compile(e)
-		if !e.OneToOne || r == nil {
+		if r == nil {
 			continue
 		}
 		for n := range b.claims.of[e.Was] {
-			b.met[claim{n, e.Was}] = true
+			b.met[claimOf(n, e.Was)] = true
 		}
 		for _, n := range b.page.find(r) {
-			b.met[claim{n, Loss{Wrapper: true}}] = true
+			b.met[claimOf(n, Loss{Wrapper: true})] = true
 			if t := b.match.Found[n].Part; t != nil && !t.MayHave(e.Was.Name) {
 				b.void[n] = true
 			}
@@ -80,7 +93,8 @@ type tally struct {
 	against  int
 }
 
-// count takes an element without a part for an objection if isStrict is set. In a restyling it is mostly one that no old page had.
+// count tallies the elements that a rule finds. One without a part counts against the rule only
+// if isStrict is set, since in a restyling it is mostly one that no old page had.
 func (b *ballot) count(r *rule, isStrict bool) (t tally) {
 	claimed := b.claims.of[r.Was]
 	for _, n := range b.page.find(r) {
@@ -115,23 +129,19 @@ func (b *ballot) review(e Entry) {
 	}
 }
 
-// voteFor gives more support for more elements. A placeholder on one picture may be its real address, and needs several pages.
+// voteFor votes for an entry, the more strongly the more elements agree. What looks like
+// a placeholder on one picture may be its real address, so that needs several pages.
 func (b *ballot) voteFor(e Entry, t tally) {
 	e.Support = supportOf(t.sureness, len(t.agreed))
 	if e.Was.Placeholder != 0 && len(t.agreed) == 1 {
-		e.Support = leastSupport/3 + 1
+		const pagesNeeded = 3
+		e.Support = leastSupport/pagesNeeded + 1
 	}
 	b.votes = append(b.votes, e)
 	for _, n := range t.agreed {
-		b.met[claim{n, e.Was}] = true
-		if e.Was.Tag != "" {
-			b.met[claim{n, Loss{Tag: anyTag}}] = true
-		}
+		b.met[claimOf(n, e.Was)] = true
 	}
 }
-
-// anyTag stands for all in a claim that is met, since an element has only one.
-const anyTag = "*"
 
 func supportOf(sureness float32, elements int) int {
 	return int(oneVote * float64(sureness) * (1 + math.Log10(float64(elements))))
@@ -144,8 +154,7 @@ func (b *ballot) describe() {
 	tried := map[Renaming]tally{}
 	for _, l := range losses {
 		for _, n := range slices.Sorted(maps.Keys(b.claims.of[l])) {
-			isMet := b.met[claim{n, l}] || l.Tag != "" && b.met[claim{n, Loss{Tag: anyTag}}]
-			if isMet || b.void[n] || len(tried) > maxTried {
+			if b.met[claimOf(n, l)] || b.void[n] || len(tried) > maxTried {
 				continue
 			}
 			if e, t := b.simplest(n, l, tried); len(t.agreed) > 0 {
@@ -186,7 +195,9 @@ func (b *ballot) try(renaming Renaming) tally {
 		return tally{}
 	}
 	isLenient := b.Extent == Restyled && len(r.names) > 0
-	if t := b.count(r, !isLenient); t.against == 0 || b.Extent == Restyled && outvoting*t.against <= len(t.agreed) {
+	t := b.count(r, !isLenient)
+	outvotes := b.Extent == Restyled && outvoting*t.against <= len(t.agreed)
+	if t.against == 0 || outvotes {
 		return t
 	}
 	return tally{}

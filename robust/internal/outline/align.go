@@ -36,6 +36,9 @@ type branch struct {
 	fills bool
 }
 
+// isWrapper reports whether a branch holds one other, and nothing else.
+func (b *branch) isWrapper() bool { return len(b.children) == 1 && b.children[0].fills }
+
 // An alignment is a part and a branch with the best pairs within them.
 type alignment struct {
 	part     *Part
@@ -72,9 +75,10 @@ func (x *Index) Align(p *Page) *Match {
 
 func (a aligner) branch(nodes []dom.Node, depth int) *branch {
 	b := &branch{group: group{nodes: nodes, depth: 1, look: a.page.markup(nodes[0]).look()}}
-	b.each = float32(len(nodes)) / float32(len(a.describe(&b.group)))
+	rows := a.describe(&b.group)
+	b.each = float32(len(nodes)) / float32(len(rows))
 	b.fills = a.page.fillsParent(nodes[0])
-	for _, n := range nodes[:min(len(nodes), sampled)] {
+	for _, n := range firstFew(nodes) {
 		b.tokens = slices.AppendSeq(b.tokens, a.page.tokens(n))
 	}
 	for _, children := range groupChildren(a.page, nodes, a.fullKeyOf) {
@@ -85,7 +89,8 @@ func (a aligner) branch(nodes []dom.Node, depth int) *branch {
 	return b
 }
 
-// A fullKey tells apart elements whose keys do not. A restyling may drop the name that did, or put like levels around unlike things.
+// A fullKey tells apart elements that have one key. They may have been two parts: a restyling
+// may drop the name that told them apart, or put the same wrapper around both.
 type fullKey struct {
 	key, wrapped Key
 	classes, id  string
@@ -139,12 +144,15 @@ func (a aligner) pairChildren(t *Part, siblings []*branch) (worth float32, pairs
 	var offers []offer
 	for _, b := range siblings {
 		for _, c := range t.Parts {
-			if al, cost := a.alignThroughLevels(c, b); al != nil {
-				const positionWeight, oftenWeight = 0.3, 0.1
-				position := wanted{part: c, before: c.Before, after: c.After}.position(&b.group)
-				often := float32(c.Pages) / float32(t.Pages)
-				offers = append(offers, offer{c, b, al.worth - cost + positionWeight*(position-0.5) + oftenWeight*(often-1), []*alignment{al}})
+			al, cost := a.alignThroughLevels(c, b)
+			if al == nil {
+				continue
 			}
+			const positionWeight, oftenWeight = 0.3, 0.1
+			position := wanted{part: c, before: c.Before, after: c.After}.position(&b.group)
+			often := float32(c.Pages) / float32(t.Pages)
+			offered := al.worth - cost + positionWeight*(position-0.5) + oftenWeight*(often-1)
+			offers = append(offers, offer{c, b, offered, []*alignment{al}})
 		}
 		if b.fills && len(b.children) > 1 { // it may be a new level around all of them
 			within, inner := a.pairChildren(t, b.children)
@@ -154,9 +162,11 @@ func (a aligner) pairChildren(t *Part, siblings []*branch) (worth float32, pairs
 	slices.SortStableFunc(offers, func(x, y offer) int { return cmp.Compare(y.worth, x.worth) })
 	paired, holders := map[*branch]bool{}, map[*Part][]*branch{}
 	for _, o := range offers {
-		isTaken := o.part != nil && o.part.Most == 1 && slices.ContainsFunc(holders[o.part], func(other *branch) bool { return a.shareParent(other, o.branch) })
+		isSingle := o.part != nil && o.part.Most == 1
+		isTaken := isSingle && slices.ContainsFunc(holders[o.part], func(other *branch) bool { return a.shareParent(other, o.branch) })
 		if o.worth > 0 && !paired[o.branch] && !isTaken {
-			paired[o.branch], holders[o.part] = true, append(holders[o.part], o.branch)
+			paired[o.branch] = true
+			holders[o.part] = append(holders[o.part], o.branch)
 			worth += o.worth / float32(len(holders[o.part])) // or a list would be worth more, the more its rows differ
 			pairs = append(pairs, o.pairs...)
 		}
@@ -164,7 +174,7 @@ func (a aligner) pairChildren(t *Part, siblings []*branch) (worth float32, pairs
 	return worth, pairs
 }
 
-// alignThroughLevels is [aligner.align], where either may also be a mere level around what is to be paired.
+// alignThroughLevels is [aligner.align], but may skip wrappers on either side. It also returns what the skipping costs.
 func (a aligner) alignThroughLevels(t *Part, b *branch) (best *alignment, cost float32) {
 	best = a.align(t, b)
 	consider := func(al *alignment, skipped float32) {
@@ -172,9 +182,11 @@ func (a aligner) alignThroughLevels(t *Part, b *branch) (best *alignment, cost f
 			best, cost = al, skipped
 		}
 	}
-	for inner, skipped := b, float32(levelCost); len(inner.children) == 1 && inner.children[0].fills && skipped < 3*levelCost; skipped += levelCost {
+	const maxSkipped = 2
+	inner := b
+	for skipped := 1; skipped <= maxSkipped && inner.isWrapper(); skipped++ {
 		inner = inner.children[0]
-		consider(a.align(t, inner), skipped)
+		consider(a.align(t, inner), float32(skipped)*levelCost)
 	}
 	if len(t.Parts) == 1 && t.Shape.textless() {
 		consider(a.align(t.Parts[0], b), 2*levelCost)
@@ -195,9 +207,11 @@ func (a aligner) shareParent(x, y *branch) bool {
 func (a aligner) ownLikeness(t *Part, b *branch) float32 {
 	was, is := &a.index.parts[t].look, &b.look
 	tags := tagLikeness(was.tag, is.tag)
+	const leastTags = 0.2 // which a link for another tag does not reach
 	const maxGrowth = 2.5 // as a logarithm
 	isOtherSize := abs(t.Shape.Means[leafCount]-b.shape.Means[leafCount]) > maxGrowth+2*t.Shape.Spread[leafCount]
-	if tags < 0.2 || isOtherSize || is.struck && !was.struck && is.tag != was.tag {
+	isNewlyStruck := is.struck && !was.struck && is.tag != was.tag
+	if tags < leastTags || isOtherSize || isNewlyStruck {
 		return 0
 	}
 	var classes float32
@@ -211,9 +225,9 @@ func (a aligner) ownLikeness(t *Part, b *branch) float32 {
 	}
 	attributes := (overlap(was.attrs, is.attrs) + bit(was.otherNames == is.otherNames)) / 2
 	likeness := 0.2*tags + 0.25*classes + 0.1*attributes + 0.35*t.Shape.likeness(&b.shape) + 0.1*t.repetition(&b.group)
-	if shares := slices.ContainsFunc(b.tokens, t.Seen.Has); shares {
+	if slices.ContainsFunc(b.tokens, t.Seen.Has) {
 		likeness += 0.15
-	} else if len(t.Fixed) > 0 && len(t.Fixed) == len(t.Seen) {
+	} else if t.isAllFixed() {
 		likeness -= 0.15
 	}
 	return likeness + 0.2*max(dice(was.names, is.names), dice(was.words, is.words))

@@ -66,7 +66,7 @@ func NewIndex(root *Part) *Index {
 	return x
 }
 
-// Parts returns them all, outer before inner.
+// Parts returns all parts, outer before inner.
 func (x *Index) Parts() []*Part { return x.order }
 
 // number returns a part's place in that order.
@@ -75,8 +75,8 @@ func (x *Index) number(t *Part) int { return int(x.parts[t].from) }
 // Above returns the part that holds t, or nil for the body.
 func (x *Index) Above(t *Part) *Part { return x.parts[t].parent }
 
-// Common reports whether at least half of the outline's pages had a part.
-func (x *Index) Common(t *Part) bool { return 2*t.Pages >= x.Root.Pages }
+// isCommon reports whether at least half of the outline's pages had a part.
+func (x *Index) isCommon(t *Part) bool { return 2*t.Pages >= x.Root.Pages }
 
 type anchor struct {
 	node  dom.Node
@@ -86,7 +86,7 @@ type anchor struct {
 // anchors are those of one page.
 type anchors struct {
 	all []anchor // in document order
-	// live counts, for each part's number, the anchors of the parts before it that the page has anywhere.
+	// live is a running sum: live[i] counts the anchors of the parts numbered below i that are anywhere on the page.
 	live []int32
 }
 
@@ -122,6 +122,12 @@ func (m *Match) pageAnchors() *anchors {
 	return a
 }
 
+// isAnchored reports whether one of a part's own anchors is anywhere on the page.
+func (m *Match) isAnchored(t *Part) bool {
+	live, i := m.pageAnchors().live, m.index.number(t)
+	return live[i+1] > live[i]
+}
+
 // groupAnchors are the distinct anchors within a group.
 type groupAnchors struct {
 	count int
@@ -133,14 +139,14 @@ func (m *Match) anchorsOf(g *group) *groupAnchors {
 		return g.anchors
 	}
 	all := m.pageAnchors().all
-	var tokens []schema.Mark
+	var tokens schema.Marks
 	for _, n := range read.Sample(g.nodes, 4*sampled) {
 		i, _ := slices.BinarySearchFunc(all, n, func(a anchor, n dom.Node) int { return cmp.Compare(a.node, n) })
 		for ; i < len(all) && all[i].node < m.End(n); i++ {
 			tokens = append(tokens, all[i].token)
 		}
 	}
-	tokens = schema.Marks(tokens).With()
+	tokens = tokens.With()
 	g.anchors = &groupAnchors{count: len(tokens)}
 	for _, token := range tokens {
 		g.anchors.homes = append(g.anchors.homes, m.index.homes[token]...)

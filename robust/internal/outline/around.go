@@ -7,7 +7,7 @@ import (
 	"github.com/collyheal/collyheal/robust/dom"
 )
 
-// This file finds, for parts that have no element of their own any more, one that can answer to their names.
+// A redesign may leave a part no element of its own. This file finds another element that can be given its names.
 
 // leastTwin is the score above which a value is sure enough to keep its element, and to lend it to a twin.
 const leastTwin = 0.8
@@ -87,7 +87,7 @@ func (m *Match) surround(t *Part) (spans []span) {
 	return spans
 }
 
-// NeedsItsTag reports whether an element stands for a named box that had its very tag. It may stand for others too.
+// NeedsItsTag reports whether an element must keep its tag, because it stands for a lost named box that had that tag.
 func (m *Match) NeedsItsTag(n dom.Node) bool {
 	for t, around := range m.Around {
 		if around == n && t.Named() && t.Tag == m.Tag(n) {

@@ -12,8 +12,8 @@ import (
 
 // A Census is what one quick pass can tell of a page. It is all that an unchanged page costs.
 type Census struct {
-	// Marks stand for each name, each key, each key within another, and each attribute that holds data with its element's key.
-	// They are stored, so how they are made never changes.
+	// Marks has one for each name, for each key, for each key within its parent's, and for each key
+	// with each of its attributes that hold data. They are stored, so how they are made never changes.
 	Marks schema.Marks
 
 	kinds  []kind
@@ -68,7 +68,7 @@ func sorted(marks []schema.Mark) []schema.Mark {
 var seed = maphash.MakeSeed()
 
 func (c *Census) count(n *html.Node, parent Key) {
-	const odd = 0x9e3779b97f4a7c15
+	const odd = 0x9e3779b97f4a7c15 // spreads the bits of the hash
 	sum := uint64(n.DataAtom)
 	if n.DataAtom == 0 {
 		sum ^= maphash.String(seed, n.Data)
@@ -88,21 +88,23 @@ func (c *Census) count(n *html.Node, parent Key) {
 		number = c.addKind(n)
 		c.numbers[sum] = number
 	}
-	if k := &c.kinds[number]; !known || k.parent != parent {
+	k := &c.kinds[number]
+	if !known || k.parent != parent {
 		k.parent = parent
-		c.places, c.Marks = append(c.places, place{k.key, parent}), append(c.Marks, k.key.Within(parent))
+		c.places = append(c.places, place{k.key, parent})
+		c.Marks = append(c.Marks, k.key.Within(parent))
 	}
 	if n.FirstChild == nil {
 		return
 	}
-	c.kinds[number].filled++
-	if c.kinds[number].first == nil {
-		c.kinds[number].first = n
+	k.filled++
+	if k.first == nil {
+		k.first = n
 	}
 	if isOpaque(n.Data) {
 		return
 	}
-	key := c.kinds[number].key
+	key := k.key // k may be stale once the children have added kinds
 	for child := n.FirstChild; child != nil; child = child.NextSibling {
 		if child.Type == html.ElementNode && !isIgnored(child.Data) {
 			c.count(child, key)
@@ -137,10 +139,10 @@ func (c *Census) addKind(n *html.Node) int32 {
 // Mark stands for the elements that have a key.
 func (k Key) Mark() schema.Mark { return schema.Hash(k).Mark() }
 
-// Within stands for those of them whose parent has another key.
+// Within stands for the elements that have a key, and whose parent has another.
 func (k Key) Within(parent Key) schema.Mark { return schema.Hash(parent).Mix(schema.Hash(k)).Mark() }
 
-// With stands for those of them that have an attribute.
+// With stands for the elements that have a key and an attribute.
 func (k Key) With(attribute string) schema.Mark { return schema.Hash(k).Add(attribute).Mark() }
 
 // NameMark stands for the elements that have a name, such as "class=price".
@@ -149,7 +151,7 @@ func NameMark(name string) schema.Mark {
 	return TokenOf(key, value)
 }
 
-// Filled returns how many elements have a key, and anything in them.
+// Filled counts the elements that have a key and are not empty.
 func (c *Census) Filled(key Key) (count int) {
 	for i := range c.kinds {
 		if c.kinds[i].key == key {
@@ -159,7 +161,7 @@ func (c *Census) Filled(key Key) (count int) {
 	return count
 }
 
-// Text returns a [Glance] at the first element that has a key, and anything in it.
+// Text returns a [Glance] at the first element that has a key and is not empty.
 func (c *Census) Text(key Key) string {
 	for i := range c.kinds {
 		if k := &c.kinds[i]; k.key == key && k.first != nil {
@@ -185,9 +187,9 @@ func Glance(n *html.Node) (text string) {
 	return text
 }
 
-// MarksOn returns those that a census would have for the parts that more than so many pages had.
+// MarksOn returns the marks that a census would have for the parts that were on more than so many pages.
 func (t *Part) MarksOn(pages int) schema.Marks {
-	var marks []schema.Mark
+	var marks schema.Marks
 	t.Walk(func(part, parent *Part) bool {
 		if part.Pages <= pages {
 			return false
@@ -196,13 +198,19 @@ func (t *Part) MarksOn(pages int) schema.Marks {
 		if parent != nil {
 			marks = append(marks, part.Key.Within(parent.Key))
 		}
-		for _, name := range part.LastingNames() {
-			marks = append(marks, NameMark(name))
-		}
-		for _, key := range part.Readable() {
-			marks = append(marks, part.Key.With(key))
-		}
+		marks = append(marks, part.markupMarks()...)
 		return true
 	})
-	return schema.Marks(marks).With()
+	return marks.With()
+}
+
+// markupMarks returns the marks that a census has for a part's names, and for its attributes that hold data.
+func (t *Part) markupMarks() (marks []schema.Mark) {
+	for _, name := range t.LastingNames() {
+		marks = append(marks, NameMark(name))
+	}
+	for _, key := range t.Readable() {
+		marks = append(marks, t.Key.With(key))
+	}
+	return marks
 }

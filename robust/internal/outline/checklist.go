@@ -9,7 +9,7 @@ import (
 // A Checklist has what a census should show of the usual parts of an outline. Goroutines may share it.
 type Checklist []check
 
-// A check is one part's. The checks of the parts within it follow, up to the one numbered end.
+// A check is what a census should show of one part. The checks of the parts within it follow, up to the one numbered end.
 type check struct {
 	key, parent Key
 	end         int
@@ -18,19 +18,13 @@ type check struct {
 	isLazy bool
 }
 
-// Checklist returns that of the outline.
+// Checklist returns the checks of an outline's usual parts.
 func (t *Part) Checklist() (list Checklist) {
 	var add func(part *Part, parent Key)
 	add = func(part *Part, parent Key) {
-		c := check{key: part.Key, parent: parent, isLazy: slices.ContainsFunc(part.Readable(), IsDeferring)}
-		for _, name := range part.LastingNames() {
-			c.marks = append(c.marks, NameMark(name))
-		}
-		for _, key := range part.Readable() {
-			c.marks = append(c.marks, part.Key.With(key))
-		}
+		isLazy := slices.ContainsFunc(part.Readable(), IsDeferring)
 		number := len(list)
-		list = append(list, c)
+		list = append(list, check{key: part.Key, parent: parent, marks: part.markupMarks(), isLazy: isLazy})
 		for _, inner := range part.Parts {
 			if inner.Usual(part) {
 				add(inner, part.Key)
@@ -57,7 +51,7 @@ func (list Checklist) Suspects(c *Census, counts schema.Counts) bool {
 			isNewlyLazy[k.key] = true
 		}
 	}
-	wasUsual := func(m schema.Mark, beside Key) bool { return 5*counts.Times(m) >= 4*counts.Times(beside.Mark()) }
+	wasUsual := func(m schema.Mark, beside Key) bool { return isNearlyAll(counts.Times(m), counts.Times(beside.Mark())) }
 	for i := 0; i < len(list); i++ {
 		part := &list[i]
 		if within := part.key.Within(part.parent); !c.Marks.Has(within) {

@@ -9,6 +9,9 @@ import (
 
 // This file says how far a match can be trusted.
 
+// sureScore is more than an element scores for a part by chance.
+const sureScore = 0.7
+
 // Shares say how much of an outline a page has, each from 0 to 1.
 type Shares struct {
 	// Own is the share of the common parts with text that were surely found. It leaves out
@@ -24,17 +27,17 @@ type Shares struct {
 	Covered float32
 }
 
-// Shares returns those of the match as it now stands.
+// Shares measures the match as it now stands.
 func (m *Match) Shares() Shares {
 	if m.page.body == dom.None {
 		return Shares{}
 	}
 	var named, kept, renamed, stillNamed float32
 	for _, t := range m.index.order {
-		if t.Named() && m.index.Common(t) {
+		if t.Named() && m.index.isCommon(t) {
 			named++
 			kept += bit(m.First(t).Kept())
-			renamed += bit(m.First(t).Part != nil && !m.First(t).Kept())
+			renamed += bit(m.Renamed(t))
 			stillNamed += bit(m.Nodes[t] != nil && m.page.markup(m.Nodes[t][0]).Named())
 		}
 	}
@@ -47,21 +50,20 @@ func (m *Match) Shares() Shares {
 // ownShare weighs each part by the logarithms of its number of elements and its size, so that a list counts for more than a label.
 func (m *Match) ownShare() float32 {
 	// Much of any page can be paired with any other, but not with high scores. So a part
-	// counts for nothing up to the score doubtful, and in full from doubtful+toSure.
-	const doubtful, toSure = 0.7, 0.2
+	// counts for nothing up to sureScore, and in full from toFull above that.
+	const toFull = 0.2
 	const lineBytes = 50
 	var frame, own struct{ found, of float32 }
-	live := m.pageAnchors().live
-	for i, t := range m.index.order {
-		if !m.index.Common(t) || t.Shape.textless() {
+	for _, t := range m.index.order {
+		if !m.index.isCommon(t) || t.Shape.textless() {
 			continue
 		}
 		sum := &frame
-		if live[i+1] == live[i] && len(t.Fixed) == 0 {
+		if !m.isAnchored(t) && len(t.Fixed) == 0 {
 			sum = &own
 		}
 		weight := log1p(t.perPage()) + log1p(t.size()/lineBytes)
-		sum.found += weight * min(1, max(0, m.First(t).Score-doubtful)/toSure)
+		sum.found += weight * min(1, max(0, m.First(t).Score-sureScore)/toFull)
 		sum.of += weight
 	}
 	const prior = 1 // a page with hardly any text of its own is judged by the rest
@@ -72,7 +74,7 @@ func (m *Match) ownShare() float32 {
 func (m *Match) coveredShare() float32 {
 	var found, all float64
 	for n := m.page.body + 1; n < m.End(m.page.body); n++ {
-		if m.Kind(n) != dom.Text || m.page.within(n).leaves == 0 {
+		if !m.page.isText(n) {
 			continue
 		}
 		holder := m.Parent(n)
@@ -124,7 +126,7 @@ func areSwapped(was, is []Shape) bool {
 // Resembles reports whether a part's elements hold what it did. It is strict, for a page that has otherwise not changed:
 // there, "sold-out" in the place of "in-stock" is far likelier to be another thing than a new name.
 func (m *Match) Resembles(t *Part) bool {
-	const sureScore, likeShape = 0.7, 0.5
+	const likeShape = 0.5
 	const longText = 4 // as a logarithm: some fifty bytes
 	nodes := m.Nodes[t]
 	shape := m.page.shapeOf(nodes)
@@ -137,7 +139,7 @@ func (m *Match) Resembles(t *Part) bool {
 		return true
 	}
 	// Words must be ones that it has had, unless new ones are to be expected.
-	for _, n := range nodes[:min(len(nodes), sampled)] {
+	for _, n := range firstFew(nodes) {
 		for token := range m.page.tokens(n) {
 			if t.Seen.Has(token) {
 				return true
@@ -153,10 +155,9 @@ func (m *Match) Resembles(t *Part) bool {
 func (m *Match) KeepsOnlyItsFrame() bool {
 	const few = 0.3
 	var inFrame, elsewhere, survived float32
-	live := m.pageAnchors().live
-	for i, t := range m.index.order {
-		isOnEveryPage := t.Pages == m.index.Root.Pages && len(t.Fixed) > 0 && len(t.Fixed) == len(t.Seen)
-		isLive := bit(live[i+1] > live[i])
+	for _, t := range m.index.order {
+		isOnEveryPage := t.Pages == m.index.Root.Pages && t.isAllFixed()
+		isLive := bit(m.isAnchored(t))
 		switch {
 		case !isOnEveryPage:
 		case m.First(t).Kept():
@@ -169,14 +170,14 @@ func (m *Match) KeepsOnlyItsFrame() bool {
 	return inFrame > survived && survived < few*elsewhere
 }
 
-// IsWeak reports whether a part was found by little. A box goes by how much of what it held was found:
-// once it has its name back, a selector such as "h2" reads whatever is in it.
+// IsWeak reports whether there is little evidence for a part's elements. A box is judged by how many of its parts
+// were found: once it has its name back, a selector such as "h2" reads whatever is in it.
 func (m *Match) IsWeak(t *Part) bool {
-	const sure, enough = 0.7, 0.3
+	const enough = 0.3
 	var found, all float32
 	t.Walk(func(inner, _ *Part) bool {
 		if inner != t && 2*inner.Pages > t.Pages && !inner.Shape.textless() {
-			found += bit(m.First(inner).Score >= sure)
+			found += bit(m.First(inner).Score >= sureScore)
 			all++
 		}
 		return true
@@ -184,5 +185,5 @@ func (m *Match) IsWeak(t *Part) bool {
 	if t.Shape.textless() && all > 0 {
 		return found < enough*all
 	}
-	return m.Nodes[t] != nil && m.First(t).Score < sure
+	return m.Nodes[t] != nil && m.First(t).Score < sureScore
 }

@@ -2,7 +2,6 @@ package outline
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/read"
@@ -15,24 +14,19 @@ import (
 // shortestKnown is the length from which a text does not turn up by chance.
 const shortestKnown = 8
 
-// FindKnown finds the single values whose texts the page has again, and returns how many.
+// FindKnown finds the single values whose texts the page has again, and reports whether it has found any.
 // It leaves out amounts, since one that is still there may be the price before a sale.
-func (m *Match) FindKnown() (found int) {
+func (m *Match) FindKnown() (found bool) {
 	bearers := m.bearersOfTexts()
 	for _, t := range m.index.order {
-		isSingle := t.Count == t.Pages && m.index.Common(t) && t.Shape.Means[leafCount] < threeLeaves
+		isSingle := t.Count == t.Pages && m.index.isCommon(t) && t.Shape.Means[leafCount] < threeLeaves
 		if !isSingle || !t.holdsItemsText() {
 			continue
 		}
-		var texts []schema.Mark
-		for _, text := range t.Seen {
-			if bearers[text] != nil {
-				texts = append(texts, text)
-			}
-		}
-		// With several, it is no part of this item: they are a menu's, or those of related items.
-		if len(texts) == 1 && m.giveKnown(t, bearers[texts[0]]) {
-			found++
+		texts := slices.DeleteFunc(slices.Clone(t.Seen), func(text schema.Mark) bool { return bearers[text] == nil })
+		// A page that has several of them shows no one item's: they are in a menu, or among related items.
+		if len(texts) == 1 {
+			found = m.giveKnown(t, bearers[texts[0]]) || found
 		}
 	}
 	return found
@@ -54,7 +48,7 @@ func (m *Match) bearersOfTexts() map[schema.Mark][]dom.Node {
 			n = m.End(n) - 1
 			continue
 		}
-		text := strings.Trim(m.Data(n), " \t\r\n:")
+		text := m.page.trimmedText(n)
 		if len(text) >= shortestKnown && read.HasLetter(text) && schema.Currencies(text) == nil {
 			bearers[schema.TextMark(text)] = append(bearers[schema.TextMark(text)], m.Parent(n))
 		}
@@ -78,9 +72,6 @@ func (m *Match) giveKnown(t *Part, bearers []dom.Node) bool {
 	m.drop(t)
 	m.move(pair{t, &group{nodes: []dom.Node{n}}, maxScore})
 	for box := m.index.Above(t); box != m.index.Root; box = m.index.Above(box) {
-		if m.known == nil {
-			m.known = map[*Part]dom.Node{}
-		}
 		m.known[box] = n
 	}
 	return true
@@ -102,8 +93,8 @@ func (m *Match) dropBoxesWithoutKnown() {
 	}
 }
 
-// boxAround returns the element that is to be a box around a known value. What was its parent stays that. Any other
-// is the nearest with the box's tag, if that says anything, or else the one that also holds most of the box's other parts.
+// boxAround chooses the element for a lost box that held a known value. If the box was the value's parent, it still is.
+// Otherwise it is the nearest ancestor that has the box's tag, unless that is div or span, or that contains holder.
 func (m *Match) boxAround(box *Part, value, holder dom.Node) dom.Node {
 	if t := m.Found[value].Part; t != nil && m.index.Above(t) == box {
 		return m.Parent(value)
@@ -117,7 +108,7 @@ func (m *Match) boxAround(box *Part, value, holder dom.Node) dom.Node {
 	return m.Parent(value)
 }
 
-// likestBearer returns the element that has a part's tag, or else the first. It may be one that only wraps a bearer.
+// likestBearer returns the first bearer that has a part's tag, or a wrapper of one that has. Failing that, it returns the first.
 func (m *Match) likestBearer(t *Part, bearers []dom.Node) dom.Node {
 	for _, n := range bearers {
 		for up := n; up > m.page.body && m.page.within(up).bytes == m.page.within(n).bytes; up = m.Parent(up) {

@@ -40,7 +40,9 @@ func (m *Match) FindLikes() {
 			continue
 		}
 		s := m.stylingOf(n)
-		if owner := owners[s]; owner.Part != nil && (s.class != "" || m.Found[m.Parent(n)].Part != nil) {
+		owner := owners[s]
+		isTelling := s.class != "" || m.Found[m.Parent(n)].Part != nil
+		if owner.Part != nil && isTelling {
 			m.give(owner.Part, []dom.Node{n}, owner)
 			grown[owner.Part] = true
 		}

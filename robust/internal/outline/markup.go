@@ -17,6 +17,7 @@ import (
 // names that end in a long number, since those are mostly an item's own.
 type Key uint32
 
+// keyedClasses is how many of an element's classes go into its key. Later ones often vary with its state.
 const keyedClasses = 3
 
 // keyOf returns the key of an element. It is stored, so an element whose key changes looks new to every stored outline.
@@ -43,8 +44,8 @@ func keyOf(tag string, attrs []html.Attribute) Key {
 	return Key(sum)
 }
 
-// isKeyed reports whether a name other than a class goes into its element's key. An id that
-// looks made up by a program does so only for want of a class, since each row of a list may have its own.
+// isKeyed reports whether a name other than a class goes into its element's key. An id that looks
+// generated does so only if the element has no class, since each row of a list may have its own.
 func isKeyed(key, value string, hasClass bool) bool {
 	isMadeUp := key == "id" && isHash(value) && read.HasDigit(value)
 	return !isItemsOwn(key, value) && (!isMadeUp || !hasClass)
@@ -202,7 +203,8 @@ func commonWords(a, b string) string {
 // Named reports whether the markup has a class or another name.
 func (m Markup) Named() bool { return m.Class != "" || len(m.Names) > 0 }
 
-// MayHave reports whether some elements with the markup may have a name: they all have it, or it may be one of the later classes that vary.
+// MayHave reports whether an element with this markup may have a name. It rules out only
+// a class that the markup lacks, and only if it has too few classes for any to vary.
 func (m Markup) MayHave(name string) bool {
 	return !strings.HasPrefix(name, "class=") || len(strings.Fields(m.Class)) >= keyedClasses || slices.Contains(m.AllNames(), name)
 }
@@ -229,6 +231,18 @@ func (m Markup) AllNames() []string {
 	return append(names, m.Names...)
 }
 
+// NameAttrs returns the attributes that give an element these names.
+func (m Markup) NameAttrs() (attrs []html.Attribute) {
+	if m.Class != "" {
+		attrs = append(attrs, html.Attribute{Key: "class", Val: m.Class})
+	}
+	for _, name := range m.Names {
+		key, value, _ := strings.Cut(name, "=")
+		attrs = append(attrs, html.Attribute{Key: key, Val: value})
+	}
+	return attrs
+}
+
 // String returns the markup as a CSS selector, for messages.
 func (m Markup) String() string {
 	steps := []string{m.Tag}
@@ -245,7 +259,7 @@ func (m Markup) String() string {
 	return strings.Join(steps, "")
 }
 
-// isTag takes what the HTML parser does, which is nearly anything.
+// isTag accepts any tag that the HTML parser may return, which is nearly anything.
 func isTag(tag string) bool { return tag != "" && !strings.ContainsAny(tag, " >/") }
 
 // A look is markup made ready for comparing.

@@ -74,7 +74,10 @@ func (x *Index) Match(p *Page) *Match {
 }
 
 func (x *Index) newMatch(p *Page) *Match {
-	return &Match{Tree: p.Tree, page: p, index: x, Found: make([]Found, p.Len()), Nodes: map[*Part][]dom.Node{}, holds: make([]bool, p.Len())}
+	return &Match{
+		Tree: p.Tree, Found: make([]Found, p.Len()), Nodes: map[*Part][]dom.Node{}, Around: map[*Part]dom.Node{},
+		page: p, index: x, known: map[*Part]dom.Node{}, holds: make([]bool, p.Len()),
+	}
 }
 
 // First returns what was found of a part's first element, or nothing if the part is lost.
@@ -112,7 +115,7 @@ func (m *Match) drop(t *Part) {
 func (m *Match) descend(t *Part) {
 	slices.Sort(m.Nodes[t])
 	groups := m.page.childGroups(m.Nodes[t])
-	partOf := func(g []dom.Node) *Part { return t.Child(m.page.key(g[0])) }
+	partOf := func(g []dom.Node) *Part { return t.child(m.page.key(g[0])) }
 	isMissing := func(c *Part) bool {
 		return c.required(t) && !slices.ContainsFunc(groups, func(g []dom.Node) bool { return m.page.key(g[0]) == c.Key })
 	}
@@ -145,8 +148,8 @@ type wanted struct {
 	cost          float32 // of the parts between them, which the page lacks
 }
 
-// search pairs the missing parts within t with groups, and returns those that it has found.
-// Each pass goes deeper on both sides.
+// search pairs the missing parts within t with groups of elements, and returns the parts that it has found.
+// Each pass goes deeper, both in the page and in the outline.
 func (m *Match) search(t *Part, children [][]dom.Node) (found []*Part) {
 	var missing []wanted
 	for _, c := range t.Parts {
@@ -169,7 +172,7 @@ func (m *Match) search(t *Part, children [][]dom.Node) (found []*Part) {
 		found = append(found, m.assign(others)...)
 		// A part that is still missing may be a box that has gone and left its contents, so those are wanted next.
 		for _, w := range missing {
-			isDeepest := w.cost == lostCost*float32(pass)
+			isDeepest := w.cost == lostCost*float32(pass) // it was added by the pass before
 			mayBeBox := w.part.required(m.index.Above(w.part)) || len(w.part.Parts) == 1
 			if m.Nodes[w.part] == nil && isDeepest && mayBeBox {
 				for _, c := range w.part.Parts {
@@ -181,7 +184,8 @@ func (m *Match) search(t *Part, children [][]dom.Node) (found []*Part) {
 	return found
 }
 
-// free returns those of some elements that could still get a part: none is, holds or lies in an element that has got one in this search.
+// free returns the nodes that could still get a part. The others hold an element that has one, or have one
+// themselves, or lie in such an element less than depth levels up.
 func (m *Match) free(nodes []dom.Node, depth int) []dom.Node {
 	taken := func(n dom.Node) bool {
 		if m.holds[n] {
@@ -213,7 +217,8 @@ type pair struct {
 
 func bestFirst(a, b pair) int { return cmp.Compare(b.score, a.score) }
 
-// pairs returns those that are good enough to be taken, or to cast doubt on one that is, the best first.
+// pairs scores the missing parts against some groups. It returns, the best first, the pairs
+// that are good enough to be taken or to cast doubt on one that is.
 func (m *Match) pairs(missing []wanted, groups []*group) (pairs []pair) {
 	budget := maxPairs
 	for _, g := range groups {
@@ -261,11 +266,13 @@ func (m *Match) assign(pairs []pair) (found []*Part) {
 		if end := slices.IndexFunc(runnersUp, func(other pair) bool { return other.score < p.score-leastLead }); end >= 0 {
 			runnersUp = runnersUp[:end]
 		}
-		switch first, again := best[p.part]; {
-		case again && !m.joins(p, first, nodes):
-			continue
-		case again:
-		case slices.ContainsFunc(runnersUp, func(other pair) bool { return m.contends(other, p, pairs) }):
+		isContender := func(other pair) bool { return m.contends(other, p, pairs) }
+		switch first, isFound := best[p.part]; {
+		case isFound:
+			if !m.joins(p, first, nodes) {
+				continue
+			}
+		case slices.ContainsFunc(runnersUp, isContender):
 			undecided[p.part] = true
 			continue
 		default:
@@ -295,15 +302,15 @@ func (m *Match) competes(other, p pair) bool {
 	return other.group == p.group && other.part != p.part && m.Nodes[other.part] == nil
 }
 
-// joins reports whether a further group may be a part's too: it is of the same key as the first and the
-// part repeats, or it stands in other parents and is about as like the part.
+// joins reports whether a part that has been paired may take the group of p as well. A repeating part takes one that has
+// the same key or is about as like it. A single part takes one that is about as like it and stands in other parents.
 func (m *Match) joins(p, first pair, nodes []dom.Node) bool {
 	if p.part.Most > 1 {
 		return m.page.key(nodes[0]) == m.page.key(first.group.nodes[0]) || p.score > first.score-2*leastLead
 	}
 	sharesParent := func(n dom.Node) bool { return m.hasIn(m.page.ancestor(n, p.group.depth), p.part) }
 	isClose := p.score > first.score-3*leastLead
-	return !p.group.single && isClose && !slices.ContainsFunc(nodes[:min(len(nodes), sampled)], sharesParent)
+	return !p.group.single && isClose && !slices.ContainsFunc(firstFew(nodes), sharesParent)
 }
 
 // hasIn reports whether a part has an element within another.
@@ -330,7 +337,7 @@ func (m *Match) contends(other, p pair, pairs []pair) bool {
 	return sameParent && !m.page.nested(a, b) && !slices.ContainsFunc(pairs, isWaiting)
 }
 
-// completeRun gives a repeating part the rest of some siblings of which it has at least half, since an incomplete list is a wrong one.
+// completeRun gives a repeating part the rest of a run of siblings, if it has at least half of them. An incomplete list is a wrong one.
 func (m *Match) completeRun(p pair) {
 	if whole := p.group.whole; whole != nil && p.part.Most > 1 {
 		if rest := m.free(whole.nodes, whole.depth); len(rest) <= len(m.Nodes[p.part]) {

@@ -53,7 +53,7 @@ func (m *Match) findMoved() {
 
 // isWorthFinding reports whether a part is lost, though it is common and holds something.
 func (m *Match) isWorthFinding(t *Part) bool {
-	return m.Nodes[t] == nil && t.Shape.Means[leafCount] > 0 && m.index.Common(t)
+	return m.Nodes[t] == nil && t.Shape.Means[leafCount] > 0 && m.index.isCommon(t)
 }
 
 func (m *Match) groupsByClue() map[clue][]*group {
@@ -135,7 +135,8 @@ func (m *Match) pairsByClue(t *Part, byClue map[clue][]*group) (pairs []pair) {
 	return pairs
 }
 
-// likenessAnywhere lets how often a group stands on the page take the place of its position.
+// likenessAnywhere is [Match.likeness] for a group that may stand anywhere. In the place of
+// its position, it weighs whether it has as many elements as the part had on a page.
 func (m *Match) likenessAnywhere(t *Part, g *group) float32 {
 	return m.likeness(t, g, 1/(1+countGap(t, g)))
 }

@@ -14,10 +14,11 @@ import (
 
 const maxNumbered = 16
 
-// numberedIDs returns those of some elements, each with the mark of its first text.
+// numberedIDs returns the ids that the key of some elements leaves out, each with the mark of its element's first text.
 func (p *Page) numberedIDs(nodes []dom.Node) (ids map[string]schema.Mark) {
 	for _, n := range nodes[:min(len(nodes), maxNumbered)] {
-		if id, _ := p.Attr(n, "id"); !isKeyed("id", id, hasClass(p.Attrs(n))) && len(id) <= maxNameBytes && !secret.InMarkup(id) {
+		id, _ := p.Attr(n, "id")
+		if !isKeyed("id", id, hasClass(p.Attrs(n))) && len(id) <= maxNameBytes && !secret.InMarkup(id) {
 			if ids == nil {
 				ids = map[string]schema.Mark{}
 			}
@@ -29,14 +30,14 @@ func (p *Page) numberedIDs(nodes []dom.Node) (ids map[string]schema.Mark) {
 
 func (p *Page) firstTextMark(n dom.Node) schema.Mark {
 	for d := n + 1; d < p.End(n); d++ {
-		if p.Kind(d) == dom.Text && p.within(d).leaves > 0 {
+		if p.isText(d) {
 			return schema.TextMark(p.Text(d))
 		}
 	}
 	return 0
 }
 
-// provenIDs returns the numbered ids of two parts that are known to be the site's: an earlier page had them, and their text too.
+// provenIDs returns the numbered ids of two parts that are known to be the site's, because more than one page had them.
 func provenIDs(a, b *Part) map[string]schema.Mark {
 	ids := map[string]schema.Mark{}
 	maps.Copy(ids, a.Numbered)
@@ -52,7 +53,8 @@ func provenIDs(a, b *Part) map[string]schema.Mark {
 	return ids
 }
 
-// NumberedID returns the one that an element of a part used to have, as a name, or "".
+// NumberedID returns the numbered id that an element of a part used to have, such as "id=tab3".
+// It returns "" unless the element's first text points to just one.
 func (m *Match) NumberedID(t *Part, n dom.Node) (name string) {
 	for id, text := range t.Numbered {
 		switch {

@@ -5,6 +5,7 @@ package outline
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/collyheal/collyheal/robust/dom"
@@ -37,8 +38,8 @@ type Part struct {
 	// Signs marks the words that told a reader what it is, on all its elements (signs.go).
 	Signs schema.Marks `json:"signs,omitempty"`
 
-	// Numbered has the ids such as "tab3" that several pages had on one of its elements, with the mark of the text that this begins with.
-	// A key leaves them out, since most such ids are an item's own. Those of a single page wait in unproven, which is not stored.
+	// Numbered has the ids such as "tab3" that several pages had on one of its elements, each with the mark of
+	// that element's first text (numbered.go). Ids that only one page has had wait in unproven, which is not stored.
 	Numbered map[string]schema.Mark `json:"numbered,omitempty"`
 	unproven map[string]schema.Mark
 
@@ -65,6 +66,7 @@ func Of(p *Page) *Part {
 }
 
 // part sums up some elements that have one key, and all that lies within them.
+// The nodes are in document order.
 func (p *Page) part(nodes []dom.Node, depth int) *Part {
 	rows := p.bySiblings(nodes)
 	before, after := p.margins(rows, 1)
@@ -112,12 +114,13 @@ func (p *Page) columnShapes(rows [][]dom.Node) (shapes []Shape) {
 
 func byKey(a, b *Part) int { return cmp.Compare(a.Key, b.Key) }
 
-// Child returns the part within t that has a key, or nil.
-func (t *Part) Child(key Key) *Part {
-	if i, found := slices.BinarySearchFunc(t.Parts, key, func(c *Part, key Key) int { return cmp.Compare(c.Key, key) }); found {
-		return t.Parts[i]
+// child returns the part within t that has a key, or nil.
+func (t *Part) child(key Key) *Part {
+	i, found := slices.BinarySearchFunc(t.Parts, key, func(c *Part, key Key) int { return cmp.Compare(c.Key, key) })
+	if !found {
+		return nil
 	}
-	return nil
+	return t.Parts[i]
 }
 
 // Merge returns the outline of the pages of both. Either may be nil.
@@ -144,13 +147,13 @@ func merge(a, b *Part) *Part {
 	m.Fixed = firstTokens(a.Fixed, b.Fixed, both(b.Seen, a.Seen))
 	m.Seen = firstTokens(m.Fixed, b.Seen, a.Seen)
 	for _, c := range a.Parts {
-		if twin := b.Child(c.Key); twin != nil {
+		if twin := b.child(c.Key); twin != nil {
 			c = merge(c, twin)
 		}
 		m.Parts = append(m.Parts, c)
 	}
 	for _, c := range b.Parts {
-		if a.Child(c.Key) == nil {
+		if a.child(c.Key) == nil {
 			m.Parts = append(m.Parts, c)
 		}
 	}
@@ -184,8 +187,7 @@ func (t *Part) walk(parent *Part, visit func(part, parent *Part) bool) {
 // the ones that stand for the least text, such as the insides of one of many menus.
 func (t *Part) trimmed() *Part {
 	// No part is worth more than its parent, so that none is kept without it.
-	const unbounded = 1e30
-	worth := map[*Part]float32{nil: unbounded}
+	worth := map[*Part]float32{nil: math.MaxFloat32}
 	var all []*Part
 	t.Walk(func(part, parent *Part) bool {
 		own := float32(part.Pages*part.Count) * (1 + part.Shape.bytes()) / float32(1+len(part.Fixed))
@@ -243,7 +245,12 @@ func (t *Part) perPage() float32 { return float32(t.Count) / float32(t.Pages) }
 func (t *Part) size() float32 { return t.Shape.bytes() * float32(t.Count) / float32(t.Pages) }
 
 // Usual reports whether nearly every page that had the parent has had the part.
-func (t *Part) Usual(parent *Part) bool { return parent == nil || 5*t.Pages >= 4*parent.Pages }
+func (t *Part) Usual(parent *Part) bool { return parent == nil || isNearlyAll(t.Pages, parent.Pages) }
+
+func isNearlyAll(some, all int) bool { return 5*some >= 4*all }
+
+// isAllFixed reports whether the part has texts or attributes, and several pages have had each of them.
+func (t *Part) isAllFixed() bool { return len(t.Fixed) > 0 && len(t.Fixed) == len(t.Seen) }
 
 // Varies reports whether the part has text of its own that is not the same on every page.
 func (t *Part) Varies() bool {

@@ -24,7 +24,7 @@ type Page struct {
 	contents []uint32
 }
 
-// The sums count what some nodes hold. A leaf is a text that is not blank, a picture or a control.
+// sums count what some nodes hold. A leaf is a text that is not blank, a picture or a control.
 type sums struct{ leaves, bytes, digits, links, pictures int32 }
 
 // MaxNodes is the size of the largest page that is worth outlining or matching.
@@ -137,6 +137,7 @@ func (p *Page) HasLabel(n dom.Node) bool {
 	return p.labelOf(n) != ""
 }
 
+// within returns the sums over n and all that lies in it.
 func (p *Page) within(n dom.Node) sums {
 	a, b := &p.before[n], &p.before[p.End(n)]
 	return sums{b.leaves - a.leaves, b.bytes - a.bytes, b.digits - a.digits, b.links - a.links, b.pictures - a.pictures}
@@ -203,7 +204,7 @@ func (p *Page) perParent(nodes []dom.Node) float32 {
 	return float32(len(nodes)) / float32(len(p.bySiblings(nodes)))
 }
 
-// runs cuts some nodes before each one that does not belong with the first of its run.
+// runs cuts a list of nodes into runs. A node starts a new run unless it belongs with the first of the current one.
 func runs(nodes []dom.Node, belongs func(first, n dom.Node) bool) (rows [][]dom.Node) {
 	for len(nodes) > 0 {
 		end := 1
@@ -219,7 +220,7 @@ func runs(nodes []dom.Node, belongs func(first, n dom.Node) bool) (rows [][]dom.
 // maxTokenBytes is the size of the longest text that may belong to the template, and not to an item.
 const maxTokenBytes = 120
 
-// tokens yields the marks of what an element has of its own, and a restyling leaves: its label, its texts and the values of its attributes.
+// tokens yields the marks of what a restyling leaves of an element: its label, the values of its attributes and its own short texts.
 func (p *Page) tokens(n dom.Node) iter.Seq[schema.Mark] {
 	return func(yield func(schema.Mark) bool) {
 		if label := p.labelOf(n); label != "" && !yield(TokenOf("", label)) {
@@ -232,15 +233,22 @@ func (p *Page) tokens(n dom.Node) iter.Seq[schema.Mark] {
 			}
 		}
 		for c := range p.Children(n) {
-			if p.Kind(c) != dom.Text || p.within(c).leaves == 0 || p.within(c).bytes > maxTokenBytes {
+			if !p.isText(c) || p.within(c).bytes > maxTokenBytes {
 				continue
 			}
-			if text := strings.Trim(p.Data(c), " \t\r\n:"); read.HasLetter(text) && !yield(schema.TextMark(text)) {
+			text := p.trimmedText(c)
+			if read.HasLetter(text) && !yield(schema.TextMark(text)) {
 				return
 			}
 		}
 	}
 }
+
+// isText reports whether n is a text that is not blank.
+func (p *Page) isText(n dom.Node) bool { return p.Kind(n) == dom.Text && p.within(n).leaves > 0 }
+
+// trimmedText returns a text node as it is marked: without white space or a label's colon around it.
+func (p *Page) trimmedText(n dom.Node) string { return strings.Trim(p.Data(n), " \t\r\n:") }
 
 // labelOf returns the label that stands right before an element, if its markup or a colon makes it one.
 func (p *Page) labelOf(n dom.Node) string {
@@ -294,6 +302,9 @@ func (s *Shape) textless() bool { return s.Means[ownText] < 0.5 }
 // sampled is how many elements stand for all of their group.
 const sampled = 12
 
+// firstFew returns the first elements of a group, as many as stand for all.
+func firstFew(nodes []dom.Node) []dom.Node { return nodes[:min(len(nodes), sampled)] }
+
 func (p *Page) shapeOf(nodes []dom.Node) (s Shape) {
 	for i, n := range read.Sample(nodes, sampled) {
 		sum := p.within(n)
@@ -316,7 +327,7 @@ func (p *Page) shapeOf(nodes []dom.Node) (s Shape) {
 
 func (p *Page) hasOwnText(n dom.Node) bool {
 	for c := range p.Children(n) {
-		if p.Kind(c) == dom.Text && p.within(c).leaves > 0 {
+		if p.isText(c) {
 			return true
 		}
 	}

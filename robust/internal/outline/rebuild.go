@@ -1,14 +1,15 @@
 package outline
 
 import (
-	"strings"
+	"slices"
 
 	"golang.org/x/net/html"
 
 	"github.com/collyheal/collyheal/robust/dom"
 )
 
-// IsWrapper reports whether an element has no part, and only stands between elements that have or around one's text.
+// IsWrapper reports whether an element is a new level. It has no part, and either holds elements
+// that have one, or stands around what was its parent's own text.
 func (m *Match) IsWrapper(n dom.Node) bool {
 	isPlain := familyOf(m.Tag(n)) <= inline && !isIgnored(m.Tag(n))
 	if m.Found[n].Part != nil || n <= m.page.body || !isPlain {
@@ -38,7 +39,7 @@ func (m *Match) Rebuild() (*dom.Tree, []dom.Node) {
 			case f.Part == nil || f.Kept():
 				b.Open(m.Tag(n), m.Attrs(n))
 			default:
-				b.Open(f.Part.Tag, f.Part.replacing(m.Attrs(n)))
+				b.Open(f.Part.Tag, append(f.Part.NameAttrs(), withoutNames(m.Attrs(n))...))
 			}
 			origins = append(origins, n)
 			copyChildren(n)
@@ -49,19 +50,6 @@ func (m *Match) Rebuild() (*dom.Tree, []dom.Node) {
 	return b.Tree(), origins
 }
 
-// replacing returns some attributes with the markup's names in the place of their own.
-func (m Markup) replacing(attrs []html.Attribute) (renamed []html.Attribute) {
-	if m.Class != "" {
-		renamed = append(renamed, html.Attribute{Key: "class", Val: m.Class})
-	}
-	for _, name := range m.Names {
-		key, value, _ := strings.Cut(name, "=")
-		renamed = append(renamed, html.Attribute{Key: key, Val: value})
-	}
-	for _, a := range attrs {
-		if a.Key != "class" && !IsNaming(a.Key) {
-			renamed = append(renamed, a)
-		}
-	}
-	return renamed
+func withoutNames(attrs []html.Attribute) []html.Attribute {
+	return slices.DeleteFunc(slices.Clone(attrs), func(a html.Attribute) bool { return a.Key == "class" || IsNaming(a.Key) })
 }

@@ -10,7 +10,8 @@ import (
 // In a sale, a struck-out part takes the place of the usual price. What stands beside it
 // is the sale's price, however like the usual one it looks.
 
-// byStrike sets apart the pairs of struck-out parts, which go first since they say what stands beside them.
+// byStrike sets apart the pairs with a struck-out group. They are assigned first, since they say what stands beside them.
+// The others leave out the parts that have a good pair among those.
 func byStrike(pairs []pair) (struck, others []pair) {
 	for _, p := range pairs {
 		if p.group.look.struck {
@@ -22,7 +23,7 @@ func byStrike(pairs []pair) (struck, others []pair) {
 	})
 }
 
-// struckFor returns the struck-out part that stood wherever t did not, and only there, if the page has it.
+// struckFor returns the struck-out part that has taken turns with t, if this page has it: each parent had one of the two.
 func (m *Match) struckFor(t *Part) *Part {
 	above := m.index.Above(t)
 	if t.Parents == above.Count {
@@ -41,7 +42,7 @@ func (m *Match) struckFor(t *Part) *Part {
 // onSale reports whether a part that a page has once at most has given way to a struck-out one.
 func (m *Match) onSale(t *Part) bool { return t.Count == t.Pages && m.struckFor(t) != nil }
 
-// notOnSale returns those of some elements that t could still get.
+// notOnSale returns the nodes that t could still get, which are those not beside a struck-out part that stands for it.
 func (m *Match) notOnSale(t *Part, nodes []dom.Node) []dom.Node {
 	struck := m.struckFor(t)
 	if struck == nil {

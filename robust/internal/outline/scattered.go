@@ -69,7 +69,6 @@ func (m *Match) FindScattered() {
 	m.assignScattered(m.scatteredPairs())
 	m.dropWeak()
 	m.dropBoxesWithoutKnown()
-	m.Around = map[*Part]dom.Node{}
 	m.shareWithTwins()
 	m.surround(m.index.Root)
 }
@@ -103,10 +102,12 @@ func (m *Match) assignScattered(pairs []pair) {
 		if p.score < leastScattered || !isOpen || !m.isFree(p.group) {
 			continue
 		}
-		undecided[p.part] = slices.ContainsFunc(byPart[p.part], func(other pair) bool {
+		contends := func(other pair) bool {
 			return other.score > p.score-leastLead && m.isFree(other.group) && !m.sameValue(p.group, other.group)
-		})
-		if !undecided[p.part] {
+		}
+		if slices.ContainsFunc(byPart[p.part], contends) {
+			undecided[p.part] = true
+		} else {
 			m.move(p)
 		}
 	}
@@ -152,7 +153,8 @@ func (m *Match) scoreScattered(t *Part, g *group, was, is setting) float32 {
 	return score + 0.1*(near-0.5) + 0.15*dice(was.words, is.words)
 }
 
-// lostValues returns the lost parts that are small enough for a value or a row, and stand in no row, the nearest to the headline first.
+// lostValues returns the lost parts that are small enough for a value or a row, and stand in no row.
+// The nearest to the headline come first.
 func (m *Match) lostValues() (lost []*Part, settings map[*Part]setting) {
 	type place struct {
 		words  []schema.Mark
@@ -182,7 +184,7 @@ func (m *Match) lostValues() (lost []*Part, settings map[*Part]setting) {
 	return lost[:min(len(lost), maxLost)], settings
 }
 
-// freeGroups returns those that have no part, and are small enough for a value or a row.
+// freeGroups returns the groups that have no part and are small enough for a value or a row, with the setting of each.
 func (m *Match) freeGroups() (groups []*group, settings []setting) {
 	p := m.page
 	var headline float32 = noHeadline

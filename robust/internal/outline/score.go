@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/collyheal/collyheal/robust/dom"
-	"github.com/collyheal/collyheal/robust/internal/read"
 	"github.com/collyheal/collyheal/robust/internal/schema"
 )
 
@@ -19,11 +18,11 @@ type group struct {
 	before, after float32
 	cost          float32 // of the elements between, which the outline lacks
 	anchors       *groupAnchors
-	// strands divide siblings by their positions, since a redesign may give one name to what had several.
+	// strands divide the group by position among siblings, since a redesign may give one name to what had several.
 	// In a strand, whole is the group that was divided.
 	strands []*group
 	whole   *group
-	// singles have one element each, and single says that this is one of those.
+	// singles divide the group into its elements, once a part asks for that. single is set in each of them.
 	singles []*group
 	single  bool
 }
@@ -80,8 +79,8 @@ func byPosition(rows [][]dom.Node) [][]dom.Node {
 // maxSingles is the most rows of a table of facts.
 const maxSingles = 40
 
-// singlesFor returns a group's elements one by one, or nil unless a part was only one of them. In a
-// table of facts every row has a value, and each had its own name: none of those fits them all.
+// singlesFor returns a group's elements one by one if a part was in only one row and the group is in all, and otherwise nil.
+// In a table of facts each row's value may have had its own name, and now they share one.
 func (m *Match) singlesFor(t *Part, g *group) []*group {
 	above := m.index.Above(t)
 	rows := len(m.Nodes[above])
@@ -177,10 +176,11 @@ func (t *Part) repetition(g *group) float32 {
 	return 1 / (1 + max(0, tooFew, tooMany))
 }
 
+// dice is the share of their marks that two lists have in common.
 func dice(a, b []schema.Mark) float32 {
-	shared := 0
+	var shared float32
 	for _, m := range a {
-		shared += int(read.Bit(slices.Contains(b, m)))
+		shared += bit(slices.Contains(b, m))
 	}
-	return float32(2*shared) / float32(max(1, len(a)+len(b)))
+	return 2 * shared / float32(max(1, len(a)+len(b)))
 }

@@ -27,10 +27,11 @@ func (p *Page) signsOf(n dom.Node) (signs schema.Marks) {
 		texts = append(texts, heading.Text)
 	}
 	if p.within(n).bytes <= 2*maxSignBytes {
-		if text := p.Text(n); read.HasDigit(text) || p.Tag(n) == "a" {
-			if words := strings.Trim(text, "0123456789., \u00a0"); len(words) <= maxSignBytes {
-				texts = append(texts, words)
-			}
+		text := p.Text(n)
+		words := strings.Trim(text, "0123456789., \u00a0")
+		isUnitOrLink := read.HasDigit(text) || p.Tag(n) == "a"
+		if isUnitOrLink && len(words) <= maxSignBytes {
+			texts = append(texts, words)
 		}
 	}
 	for _, text := range texts {
@@ -55,7 +56,7 @@ func (p *Page) someChildren(parent dom.Node) (children []dom.Node) {
 	return children
 }
 
-// commonSigns returns those that a sample of some elements all have.
+// commonSigns returns the signs that all of a sample of some elements have.
 func (p *Page) commonSigns(nodes []dom.Node) schema.Marks {
 	signs := p.signsOf(nodes[0])
 	for _, n := range read.Sample(nodes, sampled) {
@@ -98,7 +99,7 @@ func (m *Match) lacksWords(t *Part, n dom.Node) bool {
 	return read.HasDigit(m.Text(n)) && !read.HasLetter(m.Text(n))
 }
 
-// isOtherBadge reports whether an element has another text than a part that comes and goes, and always says the same.
+// isOtherBadge reports whether a part is a badge, which comes and goes but always says the same, and an element says something else.
 func (m *Match) isOtherBadge(t *Part, n dom.Node) bool {
 	hasOneText := len(t.Seen) == 1 && len(t.Fixed) == 1 && t.Attrs == ""
 	isBadge := hasOneText && !t.required(m.index.Above(t))

@@ -24,21 +24,23 @@ func sketchOf(root *outline.Part) (document *html.Node, elements []*html.Node, p
 	draw = func(t *outline.Part, isWhole bool) *html.Node {
 		n := elementOf(t)
 		parts[n] = t
-		// Every part stands twice, the first time without most of its insides, so that each is before each.
+		// An outline has no order, so every part is drawn twice, and then each sibling stands before each.
+		// The first time it is drawn without most of its insides, or the sketch would double at every level.
 		if isWhole || len(t.Parts) == 1 {
 			for _, c := range t.Parts {
 				n.AppendChild(draw(c, false))
 			}
 		}
-		if isWhole {
-			for _, c := range t.Parts {
-				n.AppendChild(draw(c, true))
-				for _, id := range slices.Sorted(maps.Keys(c.Numbered)) {
-					if !slices.Contains(c.Names, "id="+id) && len(parts) < maxElements {
-						twin := draw(c, true)
-						twin.Attr = append(twin.Attr, html.Attribute{Key: "id", Val: id})
-						n.AppendChild(twin)
-					}
+		if !isWhole {
+			return n
+		}
+		for _, c := range t.Parts {
+			n.AppendChild(draw(c, true))
+			for _, id := range slices.Sorted(maps.Keys(c.Numbered)) {
+				if !slices.Contains(c.Names, "id="+id) && len(parts) < maxElements {
+					twin := draw(c, true)
+					twin.Attr = append(twin.Attr, html.Attribute{Key: "id", Val: id})
+					n.AppendChild(twin)
 				}
 			}
 		}
@@ -52,14 +54,7 @@ func sketchOf(root *outline.Part) (document *html.Node, elements []*html.Node, p
 }
 
 func elementOf(t *outline.Part) *html.Node {
-	n := &html.Node{Type: html.ElementNode, Data: t.Tag}
-	if t.Class != "" {
-		n.Attr = append(n.Attr, html.Attribute{Key: "class", Val: t.Class})
-	}
-	for _, name := range t.Names {
-		key, value, _ := strings.Cut(name, "=")
-		n.Attr = append(n.Attr, html.Attribute{Key: key, Val: value})
-	}
+	n := &html.Node{Type: html.ElementNode, Data: t.Tag, Attr: t.NameAttrs()}
 	for key := range strings.FieldsSeq(t.Attrs) {
 		if key != "src" { // or it would never be seen to have moved
 			n.Attr = append(n.Attr, html.Attribute{Key: key, Val: "unknown"})
@@ -74,6 +69,7 @@ func isAboutName(test string) bool {
 	return key == "class" || outline.IsNaming(key)
 }
 
+// loosened returns a selector without the tests that a sketch cannot answer, such as those of text and position.
 func loosened(chain css.Chain) css.Chain {
 	loose := slices.Clone(chain)
 	for i, c := range chain {
@@ -88,8 +84,12 @@ func loosened(chain css.Chain) css.Chain {
 // isExclusion reports whether a test is like ":not(.sold)", which a sketch can answer.
 func isExclusion(test string) bool {
 	name, argument := css.Pseudo(test)
+	if name != "not" {
+		return false
+	}
 	group, err := css.Parse(argument)
-	return name == "not" && err == nil && len(group) == 1 && len(group[0]) == 1 && group[0].String() == loosened(group[0]).String()
+	isOneCompound := err == nil && len(group) == 1 && len(group[0]) == 1
+	return isOneCompound && group[0].String() == loosened(group[0]).String()
 }
 
 // holdsOne reports whether each of a part's elements has had just one child.

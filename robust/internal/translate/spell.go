@@ -19,17 +19,19 @@ import (
 type style struct {
 	// dropsTags leaves out the tag of an element that has a name.
 	dropsTags bool
-	// byEntry adds to a bare element with another tag the names by which the dictionary knows that.
-	// inFull does so for any element, and inContext adds the entry's ancestors too.
-	byEntry, inFull, inContext bool
+	// An element whose tag has changed is known to the dictionary by some names. They are added if the
+	// selector asks for no name of its own, always with inFull, and never with plain.
+	inFull, plain bool
+	// inContext adds the ancestors by which the dictionary knows an element.
+	inContext bool
 	// excludes keeps a bare tag off the elements that have only now got it.
 	excludes bool
 }
 
 // styles go from the one that is most like what the user wrote.
 var styles = []style{
-	{byEntry: true}, {byEntry: true, dropsTags: true}, {byEntry: true, inFull: true}, {byEntry: true, excludes: true},
-	{byEntry: true, inContext: true}, {byEntry: true, inFull: true, inContext: true, excludes: true}, {},
+	{}, {dropsTags: true}, {inFull: true}, {excludes: true},
+	{inContext: true}, {inFull: true, inContext: true, excludes: true}, {plain: true},
 }
 
 type speller struct {
@@ -104,7 +106,7 @@ func related(n *html.Node, combinator string) (all []*html.Node) {
 
 func isSibling(combinator string) bool { return combinator == "+" || combinator == "~" }
 
-// steps spells the numbered compound for one element of the sketch, with the new levels above it that matter.
+// steps spells chain[i] for one element of the sketch, after the new levels above it that the selector must pass through.
 func (s speller) steps(chain css.Chain, i int, n *html.Node) (css.Chain, error) {
 	old := chain[i]
 	own, context, err := s.compound(old, n)
@@ -113,12 +115,12 @@ func (s speller) steps(chain css.Chain, i int, n *html.Node) (css.Chain, error) 
 	}
 	// The levels that hold only this element have taken its place among its siblings.
 	steps, outer := css.Chain{own}, 0
-	for up := n.Parent; s.edits[up].Is(dictionary.Loss{Wrapper: true}) != nil; up = up.Parent {
+	for up := n.Parent; s.asWrapper(up) != nil; up = up.Parent {
 		if outer == len(steps)-1 && holdsOne(s.parts[up]) {
 			outer++
 		}
 		steps[0].Combinator = ">"
-		steps = slices.Insert(steps, 0, lastCompound(s.edits[up].Is(dictionary.Loss{Wrapper: true})))
+		steps = slices.Insert(steps, 0, lastCompound(s.asWrapper(up)))
 	}
 	last := len(steps) - 1
 	positions := slices.DeleteFunc(slices.Clone(old.Tests), func(test string) bool { return !isPosition(test) })
@@ -139,12 +141,18 @@ func (s speller) steps(chain css.Chain, i int, n *html.Node) (css.Chain, error) 
 		steps[holder].Tests = append(slices.Clip(steps[holder].Tests), ":has("+steps[len(steps)-1].String()+")")
 		steps = steps[:holder+1]
 	}
-	if s.inContext && len(steps) == 1 && len(context) > 0 && (old.Combinator == "" || old.Combinator == " ") {
+	standsAnywhere := len(steps) == 1 && (old.Combinator == "" || old.Combinator == " ")
+	if s.inContext && standsAnywhere && len(context) > 0 {
 		steps[0].Combinator = ">"
 		steps = slices.Concat(context, steps)
 	}
 	steps[0].Combinator = old.Combinator
 	return steps, nil
+}
+
+// asWrapper returns the entry by which an element is a new level, or nil.
+func (s speller) asWrapper(n *html.Node) *dictionary.Entry {
+	return s.edits[n].Is(dictionary.Loss{Wrapper: true})
 }
 
 func isPosition(test string) bool {
@@ -154,9 +162,9 @@ func isPosition(test string) bool {
 
 var errByLabel = errors.New("only its label tells it from its siblings in the new markup")
 
-// compound spells one for an element of the sketch. Context has the ancestors by which the dictionary knows the element, if any.
+// compound spells an old compound for an element of the sketch. It also returns
+// the ancestors by which the dictionary knows the element, if any.
 func (s speller) compound(old css.Compound, n *html.Node) (c css.Compound, context css.Chain, err error) {
-	edit := s.edits[n]
 	var entries []*dictionary.Entry
 	var others []string
 	for _, test := range old.Tests {
@@ -175,11 +183,13 @@ func (s speller) compound(old css.Compound, n *html.Node) (c css.Compound, conte
 		}
 	}
 	isNamed := len(c.Tests) > 0
-	if entry := edit.Is(dictionary.Loss{Tag: old.Tag}); entry != nil && s.byEntry && (!isNamed || s.inFull) {
-		entries = append(entries, entry)
-		c.Tests = append(c.Tests, lastCompound(entry).Tests...)
+	retagged := s.edits[n].Is(dictionary.Loss{Tag: old.Tag})
+	if retagged != nil && !s.plain && (!isNamed || s.inFull) {
+		entries = append(entries, retagged)
+		c.Tests = append(c.Tests, lastCompound(retagged).Tests...)
 	}
-	if dropsTag := s.dropsTags && isNamed; old.Tag != "" && !dropsTag {
+	dropsTag := s.dropsTags && isNamed
+	if old.Tag != "" && !dropsTag {
 		c.Tag = css.Describe(n.Data).Tag
 	}
 	if s.excludes && len(c.Tests) == 0 {
@@ -200,7 +210,7 @@ func (s speller) compound(old css.Compound, n *html.Node) (c css.Compound, conte
 	return c, context, nil
 }
 
-// entryFor returns the one that has given an element the name that a test asks for, or nil if the element has that by itself.
+// entryFor returns the entry that has given an element the name that a test asks for, or nil if the element has that by itself.
 func (s speller) entryFor(test string, n *html.Node) *dictionary.Entry {
 	if !isAboutName(test) {
 		return nil
@@ -223,7 +233,7 @@ func (s speller) entryFor(test string, n *html.Node) *dictionary.Entry {
 	return first
 }
 
-// otherTest spells one that is not about the element's names.
+// otherTest spells a test that is not about the element's names.
 func (s speller) otherTest(test string, n *html.Node) (string, error) {
 	name, argument := css.Pseudo(test)
 	switch {
@@ -243,7 +253,7 @@ func (s speller) otherTest(test string, n *html.Node) (string, error) {
 
 // keepsItsType reports whether an element shares its tag with the same siblings as it did, and has no level of its own around it.
 func (s speller) keepsItsType(n *html.Node) bool {
-	if s.edits[n.Parent].Is(dictionary.Loss{Wrapper: true}) != nil && holdsOne(s.parts[n.Parent]) {
+	if s.asWrapper(n.Parent) != nil && holdsOne(s.parts[n.Parent]) {
 		return false
 	}
 	for sibling := range n.Parent.ChildNodes() {
@@ -254,7 +264,7 @@ func (s speller) keepsItsType(n *html.Node) bool {
 	return true
 }
 
-// oldTag returns "" for a new level.
+// oldTag returns the tag that an element had in the old markup, or "" for a new level.
 func (s speller) oldTag(n *html.Node) string {
 	for _, l := range s.edits[n].Losses {
 		if l.Tag != "" || l.Wrapper {
@@ -300,7 +310,8 @@ func (s speller) nestedChain(chain css.Chain) (css.Group, error) {
 func (s speller) exclusions(oldTag, tag string) (tests []string) {
 	for _, e := range s.entries {
 		c := lastCompound(&e)
-		if (e.Was.Wrapper || e.Was.Tag != "" && e.Was.Tag != oldTag) && c.Tag == tag && len(c.Tests) > 0 {
+		wasOther := e.Was.Wrapper || e.Was.Tag != "" && e.Was.Tag != oldTag
+		if wasOther && c.Tag == tag && len(c.Tests) > 0 {
 			tests = append(tests, ":not("+strings.Join(c.Tests, "")+")")
 		}
 	}

@@ -21,7 +21,8 @@ import (
 
 // A Translator serves one design, and its dictionary for one older design.
 type Translator struct {
-	// served is the sketch, and restored its copy. Elements of the sketch stand for those of both.
+	// served is the sketch, and restored its copy. origins leads from the copy's elements to the sketch's,
+	// by which the other maps and all sets go.
 	served, restored *html.Node
 	origins          map[*html.Node]*html.Node
 	parts            map[*html.Node]*outline.Part
@@ -38,7 +39,7 @@ func New(root *outline.Part, entries dictionary.Dictionary) *Translator {
 	for i, twin := range twins {
 		t.origins[twin] = elements[i]
 	}
-	edits := dictionary.NewLooseIndex(entries).Edits(t.restored, func(string) bool { return false })
+	edits := dictionary.NewLooseIndex(entries).Edits(t.restored, nil)
 	for _, e := range edits {
 		t.edits[t.origins[e.Node]] = e
 	}
@@ -89,7 +90,7 @@ func (t *Translator) Works(chain css.Chain, within []css.Group) bool {
 	return len(t.find(t.served, css.Group{chain}, t.scopeOf(within))) > 0
 }
 
-// maxChains is the most that one is rewritten as.
+// maxChains is how many selectors, with commas between them, may take the place of one.
 const maxChains = 4
 
 var errNoSelector = errors.New("no short selector finds just the same elements in the new markup")
@@ -97,13 +98,12 @@ var errNoSelector = errors.New("no short selector finds just the same elements i
 // Translate returns what a selector is in the new markup, or nil if it finds nothing in either.
 func (t *Translator) Translate(chain css.Chain, within []css.Group) (best css.Group, err error) {
 	scope := t.scopeOf(within)
-	meant := t.meant(css.Group{chain}, scope)
+	meant := t.find(t.restored, css.Group{chain}, scope)
 	if len(meant) == 0 {
+		if t.Works(chain, within) { // it is written for the new markup
+			return css.Group{chain}, nil
+		}
 		return nil, nil
-	}
-	isRestored := len(t.find(t.restored, css.Group{chain}, scope)) > 0
-	if !isRestored {
-		return css.Group{chain}, nil
 	}
 	var least int
 	for _, s := range styles {
@@ -116,7 +116,11 @@ func (t *Translator) Translate(chain css.Chain, within []css.Group) (best css.Gr
 		if group.String() == chain.String() && isExact {
 			return group, nil
 		}
-		if cost := costOf(group, isExact); len(group) <= maxChains && (isExact || asksForText(chain) && holds(found, meant)) && (best == nil || cost < least) {
+		findsEnough := isExact || asksForText(chain) && holds(found, meant)
+		if !findsEnough || len(group) > maxChains {
+			continue
+		}
+		if cost := costOf(group, isExact); best == nil || cost < least {
 			best, least = group, cost
 		}
 	}
@@ -138,7 +142,8 @@ func costOf(group css.Group, isExact bool) int {
 	return cost
 }
 
-// asksForText reports whether a selector goes by a text. On a sketch it then finds far more than on a page, and a few further elements say little.
+// asksForText reports whether a selector goes by a text. A sketch has none, so there
+// the selector finds far more than on a page, and a few further elements say little.
 func asksForText(chain css.Chain) bool {
 	return slices.ContainsFunc(chain, func(c css.Compound) bool {
 		return slices.ContainsFunc(c.Tests, func(test string) bool {
