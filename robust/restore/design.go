@@ -37,7 +37,7 @@ type design struct {
 	// Outline is nil for a foreign design: one of pages that the program does not read, such as block pages.
 	Outline *outline.Part `json:"outline,omitempty"`
 
-	// These follow from the outline, and are worked out when they are first needed.
+	// These follow from the outline, which they need, and are worked out when they are first needed.
 	index     func() *outline.Index
 	parts     func() *namedParts
 	checklist func() outline.Checklist
@@ -77,7 +77,7 @@ const (
 func (d *design) prepare(was *design) *design {
 	if was == nil || was.Outline != d.Outline {
 		d.index = sync.OnceValue(func() *outline.Index { return outline.NewIndex(d.Outline) })
-		d.checklist = sync.OnceValue(func() outline.Checklist { return d.Outline.Checklist() })
+		d.checklist = sync.OnceValue(d.Outline.Checklist)
 		d.parts = sync.OnceValue(func() *namedParts { return namedPartsOf(d.Outline) })
 	}
 	for i := range d.Links {
@@ -170,9 +170,6 @@ type namedPart struct {
 
 func namedPartsOf(root *outline.Part) *namedParts {
 	parts, places := &namedParts{names: map[string]bool{}}, map[string]int{}
-	if root == nil {
-		return parts
-	}
 	root.Walk(func(t, _ *outline.Part) bool {
 		for numbered := range t.Numbered {
 			parts.names["id="+numbered] = true

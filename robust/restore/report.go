@@ -107,9 +107,10 @@ func (v *visit) oldParts(r restoration, done *rewriting) (parts []Part) {
 }
 
 func (v *visit) oldPart(t namedPart, r restoration, bearers bearers, done *rewriting) Part {
-	part := Part{Was: t.markup, Status: robust.Absent, Count: v.census.Filled(t.Key)}
+	part := Part{Was: t.markup, Status: robust.Absent}
+	part.Count, part.Text = v.census.Filled(t.Key)
 	if part.Count > 0 {
-		part.Status, part.Text = robust.Primary, v.census.Text(t.Key)
+		part.Status = robust.Primary
 		return part
 	}
 	if bearer, found := bearers.of(t); found {

@@ -17,6 +17,8 @@ import (
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/heal"
 	"github.com/collyheal/collyheal/robust/internal/css"
+	"github.com/collyheal/collyheal/robust/internal/dictionary"
+	"github.com/collyheal/collyheal/robust/internal/outline"
 )
 
 // A Template remembers the markup of a site's pages, through a few designs. Goroutines may share it.
@@ -105,7 +107,10 @@ func (t *Template) Compare(p Page) Report {
 	if body == nil {
 		return Report{}
 	}
-	v := newVisit(document, body, p.Address, t.programOf(p.Selectors, p.Callbacks))
+	v := &visit{
+		document: document, census: outline.CensusOf(body), at: locationOf(p.Address),
+		program: t.programOf(p.Selectors, p.Callbacks), comparisons: map[*design]*dictionary.Comparison{},
+	}
 	known := *t.designs.Load()
 	own, sightings := v.examine(known, &t.samples, &t.beginnings)
 	if len(sightings) > 0 {

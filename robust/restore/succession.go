@@ -46,9 +46,9 @@ func (v *visit) isWorthComparing(ds designs, f fit, isSampled bool) bool {
 	})
 }
 
-// ballots compares the page with some earlier designs. It can follow only one kind of page: that which it is most like.
-func (v *visit) ballots(ds designs, own *design, earlier designs) (ballots []ballot) {
-	earlier = slices.DeleteFunc(slices.Clone(earlier), ds.isRetired)
+// ballots compares the page with the designs before its own. It can follow only one kind of page: that which it is most like.
+func (v *visit) ballots(ds designs, own *design) (ballots []ballot) {
+	earlier := ds.earlierThan(own)
 	// Once a design follows one kind of page, its usual pages cannot follow another.
 	isSettled := ds.predecessors(own) != nil && !own.fit(v.census.Marks).isUnusual()
 	var likest *design

@@ -28,10 +28,6 @@ type visit struct {
 	restorations []restoration
 }
 
-func newVisit(document, body *html.Node, address string, p *program) *visit {
-	return &visit{document: document, census: outline.CensusOf(body), program: p, at: locationOf(address)}
-}
-
 // outlined returns the page made ready for comparing, or nil if it is too large to learn from.
 func (v *visit) outlined() *dictionary.Page {
 	if v.page == nil {
@@ -46,9 +42,6 @@ func (v *visit) outlined() *dictionary.Page {
 // compare pairs the page with a design's outline. [visit.outlined] must have returned a page.
 func (v *visit) compare(d *design) *dictionary.Comparison {
 	if v.comparisons[d] == nil {
-		if v.comparisons == nil {
-			v.comparisons = map[*design]*dictionary.Comparison{}
-		}
 		f := d.fit(v.census.Marks)
 		counts := dictionary.Old{Seen: d.Names.Seen(), Kept: f.kept(), Holds: f.holds(), IsKnown: d.Addresses.Has(v.at.address)}
 		v.comparisons[d] = dictionary.Compare(v.page, d.index(), counts)
@@ -97,7 +90,7 @@ func (v *visit) sighting(of id) sighting {
 func (v *visit) beginDesign(ds designs, nearest fit) sighting {
 	s := v.sighting(v.newID(ds))
 	s.begins = true
-	s.ballots = v.ballots(ds, &design{}, ds.own())
+	s.ballots = v.ballots(ds, &design{ID: s.design})
 	inherit(ds, s.ballots, nearest)
 	if isSuccessor(s.ballots) {
 		s.outline = outline.Of(v.page.Page)
@@ -145,7 +138,7 @@ func (v *visit) examineForeign(ds designs, own *design, nearest fit, isSampled b
 		return nil
 	}
 	s := v.sighting(own.ID)
-	s.ballots = v.ballots(ds, own, ds.earlierThan(own))
+	s.ballots = v.ballots(ds, own)
 	if isWanted || isSuccessor(s.ballots) {
 		s.outline = outline.Of(v.page.Page)
 	}
@@ -156,11 +149,8 @@ func (v *visit) examineForeign(ds designs, own *design, nearest fit, isSampled b
 func (v *visit) examineOwn(ds designs, f fit, isSampled bool) []sighting {
 	own := f.design
 	isCompared := v.findSuspects(ds, f)
-	var earlier designs
-	if v.isWorthComparing(ds, f, isSampled) {
-		earlier = ds.earlierThan(own)
-	}
-	isLearnt := isSampled || len(earlier) > 0 || v.confirmsAddress(ds, own)
+	isVoting := v.isWorthComparing(ds, f, isSampled)
+	isLearnt := isSampled || isVoting || v.confirmsAddress(ds, own)
 	if isLearnt && v.outlined() == nil {
 		return nil
 	}
@@ -170,7 +160,9 @@ func (v *visit) examineOwn(ds designs, f fit, isSampled bool) []sighting {
 	}
 	s := v.sighting(own.ID)
 	s.suspects = v.suspects
-	s.ballots = v.ballots(ds, own, earlier)
+	if isVoting {
+		s.ballots = v.ballots(ds, own)
+	}
 	if isCompared {
 		s.usurpers = v.compare(own).Usurpers()
 	}

@@ -34,13 +34,6 @@ func (w watched) mark() schema.Mark {
 	return w.Key.Mark()
 }
 
-func (w watched) String() string {
-	if w.Attribute != "" {
-		return w.Part + " @" + w.Attribute
-	}
-	return w.Part
-}
-
 // watch brings the watched parts up to date after a page. One that has been usual stays watched while it is
 // away, or the pages that lack it would soon make its absence look usual. Once it is back, it has proved to come and go.
 func (d *design) watch(marks schema.Marks, p *program) {
@@ -113,12 +106,14 @@ func worthWatching(root *outline.Part, p *program) []watched {
 
 // on returns how the part stands on a page of its design.
 func (w watched) on(census *outline.Census) Part {
-	part := Part{Was: w.String(), Status: robust.Absent}
-	switch {
-	case w.Attribute == "":
-		part.Count, part.Text = census.Filled(w.Key), census.Text(w.Key)
-	case census.Marks.Has(w.mark()):
-		part.Count = 1
+	part := Part{Was: w.Part, Status: robust.Absent}
+	if w.Attribute == "" {
+		part.Count, part.Text = census.Filled(w.Key)
+	} else {
+		part.Was += " @" + w.Attribute
+		if census.Marks.Has(w.mark()) {
+			part.Count = 1
+		}
 	}
 	if part.Count > 0 {
 		part.Status = robust.Primary

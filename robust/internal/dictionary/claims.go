@@ -77,7 +77,7 @@ func (c *Comparison) wasUsual(t *outline.Part) bool { return t.Usual(c.old.Above
 // has otherwise not changed: there, one element in another's place is far likelier to be another thing.
 func (c *Comparison) isPlainRenaming(t *outline.Part, nodes []dom.Node) bool {
 	m := c.match
-	isKnown := slices.ContainsFunc(nodes, func(n dom.Node) bool { return m.Found[n].Kept() || c.seen.Has(c.page.Place(n)) })
+	isKnown := slices.ContainsFunc(nodes, func(n dom.Node) bool { return m.Found[n].Kept() || c.counts.Seen.Has(c.page.Place(n)) })
 	return !isKnown && m.Resembles(t) && !m.StartsSale(nodes[0]) && !m.SaysOtherwise(t)
 }
 
@@ -112,7 +112,6 @@ func (c *Comparison) claimsOf(pairs ...pair) *claims {
 	return cl
 }
 
-// claim adds what the elements of a pair have lost.
 func (c *Comparison) claim(cl *claims, p pair) {
 	for _, n := range p.nodes {
 		found := c.match.Found[n]
@@ -197,7 +196,7 @@ func (c *Comparison) movedAttribute(p pair) (l Loss, moved bool) {
 	var gained []string
 	for _, a := range first {
 		isLacked := slices.ContainsFunc(p.nodes, func(n dom.Node) bool { return valueOf(c.page.Attrs(n), a.Key) == "" })
-		isNew := !slices.Contains(had, a.Key) && !c.seen.Has(p.part.Key.With(a.Key))
+		isNew := !slices.Contains(had, a.Key) && !c.counts.Seen.Has(p.part.Key.With(a.Key))
 		if outline.IsReadable(a.Key) && isNew && !isLacked {
 			gained = append(gained, a.Key)
 		}

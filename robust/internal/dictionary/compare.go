@@ -30,11 +30,10 @@ type Comparison struct {
 	// Likeness is the share of the outline's own content that the page surely has.
 	Likeness float32
 
-	page  *Page
-	old   *outline.Index
-	match *outline.Match
-	// seen has the marks of the old pages' censuses.
-	seen schema.Marks
+	page   *Page
+	old    *outline.Index
+	match  *outline.Match
+	counts Old
 }
 
 const (
@@ -72,8 +71,8 @@ func (o Old) keepsMost() bool { return o.Kept >= oddPageKept && !o.IsKnown }
 // Compare pairs a page with the outline of some old ones.
 func Compare(p *Page, old *outline.Index, counts Old) *Comparison {
 	p.index()
-	c := &Comparison{page: p, old: old, seen: counts.Seen}
-	if !counts.Holds && !counts.keepsMost() && c.alignAsRestyled(counts) {
+	c := &Comparison{page: p, old: old, counts: counts}
+	if !counts.Holds && !counts.keepsMost() && c.alignAsRestyled() {
 		c.Extent = Restyled
 		return c
 	}
@@ -99,7 +98,7 @@ func Compare(p *Page, old *outline.Index, counts Old) *Comparison {
 		c.Extent = Unrelated
 	case counts.keepsMost(), !isWidespread(shares, renamed) && counts.Kept >= halfKept:
 		c.Extent = Slight
-	case renamed == 0 || c.keepsOnlyItsFrame(counts):
+	case renamed == 0 || c.keepsOnlyItsFrame():
 		c.Extent = Unrelated
 	default:
 		c.Extent = Redesigned
@@ -108,7 +107,7 @@ func Compare(p *Page, old *outline.Index, counts Old) *Comparison {
 }
 
 // alignAsRestyled reports whether the page is the old markup under other names, and then keeps the pairs.
-func (c *Comparison) alignAsRestyled(counts Old) bool {
+func (c *Comparison) alignAsRestyled() bool {
 	c.match = c.old.Align(c.page.Page)
 	shares := c.match.Shares()
 	c.Likeness = shares.Own
@@ -118,7 +117,7 @@ func (c *Comparison) alignAsRestyled(counts Old) bool {
 	if !isInPlace || !isNameForName || !isWidespread(shares, renamed) {
 		return false
 	}
-	return fits(shares) && !c.keepsOnlyItsFrame(counts) && !c.hasMergedParts()
+	return fits(shares) && !c.keepsOnlyItsFrame() && !c.hasMergedParts()
 }
 
 // hasMergedParts reports whether a single value has become several, under other labels. One name then serves what had several.
@@ -133,8 +132,8 @@ func (c *Comparison) hasMergedParts() bool {
 	return false
 }
 
-func (c *Comparison) keepsOnlyItsFrame(counts Old) bool {
-	return counts.Kept >= frameKept && c.match.KeepsOnlyItsFrame()
+func (c *Comparison) keepsOnlyItsFrame() bool {
+	return c.counts.Kept >= frameKept && c.match.KeepsOnlyItsFrame()
 }
 
 func isWidespread(s outline.Shares, renamed int) bool {
@@ -204,7 +203,7 @@ func (c *Comparison) startedNames(t *outline.Part, n dom.Node) []string {
 	return slices.DeleteFunc(slices.Clone(c.page.names[n]), func(name string) bool { return !c.isNew(name) || slices.Contains(had, name) })
 }
 
-func (c *Comparison) isNew(name string) bool { return !c.seen.Has(outline.NameMark(name)) }
+func (c *Comparison) isNew(name string) bool { return !c.counts.Seen.Has(outline.NameMark(name)) }
 
 // attributeOf returns the attribute that holds a name.
 func attributeOf(name string) string {

@@ -30,7 +30,7 @@ const (
 // A branch is the elements of a page that have one key and the same classes, within those of the branch above.
 type branch struct {
 	group
-	tokens   schema.Marks
+	tokens   []schema.Mark
 	children []*branch
 	// fills says that its elements are all that their parents hold.
 	fills bool
@@ -78,9 +78,7 @@ func (a aligner) branch(nodes []dom.Node, depth int) *branch {
 	rows := a.describe(&b.group)
 	b.each = float32(len(nodes)) / float32(len(rows))
 	b.fills = a.page.fillsParent(nodes[0])
-	for _, n := range firstFew(nodes) {
-		b.tokens = slices.AppendSeq(b.tokens, a.page.tokens(n))
-	}
+	b.tokens = a.page.tokens(firstFew(nodes)...)
 	for _, children := range groupChildren(a.page, nodes, a.fullKeyOf) {
 		if depth < 2*maxDepth {
 			b.children = append(b.children, a.branch(children, depth+1))

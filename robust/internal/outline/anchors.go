@@ -101,7 +101,7 @@ func (m *Match) pageAnchors() *anchors {
 			n = m.End(n) - 1
 			continue
 		}
-		for token := range m.page.tokens(n) {
+		for _, token := range m.page.tokens(n) {
 			homes := m.index.homes[token]
 			if len(homes) == 0 || len(homes) > maxHomes {
 				continue

@@ -151,24 +151,17 @@ func NameMark(name string) schema.Mark {
 	return TokenOf(key, value)
 }
 
-// Filled counts the elements that have a key and are not empty.
-func (c *Census) Filled(key Key) (count int) {
+// Filled counts the elements that have a key and are not empty, and returns a [Glance] at the first.
+func (c *Census) Filled(key Key) (count int, text string) {
 	for i := range c.kinds {
-		if c.kinds[i].key == key {
-			count += int(c.kinds[i].filled)
+		if k := &c.kinds[i]; k.key == key && k.filled > 0 {
+			if count == 0 {
+				text = Glance(k.first)
+			}
+			count += int(k.filled)
 		}
 	}
-	return count
-}
-
-// Text returns a [Glance] at the first element that has a key and is not empty.
-func (c *Census) Text(key Key) string {
-	for i := range c.kinds {
-		if k := &c.kinds[i]; k.key == key && k.first != nil {
-			return Glance(k.first)
-		}
-	}
-	return ""
+	return count, text
 }
 
 // Glance returns the start of an element's text: all of a short value, even where its sign and its digits are marked up apart.

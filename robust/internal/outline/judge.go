@@ -139,15 +139,9 @@ func (m *Match) Resembles(t *Part) bool {
 		return true
 	}
 	// Words must be ones that it has had, unless new ones are to be expected.
-	for _, n := range firstFew(nodes) {
-		for token := range m.page.tokens(n) {
-			if t.Seen.Has(token) {
-				return true
-			}
-		}
-	}
+	hasKnownWords := slices.ContainsFunc(m.page.tokens(firstFew(nodes)...), t.Seen.Has)
 	hasVaried := len(t.Seen) > 1 && t.Count > 1 && t.Varies()
-	return hasVaried || t.Shape.Means[leafLength] > longText
+	return hasKnownWords || hasVaried || t.Shape.Means[leafLength] > longText
 }
 
 // KeepsOnlyItsFrame reports whether the texts that the site puts on every page are still there where

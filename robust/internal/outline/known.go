@@ -25,8 +25,8 @@ func (m *Match) FindKnown() (found bool) {
 		}
 		texts := slices.DeleteFunc(slices.Clone(t.Seen), func(text schema.Mark) bool { return bearers[text] == nil })
 		// A page that has several of them shows no one item's: they are in a menu, or among related items.
-		if len(texts) == 1 {
-			found = m.giveKnown(t, bearers[texts[0]]) || found
+		if len(texts) == 1 && m.giveKnown(t, bearers[texts[0]]) {
+			found = true
 		}
 	}
 	return found

@@ -84,13 +84,7 @@ func (p *Page) part(nodes []dom.Node, depth int) *Part {
 		part.Markup = part.common(p.markup(n))
 	}
 	part.unproven = p.numberedIDs(nodes)
-	for _, n := range nodes {
-		for token := range p.tokens(n) {
-			if len(part.Seen) < maxTokens && !part.Seen.Has(token) {
-				part.Seen = part.Seen.With(token)
-			}
-		}
-	}
+	part.Seen = firstTokens(p.tokens(nodes...))
 	for _, children := range p.childGroups(nodes) {
 		if depth < maxDepth {
 			part.Parts = append(part.Parts, p.part(children, depth+1))

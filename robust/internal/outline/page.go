@@ -1,7 +1,6 @@
 package outline
 
 import (
-	"iter"
 	"math"
 	"math/bits"
 	"strings"
@@ -220,28 +219,24 @@ func runs(nodes []dom.Node, belongs func(first, n dom.Node) bool) (rows [][]dom.
 // maxTokenBytes is the size of the longest text that may belong to the template, and not to an item.
 const maxTokenBytes = 120
 
-// tokens yields the marks of what a restyling leaves of an element: its label, the values of its attributes and its own short texts.
-func (p *Page) tokens(n dom.Node) iter.Seq[schema.Mark] {
-	return func(yield func(schema.Mark) bool) {
-		if label := p.labelOf(n); label != "" && !yield(TokenOf("", label)) {
-			return
+// tokens returns the marks of what a restyling leaves of some elements: their labels, the values of their attributes and their own short texts.
+func (p *Page) tokens(nodes ...dom.Node) (tokens []schema.Mark) {
+	for _, n := range nodes {
+		if label := p.labelOf(n); label != "" {
+			tokens = append(tokens, TokenOf("", label))
 		}
 		for _, a := range p.Attrs(n) {
-			isToken := a.Key != "class" && a.Val != "" && len(a.Val) <= maxTokenBytes
-			if isToken && !yield(TokenOf(a.Key, a.Val)) {
-				return
+			if a.Key != "class" && a.Val != "" && len(a.Val) <= maxTokenBytes {
+				tokens = append(tokens, TokenOf(a.Key, a.Val))
 			}
 		}
 		for c := range p.Children(n) {
-			if !p.isText(c) || p.within(c).bytes > maxTokenBytes {
-				continue
-			}
-			text := p.trimmedText(c)
-			if read.HasLetter(text) && !yield(schema.TextMark(text)) {
-				return
+			if p.isText(c) && p.within(c).bytes <= maxTokenBytes && read.HasLetter(p.Data(c)) {
+				tokens = append(tokens, schema.TextMark(p.trimmedText(c)))
 			}
 		}
 	}
+	return tokens
 }
 
 // isText reports whether n is a text that is not blank.
