@@ -93,9 +93,8 @@ func (r *recall) add(was *past, known schema.Seen, items []read.Item, weight flo
 	r.other += weight * (1 - alike)
 	areNumbers := len(items) == 1 && len(known.Texts) == 1 && was.shape.IsNumber()
 	if areNumbers && schema.Pattern(items[0].Text) == schema.Pattern(known.Texts[0]) {
-		before, _ := page.Magnitude(known.Texts[0])
-		now, _ := page.Magnitude(items[0].Text)
-		r.far += weight * min(2, math.Abs(now-before))
+		gap := page.Magnitude(items[0].Text) - page.Magnitude(known.Texts[0])
+		r.far += weight * min(2, math.Abs(gap))
 	}
 }
 

@@ -60,8 +60,8 @@ func summarise(values []schema.Seen) *summary {
 		}
 		for _, text := range v.Texts {
 			if pattern := schema.Pattern(text); pattern != "" {
-				magnitude, _ := page.Magnitude(text)
-				s.patterns, magnitudes = append(s.patterns, pattern), append(magnitudes, magnitude)
+				s.patterns = append(s.patterns, pattern)
+				magnitudes = append(magnitudes, page.Magnitude(text))
 			}
 		}
 	}

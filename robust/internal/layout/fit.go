@@ -7,7 +7,7 @@ import (
 	"github.com/collyheal/collyheal/robust/internal/schema"
 )
 
-// A View compares one page with layouts, with each at most once. It is for one goroutine.
+// A View compares one page with layouts, and keeps the results. It is for one goroutine.
 type View struct {
 	page       *page.Page
 	fits       map[*Layout]*Fit
@@ -22,7 +22,7 @@ type Fit struct {
 	Layout *Layout
 	// Known says that the page is of the layout.
 	Known bool
-	// Names is how the page's differ from the layout's.
+	// Names is how the page's names differ from the layout's.
 	Names schema.Change
 
 	page    *page.Page
@@ -43,7 +43,9 @@ func (v *View) Best(layouts []*Layout) (best *Fit) {
 func (v *View) fit(l *Layout) *Fit {
 	if v.fits[l] == nil {
 		f := &Fit{Layout: l, Names: l.Names.Compare(v.page.Names()), page: v.page}
-		f.Known = l.allows(f.Names) && !f.isReplaced()
+		change := f.Names
+		change.Lost -= l.Spare
+		f.Known = Allows(change, l.Names.Of) && !f.isReplaced()
 		v.fits[l] = f
 	}
 	return v.fits[l]
@@ -68,7 +70,9 @@ func (f *Fit) isReplaced() bool {
 	p := f.page
 	var all, renamed int
 	for n := dom.Root + 1; int(n) < p.Len(); n++ {
-		if tag := p.Tag(n); tag == "a" || tag == "head" || tag == "select" || p.Unseen(n) {
+		tag := p.Tag(n)
+		holdsNoProse := tag == "a" || tag == "head" || tag == "select"
+		if holdsNoProse || p.Unseen(n) {
 			n = p.End(n) - 1
 			continue
 		}
@@ -103,7 +107,7 @@ type Wording struct {
 // LongText is the length from which a text is an item's own, and not the site's.
 const LongText = 60
 
-// Wording takes a survey of the page.
+// Wording compares the texts. It costs a survey of the page.
 func (f *Fit) Wording() *Wording {
 	if f.wording != nil {
 		return f.wording
@@ -120,6 +124,7 @@ func (f *Fit) Wording() *Wording {
 			longSeen += size * seen
 		}
 	}
-	f.wording.SameItem = longSeen > 5*LongText && 2*longSeen > long
+	const enoughSeen = 5 * LongText
+	f.wording.SameItem = longSeen > enoughSeen && 2*longSeen > long
 	return f.wording
 }

@@ -8,6 +8,7 @@
 package layout
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"sync"
@@ -28,7 +29,7 @@ type Layout struct {
 	// Names and Texts count the pages that had each.
 	Names schema.Counts `json:"names,omitzero"`
 	Texts schema.Counts `json:"words,omitzero"`
-	// Routes marks those in the pages' JSON-LD.
+	// Routes marks the routes to the values in the pages' JSON-LD.
 	Routes schema.Marks `json:"routes,omitempty"`
 	// Spare is how many of the names only seem constant, because an earlier format kept no counts.
 	Spare int `json:"spare,omitempty"`
@@ -53,7 +54,7 @@ type earlier struct {
 	AllNames schema.Marks `json:"places,omitempty"`
 	AllTexts schema.Marks `json:"texts,omitempty"`
 	Kinds    int          `json:"kinds,omitempty"`
-	Data     schema.Marks `json:"data,omitempty"`
+	Data     schema.Marks `json:"data,omitempty"` // unused, but a file with an unknown key is refused
 }
 
 // Upgrade begins the counts of a layout of an earlier format.
@@ -72,11 +73,10 @@ func New(pages []*page.Page) *Layout {
 		if address := secret.Clean(p.URL); address != "" && !slices.Contains(l.URLs, address) {
 			l.URLs = append(l.URLs, address)
 		}
-		names := p.Names()
 		for _, leaf := range p.LinkedData() {
 			l.Routes = l.Routes.With(p.PlaceOf(&leaf))
 		}
-		l.Names = l.Names.With(within(l.Names, names))
+		l.Names = l.Names.With(within(l.Names, p.Names()))
 		l.Texts = l.Texts.With(within(l.Texts, TextsOf(p)))
 	}
 	return l
@@ -98,18 +98,16 @@ func within(counts schema.Counts, marks schema.Marks) schema.Marks {
 }
 
 // TextsOf marks the texts of a page, or the first of them if they are very many.
-func TextsOf(p *page.Page) (texts schema.Marks) {
+func TextsOf(p *page.Page) schema.Marks {
 	s := p.Survey()
 	if all := s.Marks(); len(all) <= maxMarks/2 {
 		return all
 	}
-	seen := map[schema.Mark]bool{}
-	for i := 0; len(texts) < maxMarks/2; i++ {
-		if !seen[s.Mark(i)] {
-			seen[s.Mark(i)], texts = true, append(texts, s.Mark(i))
-		}
+	first := map[schema.Mark]bool{}
+	for i := 0; len(first) < maxMarks/2; i++ {
+		first[s.Mark(i)] = true
 	}
-	return texts.With()
+	return slices.Sorted(maps.Keys(first))
 }
 
 // With returns the layout with the names and texts of more pages, oldest first, and with an outline unless that is nil.
@@ -119,8 +117,9 @@ func (l Layout) With(names, texts []schema.Marks, root *outline.Part) *Layout {
 	// A text of the crawl is the site's own, and not an item's, once several pages have had it.
 	const several = 3
 	times, known := schema.CountsOf(texts...), l.Texts.Seen()
+	isItems := func(m schema.Mark) bool { return times.Times(m) < several && !known.Has(m) }
 	for _, page := range texts {
-		l.Texts = l.Texts.With(slices.DeleteFunc(slices.Clone(page), func(m schema.Mark) bool { return times.Times(m) < several && !known.Has(m) }))
+		l.Texts = l.Texts.With(slices.DeleteFunc(slices.Clone(page), isItems))
 	}
 	if root != nil {
 		l.Outline = sync.OnceValue(func() *outline.Index { return outline.NewIndex(root) })
@@ -155,12 +154,6 @@ const (
 	// fewNames may always be missing, which is all of a small page's leeway.
 	fewNames = 2
 )
-
-// allows reports whether a page with a change in its names is still of the layout.
-func (l *Layout) allows(c schema.Change) bool {
-	c.Lost -= l.Spare
-	return Allows(c, l.Names.Of)
-}
 
 // Allows reports whether an unchanged site may show a change in the names that have been constant on so many pages.
 func Allows(c schema.Change, pages int) bool {

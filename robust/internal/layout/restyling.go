@@ -19,10 +19,10 @@ type Restyling struct {
 	origins []dom.Node // for each node of Page, that of the page itself
 }
 
-// leastTrust is that from which a restyling is worth building.
+// leastTrust is the trust from which a restyling is worth building.
 const leastTrust = 0.2
 
-// Restyling returns the best for the layouts that have an outline and that the page is not of, or nil.
+// Restyling returns the most trusted one, or nil. It tries the layouts that have an outline and that the page is not of.
 func (v *View) Restyling(layouts []*Layout) (best *Restyling) {
 	for _, l := range layouts {
 		r, tried := v.restylings[l]
@@ -54,12 +54,15 @@ func restyle(p *page.Page, index *outline.Index) *Restyling {
 	return &Restyling{Page: restored, View: NewView(restored), Trust: trust, origins: origins}
 }
 
-// fewestAligned parts it takes for their arrangement to tell much. A smaller tree aligns with many a rebuilt page.
+// fewestAligned is how many parts an outline needs to be aligned as a whole. A smaller one aligns with many a rebuilt page.
 const fewestAligned = 50
 
 // isRestyled reports whether most of an outline's named parts are in their places, and nearly all of those still have a name.
 // Such a page is better aligned as a whole.
-func isRestyled(s outline.Shares) bool { return s.Named >= 0.7 && s.Named >= 0.95*(s.Kept+s.Renamed) }
+func isRestyled(s outline.Shares) bool {
+	const most, nearlyAll = 0.7, 0.95
+	return s.Named >= most && s.Named >= nearlyAll*(s.Kept+s.Renamed)
+}
 
 func trustOf(match *outline.Match) float64 {
 	// Any outline covers a small page, so its own texts must be paired surely too.
@@ -70,7 +73,7 @@ func trustOf(match *outline.Match) float64 {
 // Origin returns the node of the page itself that n was made from.
 func (r *Restyling) Origin(n dom.Node) dom.Node { return r.origins[n] }
 
-// Node returns the one that was made from n or, if n was only a wrapper, from what follows it.
+// Node returns the restyled node that was made from n or, if n was only a wrapper, from what follows it.
 func (r *Restyling) Node(n dom.Node) dom.Node {
 	i, _ := slices.BinarySearch(r.origins, n)
 	return dom.Node(i)

@@ -16,11 +16,10 @@ const AroundLevels = 5
 
 // Around returns those ancestors, the nearest first. They start above the elements that have just the text of n.
 func (p *Page) Around(n dom.Node) (ancestors []dom.Node) {
-	for at := p.Parent(p.Survey().Top(n)); at > dom.Root && p.Tag(at) != "body"; at = p.Parent(at) {
-		if len(ancestors) == AroundLevels {
-			break
-		}
+	at := p.Parent(p.Survey().Top(n))
+	for at > dom.Root && p.Tag(at) != "body" && len(ancestors) < AroundLevels {
 		ancestors = append(ancestors, at)
+		at = p.Parent(at)
 	}
 	return ancestors
 }
@@ -50,7 +49,7 @@ func (p *Page) Divider(items []dom.Node) dom.Node {
 			if !read.IsHeading(p.Tag(n)) || p.Contains(n, items[i]) {
 				continue
 			}
-			isItem := p.Place(p.Parent(n)) == p.Place(items[i]) // one that heads the items after it, as a part of the list
+			isItem := p.Place(p.Parent(n)) == p.Place(items[i]) // a heading in an item of its own is part of the list
 			if !isItem && p.NearTraits(n)&schema.Link == 0 {
 				return n
 			}
@@ -150,7 +149,7 @@ func (p *Page) NextText(n dom.Node, side Side) dom.Node {
 	return dom.None
 }
 
-// Stems returns those of the text next to what r reads in n, whether or not it belongs to the value.
+// Stems returns the word stems of the text next to what r reads in n, whether or not it belongs to the value.
 func (p *Page) Stems(n dom.Node, r read.Reader, side Side) []schema.Mark {
 	switch {
 	case r.Attr != "" && side == Before && read.HasLetter(p.Short(n)):
@@ -199,7 +198,7 @@ func (s *Survey) Positions(n dom.Node, scope expr.Scope) (fromFirst, fromLast []
 	return fromFirst, fromLast
 }
 
-// siblings counts those on one side of n that a reader sees.
+// siblings counts the siblings on one side of n that a reader sees.
 func (s *Survey) siblings(n dom.Node, scope expr.Scope, next func(dom.Node) dom.Node) (count schema.Hash) {
 	const most = 250 // a position further along says nothing
 	for n = next(n); n != dom.None && scope.Holds(n) && count < most; n = next(n) {

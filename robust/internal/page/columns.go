@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -101,8 +102,8 @@ func (p *Page) appendCellKeys(keys []schema.Hash, n dom.Node, way way, scope exp
 	return keys
 }
 
-// appendPageKeys appends those that go by what is close to a node. A page has many parts with the
-// same tags, and between the root and a value much comes and goes.
+// appendPageKeys appends keys that go by what is close to a node. The way from the root is not enough
+// on a whole page, where many parts have the same tags and wrappers come and go.
 func (p *Page) appendPageKeys(keys []schema.Hash, n dom.Node, way way, single bool) []schema.Hash {
 	s, own := p.Survey(), p.Signature(n)
 	place := schema.Fresh.Mix(schema.Hash(p.Place(n)))
@@ -113,7 +114,8 @@ func (p *Page) appendPageKeys(keys []schema.Hash, n dom.Node, way way, single bo
 	from, to := s.PiecesIn(n)
 	keys = append(keys, way.nearby, own.Mix(schema.Hash(s.Mark(from-1))), place.Mix(^schema.Hash(s.Mark(to))))
 	if link, isLink := p.Attr(n, "href"); isLink {
-		keys = append(keys, place.Add(link[:strings.LastIndexByte(strings.TrimSuffix(link, "/"), '/')+1]))
+		folder := link[:strings.LastIndexByte(strings.TrimSuffix(link, "/"), '/')+1]
+		keys = append(keys, place.Add(folder))
 	}
 	return keys
 }
@@ -152,10 +154,7 @@ func (p *Page) waysIn(scope expr.Scope) []way {
 			nearby:        above.below.Mix(tag).Mix(step),
 			parentsNearby: above.nearby,
 		}
-		w.below = w.nearby
-		if name := p.lastingName(n); name != 0 {
-			w.below = name
-		}
+		w.below = cmp.Or(p.lastingName(n), w.nearby)
 		ways[n-scope.Node] = w
 	}
 	return ways

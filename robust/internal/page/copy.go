@@ -107,12 +107,11 @@ func (p *Page) Within(c *Copy, places schema.Marks) bool {
 
 // LinkedData returns a copy for each route in the page's JSON-LD.
 func (p *Page) LinkedData() []Copy {
-	if p.linkedData != nil {
-		return p.linkedData
-	}
-	p.linkedData = []Copy{}
-	for _, script := range p.Select(read.LinkedData, p.Scope(dom.Root)) {
-		p.linkedData = p.appendLeaves(p.linkedData, script, "")
+	if p.linkedData == nil {
+		p.linkedData = []Copy{}
+		for _, script := range p.Select(read.LinkedData, p.Scope(dom.Root)) {
+			p.linkedData = p.appendLeaves(p.linkedData, script, "")
+		}
 	}
 	return p.linkedData
 }
@@ -135,7 +134,8 @@ func (p *Page) OtherData() []Copy {
 func (p *Page) appendLeaves(copies []Copy, holder dom.Node, attr string) []Copy {
 	for _, leaf := range p.Leaves(holder, attr) {
 		nodes := slices.Repeat([]dom.Node{holder}, len(leaf.Texts))
-		copies = append(copies, Copy{Nodes: nodes, Texts: leaf.Texts, Reader: read.Reader{Attr: attr, JSON: leaf.Route}, Channel: schema.Data})
+		r := read.Reader{Attr: attr, JSON: leaf.Route}
+		copies = append(copies, Copy{Nodes: nodes, Texts: leaf.Texts, Reader: r, Channel: schema.Data})
 	}
 	return copies
 }

@@ -34,7 +34,8 @@ func (g *grouper) add(key schema.Hash, n dom.Node) {
 		}
 		i = len(g.groups)
 		g.at[key] = i
-		g.keys, g.groups = append(g.keys, key), append(g.groups, nil)
+		g.keys = append(g.keys, key)
+		g.groups = append(g.groups, nil)
 	}
 	g.groups[i] = append(g.groups[i], n)
 }
@@ -88,7 +89,7 @@ func (p *Page) Groups() []Group {
 		} else if position, _ := p.Position(n); position <= groupedPositions && p.Tag(n) != "li" && p.Tag(n) != "p" {
 			g.add(paths[n].Mix(schema.Hash(-position)), n)
 		}
-		if p.Block(n) && s.Of(n) != "" { // steps with sub-headings between them
+		if p.Block(n) && s.Of(n) != "" { // sibling blocks of any tags, such as a recipe's steps and their sub-headings
 			g.add(schema.Hash(parent), n)
 		}
 	}
@@ -167,7 +168,7 @@ func (p *Page) cellColumn(n dom.Node) (column int) {
 	return column
 }
 
-// Typical returns a row with the commonest names. The middle one may well be a repeated heading.
+// Typical returns a row with the commonest names. Just taking the middle one might give a repeated heading.
 func (p *Page) Typical(rows []dom.Node) dom.Node {
 	const sampled = 12
 	middle := len(rows) / 2

@@ -45,7 +45,7 @@ const (
 	maxLabelNodes = 12
 )
 
-// Label returns the one before what r reads in n.
+// Label returns the label before what r reads in n.
 func (p *Page) Label(n dom.Node, r read.Reader) Label { return p.Beside(n, r, Before) }
 
 // Beside returns the text on one side of what r reads in n. It climbs out of the elements that hold nothing else on that side.
@@ -98,8 +98,8 @@ func (p *Page) ownLabel(n dom.Node, r read.Reader, side Side) Label {
 	return Label{}
 }
 
-// nameOf returns what an element calls itself. That is a mark of its job, and not of the item,
-// if it is a mere arrow, or if the markup says it too, as in <a rel=next>Next</a>.
+// nameOf returns what an element calls itself. The name is a marked label if it tells the element's job
+// and not the item: if it is a mere arrow, or if the markup says it too, as in <a rel=next>Next</a>.
 func (p *Page) nameOf(n dom.Node) Label {
 	name := p.Short(n)
 	if spoken, _ := p.Attr(n, "aria-label"); name == "" && p.Tag(n) == "a" && len(spoken) <= MaxLabelBytes {
@@ -108,16 +108,12 @@ func (p *Page) nameOf(n dom.Node) Label {
 	if name == "" {
 		return Label{}
 	}
-	if read.IsSymbol(name) || p.MarkupSays(n, name) {
+	said := schema.WordsOf(name)
+	isInMarkup := len(said) <= 2 && (p.IsCalled(n, said) || p.IsCalled(max(dom.Root, p.Parent(n)), said))
+	if read.IsSymbol(name) || isInMarkup {
 		return Label{name, n, Marked}
 	}
 	return Label{name, n, Near}
-}
-
-// MarkupSays reports whether a word or two are among the names of an element or its parent.
-func (p *Page) MarkupSays(n dom.Node, text string) bool {
-	said := schema.WordsOf(text)
-	return len(said) <= 2 && (p.IsCalled(n, said) || p.IsCalled(max(dom.Root, p.Parent(n)), said))
 }
 
 // IsCalled reports whether one of some words is among the names of an element.
@@ -175,16 +171,14 @@ func endsInColon(text string) bool {
 	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
 }
 
-// bond returns that of a sibling, whose text is given, to a value.
+// bond says how surely a sibling, whose text is given, belongs to a value.
 func (p *Page) bond(sibling dom.Node, text string, value dom.Node) Bond {
-	if text == "" {
-		return Apart
-	}
-	if p.isMarked(sibling, text) && (sibling < value || endsInColon(text)) {
-		if sibling > value {
-			return Apart // it is the next value's
-		}
+	isMarked := p.isMarked(sibling, text)
+	switch {
+	case isMarked && sibling < value:
 		return Marked
+	case text == "", isMarked && endsInColon(text): // a label after the value is the next value's
+		return Apart
 	}
 	traits := p.innerTraits(sibling)
 	first, last := min(sibling, value), max(sibling, value)

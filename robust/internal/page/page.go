@@ -73,7 +73,8 @@ func (p *Page) Names() schema.Marks {
 			continue
 		}
 		place := p.Place(n)
-		if slot := &recent[int(place)%len(recent)]; *slot != place {
+		slot := &recent[int(place)%len(recent)]
+		if *slot != place {
 			*slot = place
 			names = append(names, place)
 		}
@@ -93,6 +94,9 @@ func (p *Page) Element(n dom.Node) dom.Node {
 	}
 	return n
 }
+
+// Nested reports whether one of two nodes is the other, or lies within it.
+func (p *Page) Nested(a, b dom.Node) bool { return p.Contains(a, b) || p.Contains(b, a) }
 
 // Ancestor returns the nearest of n and the few elements above it that passes the test, or [dom.None].
 func (p *Page) Ancestor(n dom.Node, test func(dom.Node) bool) dom.Node {

@@ -17,8 +17,8 @@ const (
 	closeNodes  = 64
 )
 
-// Vicinity returns the part of a scope that is close to n. It does not reach beyond a table cell.
-func (p *Page) Vicinity(n dom.Node, scope expr.Scope) expr.Scope {
+// vicinity returns the part of a scope that is close to n. It does not reach beyond a table cell.
+func (p *Page) vicinity(n dom.Node, scope expr.Scope) expr.Scope {
 	for range closeLevels {
 		up := p.Parent(n)
 		isCell := p.Tag(n) == "td" || p.Tag(n) == "dd"
@@ -38,14 +38,14 @@ type Rival struct {
 	Ratio float64
 }
 
-// Rivals returns those of an item. An amount has the item's sign or unit, such as "$9" or "9 kg". What is struck out or hidden is no rival,
-// nor is what lies in a sidebar that the item does not.
+// Rivals returns the amounts close to an item that have its sign or unit, such as "$9" or "9 kg".
+// What is struck out or hidden is no rival, nor is what lies in a sidebar that the item does not.
 func (p *Page) Rivals(item read.Item, scope expr.Scope) (rivals []Rival) {
 	own, isAmount := amountOf(item.Text)
-	if !isAmount || own.sign+own.unit == "" && own.number == math.Trunc(own.number) { // mere counts stand side by side
+	if !isAmount {
 		return nil
 	}
-	near := p.Vicinity(item.Node, scope)
+	near := p.vicinity(item.Node, scope)
 	for n := near.Node; n < near.End; n++ {
 		if n == item.Node || p.Unseen(n) {
 			n = p.End(n) - 1
@@ -78,36 +78,38 @@ type amount struct {
 	number     float64
 }
 
-func amountOf(text string) (a amount, ok bool) {
-	from, to := Numeral(text)
-	if from == to || len(text) > MaxLabelBytes || read.HasDigit(text[to:]) {
-		return a, false
-	}
-	return amount{strings.TrimSpace(text[:from]), strings.TrimSpace(text[to:]), numberOf(text[from:to])}, true
+// amountOf reports false for a mere count too, since unrelated counts often stand side by side.
+func amountOf(text string) (a amount, isAmount bool) {
+	a.sign, a.number, a.unit, isAmount = Amount(text)
+	isCount := a.sign+a.unit == "" && a.number == math.Trunc(a.number)
+	return a, isAmount && !isCount
 }
 
 // Amount takes apart a short text that has one number.
 func Amount(text string) (before string, number float64, after string, isAmount bool) {
-	a, isAmount := amountOf(text)
-	return a.sign, a.number, a.unit, isAmount
+	from, to := Numeral(text)
+	if from == to || len(text) > MaxLabelBytes || read.HasDigit(text[to:]) {
+		return "", 0, "", false
+	}
+	return strings.TrimSpace(text[:from]), numberOf(text[from:to]), strings.TrimSpace(text[to:]), true
 }
 
 // Magnitude returns the logarithm of the first number in a text, by which two values of one field can be compared.
-func Magnitude(text string) (magnitude float64, isNumber bool) {
+func Magnitude(text string) float64 {
 	from, to := Numeral(text)
-	return math.Log(numberOf(text[from:to]) + 0.1), from < to
+	return math.Log(numberOf(text[from:to]) + 0.1)
 }
 
 // Ratio returns how many times one amount is another. It reports false unless both have one number, and the same sign or unit.
 func Ratio(text, to string) (ratio float64, areAmounts bool) {
 	own, isAmount := amountOf(to)
-	if !isAmount || own.sign+own.unit == "" && own.number == math.Trunc(own.number) {
+	if !isAmount {
 		return 0, false
 	}
 	return own.ratioIn(text)
 }
 
-// ratioIn compares the amount with the first other one in a text. A bare number has its like only in another.
+// ratioIn compares the amount with the first different one in a text. A bare number is only compared with a bare number.
 func (a amount) ratioIn(text string) (ratio float64, found bool) {
 	for start := 0; ; {
 		from, to := Numeral(text[start:])

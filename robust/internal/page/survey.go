@@ -15,20 +15,19 @@ type Survey struct {
 	*dom.Texts
 	// Pieces are the text nodes that are not blank.
 	Pieces []dom.Node
-	// Places has the elements in each place.
-	Places map[schema.Mark]Peers
 	// Numbers numbers the words of the page's markup, and Rarity weighs each number from 0 to 1.
 	Numbers map[schema.Word]int32
 	Rarity  []float32
 	// Prose is the size of the text outside links, controls and asides.
 	Prose int
 
-	tree  *dom.Tree
-	nodes []facts
-	marks []schema.Mark   // of the pieces
-	texts schema.Marks    // the same as a set, once asked for
-	stems [][]schema.Mark // of the pieces, once asked for
-	words []int32         // the numbers of every node's words
+	tree   *dom.Tree
+	nodes  []facts
+	places map[schema.Mark]Peers
+	marks  []schema.Mark   // of the pieces
+	texts  schema.Marks    // the same as a set, once asked for
+	stems  [][]schema.Mark // of the pieces, once asked for
+	words  []int32         // the numbers of every node's words
 
 	headline dom.Node // the first h1 outside links and asides, or else the last
 	titles   string   // what the page calls itself in its metadata, folded
@@ -60,11 +59,14 @@ func (p *Page) Survey() *Survey {
 }
 
 func newSurvey(p *Page) *Survey {
-	s := &Survey{Texts: p.Texts(), tree: p.Tree, nodes: make([]facts, p.Len()+1), headline: dom.None, slug: read.NewTermSet(Slug(p.URL)),
+	s := &Survey{
+		Texts: p.Texts(), tree: p.Tree, headline: dom.None, slug: read.NewTermSet(Slug(p.URL)),
+		nodes: make([]facts, p.Len()+1),
 		// These sizes are guesses, which spare most pages any growing.
 		Pieces: make([]dom.Node, 0, p.Len()/3), marks: make([]schema.Mark, 0, p.Len()/3),
 		Numbers: make(map[schema.Word]int32, 512), words: make([]int32, 0, 2*p.Len()),
-		Places: make(map[schema.Mark]Peers, p.Len()/4)}
+		places: make(map[schema.Mark]Peers, p.Len()/4),
+	}
 	s.nodes[dom.Root].heading = dom.None
 	heading := dom.None
 	var words []schema.Word
@@ -103,12 +105,12 @@ func (s *Survey) addPiece(n dom.Node, text string) {
 }
 
 func (s *Survey) addElement(n dom.Node, words []schema.Word) {
-	peers := s.Places[s.nodes[n].place]
+	peers := s.places[s.nodes[n].place]
 	if peers.Count == 0 {
 		peers.First = n
 	}
 	peers.Count++
-	s.Places[s.nodes[n].place] = peers
+	s.places[s.nodes[n].place] = peers
 	for _, w := range words {
 		number, ok := s.Numbers[w]
 		if !ok {
@@ -173,12 +175,9 @@ func (s *Survey) Bottom(n dom.Node) dom.Node { return s.nodes[n].bottom }
 func (s *Survey) Inherited(n dom.Node) schema.Traits { return s.nodes[s.nodes[n].bottom].inherited }
 
 // Peers returns the elements that stand in the place of n.
-func (s *Survey) Peers(n dom.Node) Peers { return s.Places[s.nodes[n].place] }
+func (s *Survey) Peers(n dom.Node) Peers { return s.places[s.nodes[n].place] }
 
-// Has reports whether an element stands in the place.
-func (s *Survey) Has(place schema.Mark) bool { return s.Places[place].Count > 0 }
-
-// Marks returns those of all the pieces.
+// Marks returns the marks of all the pieces.
 func (s *Survey) Marks() schema.Marks {
 	if s.texts == nil {
 		s.texts = schema.Marks(s.marks).With()
@@ -196,7 +195,7 @@ func (s *Survey) PiecesIn(n dom.Node) (from, to int) {
 	return int(s.nodes[n].piece), int(s.nodes[s.tree.End(n)].piece)
 }
 
-// Mark returns that of a piece, or 0 beyond either end of the page.
+// Mark returns the mark of a piece, or 0 beyond either end of the page.
 func (s *Survey) Mark(piece int) schema.Mark {
 	if piece < 0 || piece >= len(s.marks) {
 		return 0

@@ -28,7 +28,7 @@ func (p *Page) isCell(n dom.Node) bool { return p.Tag(n) == "td" || p.Tag(n) == 
 func (p *Page) ColumnHeading(n dom.Node) (own Heading, all []Heading) {
 	t, column := p.columnOf(n)
 	switch {
-	case column == 0 || len(t.headings) == 0 || column > len(t.headings):
+	case column == 0, len(t.headings) == 0, column > len(t.headings):
 		return Heading{}, nil
 	case column == severalColumns:
 		return Heading{Text: Spanning}, t.headings
@@ -165,7 +165,8 @@ func (p *Page) layOutGrid(container dom.Node) *table {
 		cells := p.cells(row)
 		return len(cells) == len(below) && p.Tag(cells[0]) == p.Tag(below[0]) && p.Block(cells[0])
 	}
-	if len(below) < fewestColumns || len(below) > maxColumns || read.Share(read.Sample(rows, sampledRows), isAsWide) < mostRows {
+	hasFittingWidth := fewestColumns <= len(below) && len(below) <= maxColumns
+	if !hasFittingWidth || read.Share(read.Sample(rows, sampledRows), isAsWide) < mostRows {
 		return nil
 	}
 	heads := func(row dom.Node) bool { return isAsWide(row) && p.areHeadings(p.cells(row), below) }
@@ -214,7 +215,8 @@ func (p *Page) cells(row dom.Node) []dom.Node {
 // unwrapped returns the outermost of n and the elements that hold nothing else.
 func (p *Page) unwrapped(n dom.Node) dom.Node {
 	const blanks = 2 // white space on either side
-	for up := p.Parent(n); up > dom.Root && p.End(up)-up <= p.End(n)-n+1+blanks && len(p.elements(up)) == 1; up = p.Parent(up) {
+	onlyWraps := func(up dom.Node) bool { return p.End(up)-up <= p.End(n)-n+1+blanks && len(p.elements(up)) == 1 }
+	for up := p.Parent(n); up > dom.Root && onlyWraps(up); up = p.Parent(up) {
 		n = up
 	}
 	return n

@@ -41,15 +41,15 @@ func (p *Page) inherit(t schema.Traits, n dom.Node) schema.Traits {
 }
 
 func (p *Page) ownTraits(n dom.Node) schema.Traits {
-	t, attrs := tagTraits(p.Tag(n)), p.Attrs(n)
+	t := tagTraits(p.Tag(n))
 	if p.Hides(n) {
 		t |= schema.Hidden
 	}
 	if read.Strikes(p.Tag(n), "") {
 		t |= schema.Struck
 	}
-	for i := range attrs {
-		if a := &attrs[i]; (a.Key == "style" || a.Key == "class") && read.Strikes("", a.Val) {
+	for _, a := range p.Attrs(n) {
+		if (a.Key == "style" || a.Key == "class") && read.Strikes("", a.Val) {
 			t |= schema.Struck
 		}
 	}
@@ -68,7 +68,7 @@ func (p *Page) NearTraits(n dom.Node) (t schema.Traits) {
 	return t
 }
 
-// innerTraits returns those that the elements in a small node have of their own.
+// innerTraits returns the traits that the elements in a small node have of their own.
 func (p *Page) innerTraits(n dom.Node) (t schema.Traits) {
 	for d := n; d < min(p.End(n), n+maxLabelNodes); d++ {
 		t |= p.ownTraits(d)
@@ -85,7 +85,7 @@ func (p *Page) IsStruck(n dom.Node, r read.Reader) bool {
 	return traits&schema.Struck != 0
 }
 
-// Traits returns those of a copy.
+// Traits returns the traits of a copy.
 func (p *Page) Traits(c *Copy) schema.Traits {
 	s, n := p.Survey(), c.Typical()
 	t := s.echoes(p.TextOf(c, 0))
@@ -123,7 +123,8 @@ func (p *Page) Traits(c *Copy) schema.Traits {
 // echoes says whether the page's title and address repeat a text.
 func (s *Survey) echoes(text string) (t schema.Traits) {
 	const minTitled, maxSlugged = 4, 200 // in bytes
-	if len(text) >= minTitled && len(text) <= 2*len(s.titles) && strings.Contains(s.titles, strings.ToLower(read.Fold(text))) {
+	mayBeInTitle := minTitled <= len(text) && len(text) <= 2*len(s.titles)
+	if mayBeInTitle && strings.Contains(s.titles, strings.ToLower(read.Fold(text))) {
 		t |= schema.Titled
 	}
 	if read.IsAddress(text) {

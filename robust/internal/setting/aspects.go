@@ -160,8 +160,9 @@ func icon(v Value, _ *schema.Look) reading {
 	return reading{}
 }
 
-// aroundNumber returns the texts before and after a value's number. It reports false for what may be a date, whose
-// words change with the month: a text with several numbers or, unless its words tell it from its peers, with a day's.
+// aroundNumber returns the texts before and after a value's number. It reports false for what may be a date, since a
+// date's words change with the month. That is a text with several numbers, or with a number that may be a day or a
+// year, unless it has a currency or has peers from which only its words tell it.
 func aroundNumber(v Value, look *schema.Look) (before, after string, ok bool) {
 	text := v.first().Text
 	from, to := page.Numeral(text)
@@ -216,12 +217,13 @@ func amounts(v Value, _ *schema.Look) (r reading) {
 	return r
 }
 
-// hasRival reports whether an amount close by is between two multiples of the value. It leaves out those that every page has, such as the postage.
+// hasRival reports whether an amount close by is between two multiples of the value.
+// It leaves out the amounts that every page has, such as the postage.
 func hasRival(v Value, look *schema.Look, least, most float64) reading {
 	usual := look.Setting[schema.Amounts]
 	return flagOf(slices.ContainsFunc(v.Page.Rivals(v.first(), v.Scope), func(r page.Rival) bool {
-		isSites := usual.Of > 1 && usual.Constant().Has(schema.TextMark(r.Text))
-		return least <= r.Ratio && r.Ratio < most && !isSites
+		isOnEveryPage := usual.Of > 1 && usual.IsConstant(schema.TextMark(r.Text))
+		return least <= r.Ratio && r.Ratio < most && !isOnEveryPage
 	}))
 }
 
@@ -234,10 +236,7 @@ func dearer(v Value, look *schema.Look) reading { return hasRival(v, look, 1, ma
 
 // inner goes by all of the element's own text, since the value may be cut from that without its sign.
 func inner(v Value, _ *schema.Look) reading {
-	n := v.first().Node
-	if v.Page.Kind(n) == dom.Text {
-		n = v.Page.Parent(n)
-	}
+	n := v.Page.Element(v.first().Node)
 	own := read.Item{Node: n + 1, Text: v.Page.OwnText(n)}
 	return flagOf(slices.ContainsFunc(v.Page.Rivals(own, v.Page.Scope(n)), func(r page.Rival) bool { return r.Ratio < 1 }))
 }
@@ -272,10 +271,11 @@ func parts(v Value, _ *schema.Look) (r reading) {
 			n = p.End(n) - 1
 			continue
 		}
-		if _, named := p.Attr(n, "class"); named || p.Tag(n) == "sup" {
-			if text := p.Short(n); text != "" && text != item.Text && strings.Contains(item.Text, text) {
-				r.marks = r.marks.With(p.Signature(n).Mark())
-			}
+		if _, named := p.Attr(n, "class"); !named && p.Tag(n) != "sup" {
+			continue
+		}
+		if text := p.Short(n); text != "" && text != item.Text && strings.Contains(item.Text, text) {
+			r.marks = r.marks.With(p.Signature(n).Mark())
 		}
 	}
 	if next := p.NextSibling(item.Node); next != dom.None && isFraction(p.Short(next)) && read.HasDigit(item.Text) {

@@ -33,7 +33,7 @@ func Read(v Value, look *schema.Look) Sighting {
 	return s
 }
 
-// IsUsualBut reports whether a sighting has nothing new to a setting, but in one aspect.
+// IsUsualBut reports whether a sighting agrees with the usual setting in all aspects but one.
 func (s Sighting) IsUsualBut(other schema.Aspect, usual schema.Setting) bool {
 	for aspect, marks := range s {
 		if change := usual[aspect].Compare(marks); aspect != other && change.Gained+change.Lost > 0 {
@@ -66,59 +66,26 @@ type Form struct {
 
 // Learn counts the settings of a look's values on the examples. isValue reports whether a text is that of some field.
 func Learn(values []Value, look *schema.Look, form Form, isValue func(text string) bool) schema.Setting {
-	chosen := *look
-	chosen.Setting = schema.Setting{}
+	learnt := *look
+	learnt.Setting = schema.Setting{}
 	for _, name := range form.aspects(values[0], look) {
-		chosen.Setting[name] = schema.Counts{}
+		learnt.Setting[name] = schema.Counts{}
 	}
-	if counts, counted := chosen.Setting[schema.Amounts]; counted { // other aspects are read by these
+	if counts, counted := learnt.Setting[schema.Amounts]; counted { // first, since Cheaper and Dearer leave out the constant amounts
 		for _, v := range values {
 			counts = counts.With(amounts(v, look).marks)
 		}
-		chosen.Setting[schema.Amounts] = counts
+		learnt.Setting[schema.Amounts] = counts
 	}
 	var setting schema.Setting
 	for _, v := range values {
-		setting = With(setting, Read(v, &chosen))
+		setting = With(setting, Read(v, &learnt))
 	}
-	// On one example, the markup may vouch for some words as a second example would.
-	next := values[0].Page.Beside(values[0].first().Node, values[0].Reader, page.After)
-	vouched := map[schema.Aspect]bool{
-		schema.Label:  look.Label != "" && (!form.Many || look.Peered),
-		schema.Suffix: look.Label == "" && look.Peered && next.Bond == page.Paired && read.Wordy(next.Text),
-	}
-	for name, counts := range setting {
-		if counts.Of == 1 && vouched[name] {
-			setting[name] = counts.With(counts.Seen())
-		}
-	}
+	learnt.Setting = setting
 
-	for _, a := range aspects {
-		counts, counted := setting[a.name]
-		if !counted {
-			continue
-		}
-		isBlank := len(counts.Seen()) == 0
-		isItemText := a.is(stemmed) && isValue(a.read(values[0], &chosen).words) && look.Label == ""
-		// Words come and go beside a text, as badges do. Beside a number they say what it counts.
-		mayGainWords := !form.Number && (a.name == schema.Label || a.name == schema.Suffix)
-		if isBlank && (mayGainWords || a.name == schema.Icon) || isItemText && !isBlank {
-			delete(setting, a.name)
-		}
-	}
-	// These come and go on unchanged sites. They are kept only where nothing else tells the value from its peers.
-	chosen.Setting = setting
-	for _, name := range []schema.Aspect{schema.Order, schema.Section, schema.Suffix} {
-		counts, counted := setting[name]
-		isOwn := name == schema.Suffix && form.Number || name == schema.Section && (form.Many || !look.Peered)
-		if !counted || isOwn {
-			continue
-		}
-		delete(setting, name)
-		if !isTold(values, &chosen) && (name == schema.Order || len(counts.Constant()) > 0) {
-			setting[name] = counts
-		}
-	}
+	form.vouch(values[0], &learnt)
+	form.dropIdle(values[0], &learnt, isValue)
+	form.dropUnsteady(values, &learnt)
 	if _, goesByOrder := setting[schema.Order]; goesByOrder && look.Peered && !values[0].inRow() {
 		for _, v := range values {
 			var texts schema.Marks
@@ -131,6 +98,53 @@ func Learn(values []Value, look *schema.Look, form Form, isValue func(text strin
 	return setting
 }
 
+// vouch counts some words of a single example twice, where the markup bears them out as a second example would.
+func (f Form) vouch(v Value, look *schema.Look) {
+	next := v.Page.Beside(v.first().Node, v.Reader, page.After)
+	vouched := map[schema.Aspect]bool{
+		schema.Label:  look.Label != "" && (!f.Many || look.Peered),
+		schema.Suffix: look.Label == "" && look.Peered && next.Bond == page.Paired && read.Wordy(next.Text),
+	}
+	for name, counts := range look.Setting {
+		if counts.Of == 1 && vouched[name] {
+			look.Setting[name] = counts.With(counts.Seen())
+		}
+	}
+}
+
+// dropIdle drops the aspects that were blank and may be filled harmlessly, and those whose words are another field's value.
+func (f Form) dropIdle(v Value, look *schema.Look, isValue func(text string) bool) {
+	for _, a := range aspects {
+		counts, counted := look.Setting[a.name]
+		if !counted {
+			continue
+		}
+		isBlank := len(counts.Seen()) == 0
+		isItemText := a.is(stemmed) && isValue(a.read(v, look).words) && look.Label == ""
+		// Words come and go beside a text, as badges do. Beside a number they say what it counts.
+		mayBeFilled := a.name == schema.Icon || !f.Number && (a.name == schema.Label || a.name == schema.Suffix)
+		if isBlank && mayBeFilled || !isBlank && isItemText {
+			delete(look.Setting, a.name)
+		}
+	}
+}
+
+// dropUnsteady drops the aspects that come and go on unchanged sites, unless nothing else tells the values from their peers.
+func (f Form) dropUnsteady(values []Value, look *schema.Look) {
+	for _, name := range []schema.Aspect{schema.Order, schema.Section, schema.Suffix} {
+		counts, counted := look.Setting[name]
+		isSteady := name == schema.Suffix && f.Number || name == schema.Section && (f.Many || !look.Peered)
+		if !counted || isSteady {
+			continue
+		}
+		delete(look.Setting, name)
+		if !isTold(values, look) && (name == schema.Order || len(counts.Constant()) > 0) {
+			look.Setting[name] = counts
+		}
+	}
+}
+
+// aspects returns those that mean something for a look of this form.
 func (f Form) aspects(v Value, look *schema.Look) []schema.Aspect {
 	r, heading := v.Reader, v.Page.Heading(v.first().Node, v.Scope)
 	names := []schema.Aspect{schema.Region}
@@ -139,23 +153,26 @@ func (f Form) aspects(v Value, look *schema.Look) []schema.Aspect {
 			names = append(names, more...)
 		}
 	}
-	isText := look.Channel == schema.Shown && !r.Element
 	isTableCell := v.inRow() && look.Column != "" // what stands before it is another cell
 	add(!isTableCell && (!f.Many || look.Peered && !r.Element), schema.Label)
 	add(!f.Many || !r.Element, schema.Column)
 	add(f.Many || look.Peered || heading != dom.None && v.Page.Tag(heading) == "caption", schema.Section)
 	add(v.Page.IsLink(v.first().Node, r), schema.Target)
-	add(!f.Many, schema.Stroke, schema.Order)
-	add(!f.Many && look.Peered, schema.Icon)
-	add(!f.Many && isText && look.Peered && look.Label+look.Column == "", schema.Number)
-	add(!f.Many && isText && (f.Number || look.Peered), schema.Suffix)
-	add(!f.Many && isText && f.Short && !r.Own, schema.Parts)
-	add(!f.Many && look.Channel == schema.Shown && f.Number, schema.Number, schema.Prefix, schema.Unit, schema.Currency)
+	if f.Many {
+		return names
+	}
+	isText := look.Channel == schema.Shown && !r.Element
+	isShownNumber := look.Channel == schema.Shown && f.Number
 	// In a table of facts, like numbers stand side by side, each with its label. Only a price may go on sale.
 	isFact := look.Peered && look.Label != "" && len(schema.Currencies(v.first().Text)) == 0
-	add(!f.Many && look.Channel == schema.Shown && f.Number && !isFact, schema.Amounts, schema.Cheaper, schema.Dearer)
-	add(!f.Many && f.Number && (r.Own || v.Page.Kind(v.first().Node) == dom.Text), schema.Inner)
-	return names
+	add(look.Peered, schema.Icon)
+	add(isText && look.Peered && look.Label+look.Column == "", schema.Number)
+	add(isText && (f.Number || look.Peered), schema.Suffix)
+	add(isText && f.Short && !r.Own, schema.Parts)
+	add(isShownNumber, schema.Number, schema.Prefix, schema.Unit, schema.Currency)
+	add(isShownNumber && !isFact, schema.Amounts, schema.Cheaper, schema.Dearer)
+	add(f.Number && (r.Own || v.Page.Kind(v.first().Node) == dom.Text), schema.Inner)
+	return append(names, schema.Stroke, schema.Order)
 }
 
 // isTold reports whether more than their order tells a look's values from their peers, or would if they had any.
@@ -182,9 +199,7 @@ func isTold(values []Value, look *schema.Look) bool {
 func Peers(v Value, look *schema.Look) (peers []Value) {
 	const most = 60
 	own := v.first()
-	nodes := slices.DeleteFunc(v.Page.InPlaces(look.Places, v.Scope), func(n dom.Node) bool {
-		return v.Page.Contains(n, own.Node) || v.Page.Contains(own.Node, n)
-	})
+	nodes := slices.DeleteFunc(v.Page.InPlaces(look.Places, v.Scope), func(n dom.Node) bool { return v.Page.Nested(n, own.Node) })
 	r := v.Reader
 	r.Cut = read.Cut{}
 	for _, item := range r.Read(v.Page.Page, read.Sample(nodes, most)) {

@@ -18,11 +18,11 @@ import (
 type Comparison struct {
 	// Moved says that the value's names, or those around it, are not the look's.
 	Moved bool
-	// Slid says that it has the text of a peer, which has slid into the position of the look.
-	Slid bool
 
 	aspects  [len(aspects)]difference
 	labelled bool
+	// slid says that the value has the text of a peer, which has slid into the position of the look.
+	slid bool
 }
 
 // A difference is how one aspect compares. The zero value is for one that says nothing.
@@ -38,7 +38,8 @@ type difference struct {
 
 // Compare reads a value's setting, but only the aspects that have been constant for the look.
 func Compare(v Value, look *schema.Look) (c Comparison) {
-	c.Moved, c.Slid = hasMoved(v, look), hasSlid(v.first().Text, look.Setting[schema.PeerTexts])
+	c.Moved = hasMoved(v, look)
+	c.slid = hasSlid(v.first().Text, look.Setting[schema.PeerTexts])
 	for i := range aspects {
 		a := &aspects[i]
 		counts := look.Setting[a.name]
@@ -62,11 +63,13 @@ func hasMoved(v Value, look *schema.Look) bool {
 	})
 }
 
-// hasSlid leaves out a short text that one example had, since the peers may be values of one kind, such as genres.
+// hasSlid reports whether a text was a peer's. A short one must have been so on every example,
+// since the peers may be values of one kind, such as genres.
 func hasSlid(text string, peers schema.Counts) bool {
 	const sentence = 20
 	times := peers.Times(schema.TextMark(text))
-	return times > 0 && len(text) >= sentence || times > 1 && times == peers.Of && read.HasLetter(text)
+	wasAlways := times > 1 && times == peers.Of
+	return times > 0 && len(text) >= sentence || wasAlways && read.HasLetter(text)
 }
 
 // These turn counts into constancy. They are those of a beta prior, under which one example says little.
@@ -85,7 +88,7 @@ func constancy(c schema.Counts, rate float64) float64 {
 	return max(0, 1-chance/variety)
 }
 
-// compare is told whether the value has peers, and no label has yet told it from them.
+// compare sets a reading beside the counts. amongPeers says that the value has peers, and no label has yet told it from them.
 func (a *aspect) compare(r reading, counts schema.Counts, amongPeers, moved bool) difference {
 	if r.void || moved && a.is(local) {
 		return difference{}
@@ -106,7 +109,8 @@ func (a *aspect) compare(r reading, counts schema.Counts, amongPeers, moved bool
 		d.surprise = a.gain
 	}
 	switch {
-	case !lost, moved && !gained && !a.is(inherent):
+	case !lost:
+	case moved && !gained && !a.is(inherent): // the new markup may only hide it
 	case amongPeers && a.is(naming) && change.Kept < 2*least: // a label that keeps two words has only been shortened
 		d.surprise += decisive
 	default:
@@ -127,11 +131,11 @@ func (c *Comparison) Surprise() (sum float64) {
 const surprising = 0.75
 
 // Surprising reports whether the value may well mean something else than the field.
-func (c *Comparison) Surprising() bool { return c.Slid || c.Surprise() >= surprising }
+func (c *Comparison) Surprising() bool { return c.slid || c.Surprise() >= surprising }
 
 // IsOnlyRelabelled reports whether nothing would be surprising about the value, but for its label or its column's heading.
 func (c *Comparison) IsOnlyRelabelled() bool {
-	return !c.Slid && c.Surprise() == c.of(schema.Label).surprise+c.of(schema.Column).surprise
+	return !c.slid && c.Surprise() == c.of(schema.Label).surprise+c.of(schema.Column).surprise
 }
 
 // SurprisingInWords is [Comparison.Surprising] without the aspects that any new markup changes.
@@ -173,14 +177,15 @@ func (c *Comparison) Told() bool {
 // Renamed reports whether the value is called something else: by other words altogether, or by some that are known
 // to be another value's. A new label that has only gained or lost a word may mean the same.
 func (c *Comparison) Renamed(isKnown func(words string) bool) bool {
-	if c.Slid {
+	if c.slid {
 		return true
 	}
 	for i, d := range c.aspects {
 		switch a := &aspects[i]; {
 		case !a.is(naming):
 		case d.surprise > 0:
-			return d.gone || a.name != schema.Column && d.words != "" && isKnown(d.words)
+			hasOwnWords := a.name != schema.Column && d.words != ""
+			return d.gone || hasOwnWords && isKnown(d.words)
 		case d.inflected && isKnown(d.words):
 			return true
 		case d.kept && a.name == schema.Label && c.of(schema.Column).surprise == 0:
@@ -192,7 +197,7 @@ func (c *Comparison) Renamed(isKnown func(words string) bool) bool {
 
 // String says what differs most, as the rest of a sentence about the value.
 func (c *Comparison) String() string {
-	if c.Slid {
+	if c.slid {
 		return "was the text of a neighbour"
 	}
 	most := 0
