@@ -1,6 +1,6 @@
 // Package assign decides a new layout once, from several of its pages.
 //
-// One page of a new layout is a riddle, but several are a table: each place is a column, with a value
+// One page of a new layout says little, but several are a table: each place is a column, with a value
 // for each page. The rows of a list make a table in the same way, so one piece of code serves both.
 //
 //	align    makes the columns, and more from the parts of their texts          table.go, parts.go
@@ -48,7 +48,7 @@ type Label struct {
 	Partial bool
 }
 
-// Texts returns those of a label's items, and of all their cells.
+// Texts returns the texts of a label's items, and of all their cells.
 func (l Label) Texts() []string {
 	texts := read.Texts(l.Items)
 	for _, row := range l.Rows {
@@ -59,7 +59,9 @@ func (l Label) Texts() []string {
 	return texts
 }
 
-// Labels has those of one scope by name. It leaves out a field of which nothing is sure there.
+func (l *Label) hasItems() bool { return l != nil && len(l.Items) > 0 }
+
+// Labels has the labels of one scope by name. It leaves out a field of which nothing is sure there.
 type Labels map[string]Label
 
 // Pages labels some pages of one layout with those of the wanted fields that are clear.
@@ -99,7 +101,7 @@ type answer struct {
 
 // isRead reports whether the field has a value in some scope, and no scope waits for one.
 func (a *answer) isRead() bool {
-	return a.isSettled || !a.isLost && slices.ContainsFunc(a.labels, func(l *Label) bool { return len(l.Items) > 0 })
+	return a.isSettled || !a.isLost && slices.ContainsFunc(a.labels, (*Label).hasItems)
 }
 
 // answers settles those of a table's fields that are lost and wanted.
@@ -163,7 +165,7 @@ func labelOf(o *decide.Outcome) *Label {
 	return l
 }
 
-// labels returns those of some answers for each scope.
+// labels returns what some of the answers say of each scope.
 func (t *table) labels(answers []*answer, keep func(*answer) bool) []Labels {
 	all := make([]Labels, len(t.spots))
 	for i := range all {

@@ -13,7 +13,8 @@ import (
 // A cell that has failed in most rows gets its column, if that has the least confidence.
 func Cells(p *page.Page, h *decide.Hearing, opts Options) {
 	for number, f := range h.Fields() {
-		if list := h.Outcome(number, 0); f.Kind == schema.Records && len(list.Cells) > fewScopes && len(list.Cells) <= maxRows {
+		rows := len(h.Outcome(number, 0).Cells)
+		if f.Kind == schema.Records && fewScopes < rows && rows <= maxRows {
 			mendCells(p, h, number, &opts)
 		}
 	}
@@ -40,7 +41,8 @@ func mendCells(p *page.Page, h *decide.Hearing, field int, opts *Options) {
 			continue
 		}
 		for row, label := range a.labels {
-			if cell := &list.Cells[row][columnOf(a.field)]; cell.Status == decide.Failed && label != nil && len(label.Items) > 0 {
+			cell := &list.Cells[row][columnOf(a.field)]
+			if cell.Status == decide.Failed && label.hasItems() {
 				*cell = decide.Outcome{Status: decide.Relocated, Items: label.Items, Confidence: confidence, Reason: "its column as a whole is like the cell"}
 				list.Status, list.Confidence, list.Variety = decide.Relocated, confidence, false
 			}

@@ -46,7 +46,8 @@ func (c *Contest) choices() (choices []Choice) {
 	chances := map[*Column]float64{}
 	var columns []*Column
 	for _, e := range c.Entries {
-		columns, chances[e.Column] = append(columns, e.Column), e.Chance
+		columns = append(columns, e.Column)
+		chances[e.Column] = e.Chance
 	}
 	for _, column := range distinct(append(columns, c.alignedColumns()...)) {
 		choice := Choice{Chance: chances[column]}
@@ -58,7 +59,7 @@ func (c *Contest) choices() (choices []Choice) {
 	return choices
 }
 
-// choicesOfRows has those cells in each that are clear. Its chance is their share.
+// choicesOfRows returns the likely rows, each with the cells that are clear in them. Their share is its chance.
 func (c *Contest) choicesOfRows() (choices []Choice) {
 	for _, rows := range c.likelyRows() {
 		if t := c.try(rows); t != nil && t.countRead() > 0 {

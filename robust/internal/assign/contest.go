@@ -39,7 +39,7 @@ type Entry struct {
 	facts facts
 }
 
-// Texts returns an entry's on each page of a contest.
+// Texts returns an entry's texts on each page of a contest.
 func (c *Contest) Texts(e *Entry) map[*page.Page][]string {
 	texts := map[*page.Page][]string{}
 	for i, s := range c.table.sheets {
@@ -64,12 +64,12 @@ func (t *table) contest(field int, a *answer) *Contest {
 	offered := c.mostPromising(aligned)
 	polls := c.poll(offered)
 	proposed := t.proposedColumns(polls)
-	columns := slices.Concat(proposed, offered, slices.DeleteFunc(aligned, func(column *Column) bool { return !c.isFavoured(column, polls) }))
-	for _, column := range distinct(columns) {
+	favoured := slices.DeleteFunc(aligned, func(column *Column) bool { return !c.isFavoured(column, polls) })
+	for _, column := range distinct(slices.Concat(proposed, offered, favoured)) {
 		f := c.factsOf(column, polls)
 		c.Entries = append(c.Entries, &Entry{Column: column, Evidence: f.evidence(false), facts: f})
 	}
-	c.None = (&facts{contest: c}).evidence(true)
+	c.None = (&facts{contest: c, was: c.was}).evidence(true)
 	return c
 }
 
@@ -78,7 +78,7 @@ func (t *table) newContest(field int, a *answer) *Contest {
 	scopes := make([][]expr.Scope, len(t.sheets))
 	for _, number := range a.open {
 		at := t.spots[number]
-		scopes[at.sheet] = append(scopes[at.sheet], t.sheets[at.sheet].Scopes[at.scope])
+		scopes[at.sheet] = append(scopes[at.sheet], at.Scope)
 	}
 	for i, s := range t.sheets {
 		if scopes[i] != nil {
@@ -89,12 +89,12 @@ func (t *table) newContest(field int, a *answer) *Contest {
 	return c
 }
 
-// search returns that of the first sheet on which the field is open.
+// search returns the search of the first sheet on which the field is open.
 func (c *Contest) search() *candidate.Search {
 	return c.searches[c.table.spots[c.answer.open[0]].sheet]
 }
 
-// alignedColumns returns those that are not hopelessly unlike the field, read in any way that it may be.
+// alignedColumns returns the columns that are not hopelessly unlike the field, read in any way that it may be.
 func (c *Contest) alignedColumns() (columns []*Column) {
 	s := c.search()
 	for _, r := range candidate.Readers(s.Variant) {
@@ -124,7 +124,8 @@ func (c *Contest) mostPromising(columns []*Column) []*Column {
 				continue
 			}
 			if one, has := c.copyOf(column, i); has {
-				unscored, copies = append(unscored, column), append(copies, one)
+				unscored = append(unscored, column)
+				copies = append(copies, one)
 			}
 		}
 		if copies == nil {
@@ -225,8 +226,7 @@ func (t *table) proposedColumns(polls []poll) (columns []*Column) {
 				at := place{p.Search.Page.PlaceOf(&one.Copy), one.Reader, one.Run}
 				if byPlace[at] == nil {
 					byPlace[at] = t.newColumn(one.Reader)
-					byPlace[at].run = one.Run
-					byPlace[at].isPart = p.Search.IsPart(&one.Copy)
+					byPlace[at].run, byPlace[at].isPart = one.Run, p.Search.IsPart(&one.Copy)
 					columns = append(columns, byPlace[at])
 				}
 				if len(t.items(byPlace[at], i)) == 0 {

@@ -31,7 +31,7 @@ type Feature struct {
 	Name   string
 	Source Source
 	Sign   score.Sign
-	of     func(f *facts, was *past) float64
+	of     func(*facts) float64
 }
 
 const (
@@ -45,67 +45,67 @@ const enoughKnown = 4
 
 // Features is all the evidence that is weighed for a column.
 var Features = []Feature{
-	{"has known values", Known, pro, func(f *facts, _ *past) float64 { return min(f.recall.same, enoughKnown) }},
-	{"has the words of known values", Known, pro, func(f *facts, _ *past) float64 { return min(f.recall.alike, enoughKnown) }},
-	{"lacks known values that last", Known, con, func(f *facts, was *past) float64 { return math.Sqrt(f.recall.other) * read.Bit(f.lasts(was)) }},
-	{"far from known numbers", Known, con, func(f *facts, _ *past) float64 { return math.Sqrt(f.recall.far) }},
+	{"has known values", Known, pro, func(f *facts) float64 { return min(f.recall.same, enoughKnown) }},
+	{"has the words of known values", Known, pro, func(f *facts) float64 { return min(f.recall.alike, enoughKnown) }},
+	{"lacks known values that last", Known, con, func(f *facts) float64 { return math.Sqrt(f.recall.other) * read.Bit(f.lasts()) }},
+	{"far from known numbers", Known, con, func(f *facts) float64 { return math.Sqrt(f.recall.far) }},
 
-	{"has earlier values", Values, pro, func(f *facts, was *past) float64 { return was.shareOfItems(f.is) }},
-	{"has earlier words", Values, pro, func(f *facts, was *past) float64 { return was.shareOfWords(f.is.values, 1) }},
-	{"has fewer of its words than usual", Values, con, func(f *facts, was *past) float64 {
-		return max(0, was.shareOfWords(was.values, 2)-was.shareOfWords(f.is.values, 1))
+	{"has earlier values", Values, pro, func(f *facts) float64 { return f.was.shareOfItems(f.is) }},
+	{"has earlier words", Values, pro, func(f *facts) float64 { return f.was.shareOfWords(f.is.values, 1) }},
+	{"has fewer of its words than usual", Values, con, func(f *facts) float64 {
+		return max(0, f.was.shareOfWords(f.was.values, 2)-f.was.shareOfWords(f.is.values, 1))
 	}},
-	{"lacks its constant words", Values, con, func(f *facts, was *past) float64 {
-		share, has := was.shareOfConstants(f.is.values)
+	{"lacks its constant words", Values, con, func(f *facts) float64 {
+		share, has := f.was.shareOfConstants(f.is.values)
 		return read.Bit(has) * (1 - share)
 	}},
-	{"has new constant words", Values, con, func(f *facts, was *past) float64 {
-		share, has := f.is.shareOfConstants(was.values)
+	{"has new constant words", Values, con, func(f *facts) float64 {
+		share, has := f.is.shareOfConstants(f.was.values)
 		return read.Bit(has) * (1 - share)
 	}},
-	{"has its patterns", Values, pro, func(f *facts, was *past) float64 {
-		return read.Share(f.is.patterns, func(p string) bool { return slices.Contains(was.shape.Patterns, p) })
+	{"has its patterns", Values, pro, func(f *facts) float64 {
+		return read.Share(f.is.patterns, func(p string) bool { return slices.Contains(f.was.shape.Patterns, p) })
 	}},
-	{"has other lengths", Values, con, func(f *facts, was *past) float64 {
-		return math.Log1p(math.Abs(f.is.shape.Length-was.shape.Length) / (was.shape.Spread + 0.2))
+	{"has other lengths", Values, con, func(f *facts) float64 {
+		return math.Log1p(math.Abs(f.is.shape.Length-f.was.shape.Length) / (f.was.shape.Spread + 0.2))
 	}},
-	{"has more or fewer items", Values, con, func(f *facts, was *past) float64 {
-		return min(2, math.Abs(f.is.shape.Count-was.shape.Count)*read.Bit(!f.contest.search().Single()))
+	{"has more or fewer items", Values, con, func(f *facts) float64 {
+		return min(2, math.Abs(f.is.shape.Count-f.was.shape.Count)*read.Bit(!f.contest.search().Single()))
 	}},
-	{"has another range", Values, con, func(f *facts, was *past) float64 {
-		isComparable := was.shape.IsNumber() && was.shape.SharesPattern(&f.is.shape) && was.numbers > 0 && f.is.numbers > 0
-		return read.Bit(isComparable) * math.Log1p(math.Abs(f.is.magnitude-was.magnitude)/(was.spread+0.3))
+	{"has another range", Values, con, func(f *facts) float64 {
+		isComparable := f.was.shape.IsNumber() && f.was.shape.SharesPattern(&f.is.shape) && f.was.numbers > 0 && f.is.numbers > 0
+		return read.Bit(isComparable) * math.Log1p(math.Abs(f.is.magnitude-f.was.magnitude)/(f.was.spread+0.3))
 	}},
-	{"repeats itself more", Values, con, func(f *facts, was *past) float64 { return max(0, f.is.repeats-was.repeats) }},
-	{"is less often filled", Values, con, func(f *facts, _ *past) float64 { return max(0, f.usualFill()-f.fill) }},
-	{"is filled", Values, pro, func(f *facts, _ *past) float64 { return f.fill }},
-	{"is more often filled", Values, con, func(f *facts, _ *past) float64 { return max(0, f.fill-f.usualFill()) }},
-	{"is cut from a text", Values, con, func(f *facts, _ *past) float64 { return read.Bit(f.isPart) }},
+	{"repeats itself more", Values, con, func(f *facts) float64 { return max(0, f.is.repeats-f.was.repeats) }},
+	{"is less often filled", Values, con, func(f *facts) float64 { return max(0, f.usualFill()-f.fill) }},
+	{"is filled", Values, pro, func(f *facts) float64 { return f.fill }},
+	{"is more often filled", Values, con, func(f *facts) float64 { return max(0, f.fill-f.usualFill()) }},
+	{"is cut from a text", Values, con, func(f *facts) float64 { return read.Bit(f.isPart) }},
 
-	{"the pages' odds", Setting, pro, func(f *facts, _ *past) float64 { return f.odds / 2 }},
-	{"the pages' odds, many times", Setting, pro, func(f *facts, _ *past) float64 { return f.odds / 2 * math.Log(float64(len(f.is.values))/3) }},
-	{"the pages' trust", Setting, pro, func(f *facts, _ *past) float64 { return f.chance }},
-	{"the pages' trust, many times", Setting, pro, func(f *facts, _ *past) float64 { return f.chance * math.Log(float64(len(f.is.values))) }},
-	{"has its label", Setting, pro, func(f *facts, _ *past) float64 { return f.labelled }},
-	{"has a surprising setting", Setting, con, func(f *facts, _ *past) float64 { return f.surprise }},
+	{"the pages' odds", Setting, pro, func(f *facts) float64 { return f.odds / 2 }},
+	{"the pages' odds, many times", Setting, pro, func(f *facts) float64 { return f.odds / 2 * math.Log(float64(len(f.is.values))/3) }},
+	{"the pages' trust", Setting, pro, func(f *facts) float64 { return f.chance }},
+	{"the pages' trust, many times", Setting, pro, func(f *facts) float64 { return f.chance * math.Log(float64(len(f.is.values))) }},
+	{"has its label", Setting, pro, func(f *facts) float64 { return f.labelled }},
+	{"has a surprising setting", Setting, con, func(f *facts) float64 { return f.surprise }},
 
-	{"none", None, either, func(*facts, *past) float64 { return 1 }},
-	{"none: the pages are intact", None, either, func(f *facts, _ *past) float64 { return read.Bit(f.contest.search().Intact) }},
-	{"none: pages are many", None, either, func(f *facts, _ *past) float64 { return math.Log(float64(min(8, len(f.contest.answer.open))) / 3) }},
-	{"none: the field is optional", None, either, func(f *facts, _ *past) float64 { return 1 - f.usualFill() }},
+	{"none", None, either, func(*facts) float64 { return 1 }},
+	{"none: the pages are intact", None, either, func(f *facts) float64 { return read.Bit(f.contest.search().Intact) }},
+	{"none: pages are many", None, either, func(f *facts) float64 { return math.Log(float64(min(8, len(f.contest.answer.open))) / 3) }},
+	{"none: the field is optional", None, either, func(f *facts) float64 { return 1 - f.usualFill() }},
 }
 
 // lasts reports whether the value at an address is expected to stay. Numbers change, and so do the rows of a list.
-func (f *facts) lasts(was *past) bool {
+func (f *facts) lasts() bool {
 	t := f.contest.table
-	return !was.profile.Fleeting() && len(t.spots) == len(t.sheets)
+	return !f.was.profile.Fleeting() && len(t.spots) == len(t.sheets)
 }
 
 func (f *facts) evidence(none bool) score.Evidence {
 	e := make(score.Evidence, len(Features))
 	for i, feature := range Features {
 		if (feature.Source == None) == none {
-			e[i] = float32(feature.of(f, f.contest.was))
+			e[i] = float32(feature.of(f))
 		}
 	}
 	return e
@@ -114,14 +114,14 @@ func (f *facts) evidence(none bool) score.Evidence {
 // A Judge gives each entry of a contest its chance. It is [Weights], but for the program that fits those.
 type Judge interface{ Rank(*Contest) }
 
-// Weights has one for each of the [Features], by name.
+// Weights has a weight for each of the [Features], by name.
 type Weights map[string]float32
 
 // Rank is a conditional logit, like that of package score.
 func (w Weights) Rank(c *Contest) {
 	none, total := w.score(c.None), 1.0
 	for _, e := range c.Entries {
-		e.Chance = math.Exp(min(50, w.score(e.Evidence)-none))
+		e.Chance = score.Exp(w.score(e.Evidence) - none)
 		total += e.Chance
 	}
 	for _, e := range c.Entries {

@@ -14,6 +14,7 @@ import (
 // facts are what a column's evidence is worked out from.
 type facts struct {
 	contest *Contest
+	was     *past
 	is      *summary
 	recall  recall
 
@@ -33,7 +34,7 @@ const maxOdds = 8
 
 func (c *Contest) factsOf(column *Column, polls []poll) facts {
 	f := facts{
-		contest: c, is: column.summarise(), recall: c.recall(column),
+		contest: c, was: c.was, is: column.summarise(), recall: c.recall(column),
 		fill:       float64(len(column.filled())) / float64(len(c.answer.open)),
 		isTemplate: c.isTemplate(column), isPart: column.isPart,
 	}

@@ -38,7 +38,10 @@ func dividers(texts []string) (shared []string) {
 	for _, token := range read.Tokens(texts[0]) {
 		// A word that is the template's stands once in a short text. Sentences share words by chance.
 		has := func(text string) bool {
-			return strings.Contains(text, token) && (!read.HasLetter(token) || strings.Count(text, token) == 1 && len(text) <= 2*page.MaxLabelBytes)
+			if read.HasLetter(token) {
+				return strings.Count(text, token) == 1 && len(text) <= 2*page.MaxLabelBytes
+			}
+			return strings.Contains(text, token)
 		}
 		if len(shared) < read.MaxDividers && !slices.Contains(shared, token) && read.Share(texts, has) >= nearlyAll {
 			shared = append(shared, token)

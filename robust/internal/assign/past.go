@@ -39,7 +39,10 @@ type recall struct {
 }
 
 // bearsOut reports whether the column has a telling value again, and few others.
-func (r recall) bearsOut() bool { return r.same >= 0.9 && r.other <= r.same/2 }
+func (r recall) bearsOut() bool {
+	const aboutOne = 0.9
+	return r.same >= aboutOne && r.other <= r.same/2
+}
 
 // knownRows of one list count as much as a page each.
 const knownRows = 3
@@ -101,12 +104,13 @@ func (r *recall) add(was *past, known schema.Seen, items []read.Item, weight flo
 // rarity is 1 for a value that no other place would have by chance, and less for a short one or a common one.
 func (p *past) rarity(known schema.Seen) float64 {
 	const telling = 5 // characters
+	const leastForCommon = 0.3
 	length := math.Expm1(p.shape.Length)
 	if len(known.Texts) > 0 {
 		length = float64(len(strings.Join(known.Texts, "")))
 	}
 	others := float64(p.items[known.Items[0]]-1) / float64(len(p.values))
-	return min(1, length/telling) * max(0.3, 1-others)
+	return min(1, length/telling) * max(leastForCommon, 1-others)
 }
 
 // promise is a rough score, which decides only whether a column is offered to the pages.

@@ -86,8 +86,7 @@ func (c *Contest) wholeScopes() *Column {
 	whole := c.table.newColumn(read.Reader{Element: true})
 	whole.isPart = true
 	for _, i := range c.answer.open {
-		at := c.table.spots[i]
-		p, n := c.table.sheets[at.sheet].Page, c.table.sheets[at.sheet].Scopes[at.scope].Node
+		p, n := c.table.spots[i].page, c.table.spots[i].Node
 		for below := n; n == dom.Root && int(below) < p.Len(); below++ {
 			if p.Tag(below) == "body" {
 				n = below
@@ -159,11 +158,10 @@ func (c *Contest) awardRows(best *trial) {
 	cells := map[row]Labels{}
 	for i, labels := range best.cells.labels(best.answers, (*answer).isRead) {
 		at := best.cells.spots[i]
-		s := best.cells.sheets[at.sheet]
-		cells[row{s.Page, s.Scopes[at.scope].Node}] = labels
+		cells[row{at.page, at.Node}] = labels
 	}
 	for _, i := range a.open {
-		p, o := c.table.sheets[c.table.spots[i].sheet].Page, c.table.outcome(c.number, i)
+		p, o := c.table.spots[i].page, c.table.outcome(c.number, i)
 		label := &Label{Partial: !best.isDecided}
 		for k, item := range best.rows.cells[i] {
 			labels := cells[row{p, item.Node}]
@@ -178,28 +176,29 @@ func (c *Contest) awardRows(best *trial) {
 		a.labels[i] = nil
 		if len(label.Items) > 0 {
 			a.labels[i] = label
-			isNews = isNews || !best.isDecided || o.RowsHealed()
+			isNews = isNews || !best.isDecided || o.RowsHealed
 		}
 	}
 	a.isSettled = isNews
 }
 
-// addRow adds one to a label, unless it seems to be no record. An element needs no cells to be labelled, but a record does.
+// addRow adds a row to a label, unless it seems to be no record. An element needs no cells to be labelled, but a record does.
 func (c *Contest) addRow(label *Label, row read.Item, cells Labels, of *trial) {
 	has := func(cell *answer) bool { return len(cells[cell.field.Name].Items) > 0 }
 	lacks := func(cell *answer) bool { return cell.isRead() && !cell.field.Optional() && !has(cell) }
-	isWhole := slices.ContainsFunc(of.answers, has) && !slices.ContainsFunc(of.answers, lacks)
-	isElement := c.answer.field.Kind == schema.Elements
+	isRecord := slices.ContainsFunc(of.answers, has) && (of.isDecided || !slices.ContainsFunc(of.answers, lacks))
+	isSureElement := c.answer.field.Kind == schema.Elements && (of.isDecided || of.rows.isPart)
 	switch {
 	case row.Node == dom.None:
-	case isWhole, isElement && (of.isDecided || of.rows.isPart), of.isDecided && slices.ContainsFunc(of.answers, has):
-		label.Items, label.Rows = append(label.Items, row), append(label.Rows, cells)
+	case isRecord || isSureElement:
+		label.Items = append(label.Items, row)
+		label.Rows = append(label.Rows, cells)
 	default:
 		label.Partial = true
 	}
 }
 
-// addHeadings adds those that a page has surely found above its numbered row.
+// addHeadings adds the headings that a page has surely found above its numbered row.
 func addHeadings(cells Labels, rows *decide.Outcome, number int) {
 	for i, column := range rows.Columns {
 		heading := &rows.Cells[number][i]

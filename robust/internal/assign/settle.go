@@ -11,7 +11,7 @@ import (
 )
 
 // A column needs these chances to become a field. On real redesigns, nearly all that have clearLead are right.
-// But a mistake lasts and a fourth page costs little, so fewer than that need sureLead or known values.
+// But a mistake lasts and one more page costs little, so up to fewScopes pages need sureLead or known values.
 const (
 	clearLead = 0.6
 	sureLead  = 0.85
@@ -61,10 +61,10 @@ func (c *Contest) leaveTo(other *answer) bool {
 	c.Entries = slices.DeleteFunc(c.Entries, func(e *Entry) bool {
 		shared, clashes := 0, 0
 		for i, cell := range e.cells {
-			if label := other.labels[i]; len(cell) > 0 && label != nil && len(label.Items) > 0 {
-				p := c.table.sheets[c.table.spots[i].sheet].Page
+			if label := other.labels[i]; len(cell) > 0 && label.hasItems() {
+				clash := read.SameTexts(cell, label.Items) || !mayHold && holds(c.table.spots[i].page, cell[0], label.Items[0])
 				shared++
-				clashes += int(read.Bit(read.SameTexts(cell, label.Items) || !mayHold && holds(p, cell[0], label.Items[0])))
+				clashes += int(read.Bit(clash))
 			}
 		}
 		return clashes == shared && 2*shared > len(e.filled())
@@ -120,7 +120,8 @@ func (c *Contest) bestCut() *Entry {
 	best := c.Entries[0]
 	for _, e := range c.likely() {
 		isSame, _ := c.compare(c.Entries[0], e)
-		if isSame && e.facts.fill >= best.facts.fill && e.facts.recall.same > best.facts.recall.same && !c.isRuledOut(e) {
+		isBetter := e.facts.fill >= best.facts.fill && e.facts.recall.same > best.facts.recall.same
+		if isSame && isBetter && !c.isRuledOut(e) {
 			best = e
 		}
 	}

@@ -29,8 +29,13 @@ func (s sheet) within(field int, rows []expr.Scope) sheet {
 	return sheet{page.Sheet{Page: s.Page, Scopes: rows}, s.hearing.Cells(field, rows), s.address}
 }
 
-// A spot is one scope of a table: its sheet, and its number there.
-type spot struct{ sheet, scope int }
+// A spot is one scope of a table.
+type spot struct {
+	expr.Scope
+	page *page.Page
+	// sheet is the number of its sheet, and scope its number there.
+	sheet, scope int
+}
 
 // A table is like scopes: whole pages, or the rows of one list on several pages.
 type table struct {
@@ -54,8 +59,8 @@ func newTable(opts *Options, path []string, sheets []sheet) *table {
 	t := &table{opts: opts, path: path, sheets: sheets, aligned: map[bool][][]page.Group{}, read: map[reading][]*Column{}}
 	for i, s := range sheets {
 		t.firsts = append(t.firsts, len(t.spots))
-		for k := range s.Scopes {
-			t.spots = append(t.spots, spot{i, k})
+		for k, scope := range s.Scopes {
+			t.spots = append(t.spots, spot{scope, s.Page, i, k})
 		}
 	}
 	return t
@@ -99,7 +104,7 @@ func (t *table) items(c *Column, sheet int) []read.Item {
 	return slices.Concat(c.cells[first : first+len(t.sheets[sheet].Scopes)]...)
 }
 
-// columns returns those that have different texts when they are read in one way, and the parts of those.
+// columns returns the columns that have different texts when they are read in one way, and the parts of those.
 func (t *table) columns(how reading) []*Column {
 	if known, isRead := t.read[how]; isRead {
 		return known

@@ -31,9 +31,9 @@ type Copy struct {
 	Like Likeness
 	// Wrappers are those that selected it, by their numbers in [Search.Wrappers].
 	Wrappers []int
-	// Settings compares that of a copy in the page, or those of a few cells of a column. They are read once it is proposed.
+	// Settings has a comparison for each of [Copy.Sample]. They are read once the copy is proposed.
 	Settings []setting.Comparison
-	// Completed says that its rows are no longer just those that they selected.
+	// Completed says that rows have been added to those that were selected, or dropped from them.
 	Completed bool
 
 	offered bool
@@ -56,14 +56,6 @@ func (c *Copy) Sample() (cells []*Copy) {
 
 // Run reports whether the candidate's nodes start runs of siblings.
 func (c *Candidate) Run() bool { return c.Copies[0].Run }
-
-// Terms returns the words of its first hundred items.
-func (c *Candidate) Terms() read.TermSet {
-	if c.terms == nil {
-		c.terms = read.NewTermSet(read.Texts(c.Items[:min(len(c.Items), 100)])...)
-	}
-	return c.terms
-}
 
 // Bounds on a search.
 const (
@@ -100,7 +92,8 @@ func (s *Search) Propose(keep func(*Copy) bool) (candidates []*Candidate) {
 		}
 		value = slices.DeleteFunc(value, rejects)
 		if len(value) > 0 {
-			candidates, proposed = s.admit(candidates, value), append(proposed, value)
+			candidates = s.admit(candidates, value)
+			proposed = append(proposed, value)
 		}
 	}
 	if s.Single() {
@@ -122,7 +115,8 @@ func (c *Copy) isDue() bool { return c.Wrappers != nil || c.offered }
 
 // Promises gives each of some copies the rough score by which look-alikes are proposed.
 func (s *Search) Promises(copies []page.Copy) []float64 {
-	comparer, promises := s.newComparer(s.Names, s.Profile), make([]float64, len(copies))
+	comparer := s.newComparer(s.Names, s.Profile)
+	promises := make([]float64, len(copies))
 	for i := range copies {
 		c := Copy{Copy: copies[i]}
 		comparer.compare(&c)
@@ -139,16 +133,20 @@ func (s *Search) byPromise(copies []Copy) iter.Seq[[]*Copy] {
 		promise     float32
 	}
 	comparer := s.newComparer(s.Names, s.Profile)
-	values, next, byKey := make([]value, 0, len(copies)), make([]int32, len(copies)), make(map[schema.Hash]int32, len(copies))
+	values := make([]value, 0, len(copies))
+	next := make([]int32, len(copies)) // 0 ends a chain
+	byKey := make(map[schema.Hash]int32, len(copies))
 	for i := range int32(len(copies)) {
 		c := &copies[i]
 		comparer.compare(c)
 		key, promise := s.key(c), s.promise(c)
 		if known, ok := byKey[key]; ok {
 			v := &values[known]
-			next[v.last], v.last, v.promise = i, i, max(v.promise, promise)
+			next[v.last] = i
+			v.last, v.promise = i, max(v.promise, promise)
 		} else {
-			byKey[key], values = int32(len(values)), append(values, value{i, i, promise})
+			byKey[key] = int32(len(values))
+			values = append(values, value{i, i, promise})
 		}
 	}
 	slices.SortFunc(values, func(a, b value) int { return cmp.Or(cmp.Compare(b.promise, a.promise), cmp.Compare(a.first, b.first)) })
@@ -172,11 +170,12 @@ func better(a, b *Copy) int {
 
 // key is the same for copies with the same texts. The ends and the length of a text tell it well enough.
 func (s *Search) key(c *Copy) schema.Hash {
+	const headBytes, tailBytes = 24, 40
 	key := schema.Fresh + schema.Hash(read.Bit(c.Run))
 	for i := range c.Nodes {
 		text := s.Page.TextOf(&c.Copy, i)
-		start := min(len(text), 24)
-		key = key.Add(text[:start]).Add(text[max(start, len(text)-40):]).Mix(schema.Hash(len(text)))
+		start := min(len(text), headBytes)
+		key = key.Add(text[:start]).Add(text[max(start, len(text)-tailBytes):]).Mix(schema.Hash(len(text)))
 		if c.Column {
 			key = key.Mix(schema.Hash(s.ScopeOf(c.Nodes[i])))
 		}
@@ -227,7 +226,8 @@ func (s *Search) admit(candidates []*Candidate, copies []*Copy) []*Candidate {
 	items := s.Page.Items(&copies[0].Copy)
 	opening := read.Fold(items[0].Text)
 	for _, twin := range candidates {
-		if twin.opening == opening && twin.Run() == copies[0].Run && !copies[0].Column && read.SameTexts(twin.Items, items) {
+		mayBeTwin := twin.opening == opening && twin.Run() == copies[0].Run && !copies[0].Column
+		if mayBeTwin && read.SameTexts(twin.Items, items) {
 			twin.Copies = append(twin.Copies, copies...)
 			return candidates
 		}

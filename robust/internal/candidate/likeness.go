@@ -225,7 +225,8 @@ func (c *comparer) compare(of *Copy) {
 			l[Around] /= 2
 		}
 		if of.Channel.InPage() {
-			l[Total] = 0.3*l[Words] + 0.3*l[Around] + 0.15*l[Tag] + 0.1*l[Path] + 0.15*max(l[Place], l[Before], l[After], l[Heading]/2)
+			surroundings := max(l[Place], l[Before], l[After], l[Heading]/2)
+			l[Total] = 0.3*l[Words] + 0.3*l[Around] + 0.15*l[Tag] + 0.1*l[Path] + 0.15*surroundings
 		} else {
 			l[Total] = 0.6*l[Words] + 0.3*l[Around] + 0.1*l[Tag]
 			l[Tag], l[Path] = 0, 0
@@ -261,7 +262,7 @@ func (c *comparer) compareMarkup(l *Likeness, of *Copy, v *view, look *preparedL
 	}
 }
 
-// dice counts what the candidate has beyond the look's words at half, since redesigns add names.
+// dice is the overlap of two weighted sets of words. What the copy has beyond the look's counts half, since redesigns add names.
 func dice(shared, have, want float32) float32 {
 	if shared == 0 {
 		return 0

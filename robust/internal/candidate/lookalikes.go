@@ -38,8 +38,8 @@ func (s *Search) appendLookAlikes(copies []Copy) []Copy {
 	return copies
 }
 
-// namedData returns the values in other JSON than JSON-LD whose keys name the field. It is dear, so
-// it is not read for an optional field on an intact page, nor for one of whose wrappers any still reads something.
+// namedData returns the values in other JSON than JSON-LD whose keys name the field. That JSON is costly
+// to read, so it is skipped for an optional field on an intact page, and wherever a wrapper still reads something.
 func (s *Search) namedData() (copies []page.Copy) {
 	if s.Intact && s.Field.Optional() || len(s.selected()) > len(s.Offered) {
 		return nil
@@ -138,7 +138,9 @@ func (s *Search) mayHold(r read.Reader, n dom.Node, longest int) bool {
 	switch {
 	case !r.Visible():
 		return s.Page.Tag(n) != "iframe" || s.Profile.MainLook().Tag == "iframe"
-	case s.Page.Survey().Bottom(n) != n, s.Page.Tag(n) == "head", (r.Element || r.Own) && s.Page.Kind(n) == dom.Text:
+	case s.Page.Survey().Bottom(n) != n, s.Page.Tag(n) == "head":
+		return false
+	case (r.Element || r.Own) && s.Page.Kind(n) == dom.Text:
 		return false
 	case r.Element:
 		return true

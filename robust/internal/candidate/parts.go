@@ -35,7 +35,8 @@ func (s *Search) betterParts(values [][]*Copy) (parts []Copy) {
 	return parts
 }
 
-// IsBetterPart reports whether a part, and not the whole, is one of the field's values, has its pattern, or is as free of digits.
+// IsBetterPart reports whether a part of a text fits the field and the whole does not.
+// A text fits if it is one of the field's values, has their pattern, or lacks digits as they do.
 func (s *Search) IsBetterPart(part, whole string) bool {
 	const fewestValues = 3 // to show what the field's are like
 	was := s.Profile
@@ -57,7 +58,8 @@ func (s *Search) cut(whole *Copy, cut read.Cut) (part Copy, ok bool) {
 	part.Reader.Cut, part.Nodes, part.Texts = cut, nil, nil
 	for i, n := range whole.Nodes {
 		if text := cut.Apply(s.Page.TextOf(&whole.Copy, i)); text != "" {
-			part.Nodes, part.Texts = append(part.Nodes, n), append(part.Texts, text)
+			part.Nodes = append(part.Nodes, n)
+			part.Texts = append(part.Texts, text)
 		}
 	}
 	return part, 2*len(part.Nodes) > len(whole.Nodes)

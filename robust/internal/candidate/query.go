@@ -79,8 +79,8 @@ func (q *Query) Compare(look *schema.Look, r read.Reader, items []read.Item) set
 	return setting.Compare(setting.Value{Page: q.Page, Scope: q.ScopeAround(items[0].Node), Reader: r, Items: items}, look)
 }
 
-// IsUnplaced reports whether the page is built unlike all on which the field was learnt.
-// It has then only been relocated on such pages, and no wrapper's silence says that it is absent.
+// IsUnplaced reports whether the page is built unlike all those on which the field was learnt.
+// The wrappers were not made for such a page, so their silence does not show that the field is absent.
 func (q *Query) IsUnplaced() bool {
 	if q.InRows() {
 		return false

@@ -12,7 +12,7 @@ import (
 	"github.com/collyheal/collyheal/robust/internal/setting"
 )
 
-// This file makes what a wrapper selects into what a reader sees. Whatever the labels had stays a part of a value.
+// This file makes what a wrapper selects into what a reader sees. It never takes away what the examples' values had too.
 
 // Run returns what one of a variant's wrappers reads in a scope.
 func (q *Query) Run(v *schema.Variant, w *schema.Wrapper, scope expr.Scope) []read.Item {
@@ -67,8 +67,9 @@ func (q *Query) seenText(was *schema.Profile, r read.Reader, n dom.Node) string 
 	return r.Finish(p.Page, p.TextWithout(n, unseen))
 }
 
-// withoutStrays drops the items of a list that the markup sets apart, as none of the examples' were:
-// those in an aside, a table's footer or a table within the table, new headings, and links with the same words that lead to a new folder, such as the cart.
+// withoutStrays drops the items of a list that the markup sets apart, as none of the examples' were.
+// Those are the items in an aside, in a table's footer or in a table within the table; new headings;
+// and links that repeat the same words and lead to a new folder, such as "Add to cart".
 func (q *Query) withoutStrays(was *schema.Profile, r read.Reader, items []read.Item) []read.Item {
 	p := q.Page
 	mayBeAside := !q.InRows() && !was.Ever(schema.Aside) && p.Aside(items[0].Node) != p.Aside(items[len(items)-1].Node)
@@ -79,17 +80,19 @@ func (q *Query) withoutStrays(was *schema.Profile, r read.Reader, items []read.I
 			controls[p.Short(item.Node)]++
 		}
 	}
-	tableOf := func(n dom.Node) dom.Node {
-		return p.Ancestor(p.Parent(n), func(up dom.Node) bool { return p.Tag(up) == "table" })
+	enclosing := func(n dom.Node, tag string) dom.Node {
+		return p.Ancestor(n, func(up dom.Node) bool { return p.Tag(up) == tag })
 	}
+	tableOf := func(n dom.Node) dom.Node { return enclosing(p.Parent(n), "table") }
 	outer := tableOf(items[0].Node)
 	isInInnerTable := func(n dom.Node) bool {
 		return p.Tag(n) == "tr" && outer != dom.None && p.Contains(outer, n) && tableOf(n) != outer
 	}
 	kept := slices.DeleteFunc(slices.Clone(items), func(item read.Item) bool {
 		n := item.Node
-		inFooter := p.Ancestor(n, func(up dom.Node) bool { return p.Tag(up) == "tfoot" }) != dom.None && !was.Stood(p.Place(n))
-		isHeading := !r.Element && p.End(n) > n+1 && read.IsHeading(p.Tag(n+1)) && q.IsNew(n+1) && !q.IsNew(n) && p.Text(n+1) == item.Text
+		inFooter := enclosing(n, "tfoot") != dom.None && !was.Stood(p.Place(n))
+		opensWithHeading := !r.Element && p.End(n) > n+1 && read.IsHeading(p.Tag(n+1))
+		isHeading := opensWithHeading && q.IsNew(n+1) && !q.IsNew(n) && p.Text(n+1) == item.Text
 		isControl := leadsElsewhere(item) && controls[p.Short(n)] > 1
 		return inFooter || isInInnerTable(n) || isHeading || isControl || mayBeAside && p.Aside(n)
 	})

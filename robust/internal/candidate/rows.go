@@ -28,7 +28,7 @@ type CellFit struct {
 const (
 	triedRows   = 6
 	maxRowNodes = 1200
-	// leastFit is that of rows which are worth completing.
+	// leastFit is the mean fit from which rows are worth completing.
 	leastFit = 0.45
 )
 
@@ -43,11 +43,14 @@ func (s *Search) fitRows(candidates []*Candidate) (whole []*Candidate) {
 	areRecords := s.Field.Kind == schema.Records
 	for _, c := range candidates {
 		columns := s.assign(c, cells)
-		worthCompleting := areRecords && c.Cells.Mean >= leastFit && !c.Run()
-		if worthCompleting && s.complete(c, columns) {
-			s.assign(c, cells)
+		if areRecords && c.Cells.Mean >= leastFit && !c.Run() {
+			hasChanged := s.complete(c, columns)
+			if hasChanged {
+				s.assign(c, cells)
+			}
 		}
-		if areRecords && len(c.Items) == 1 && c.Cells.Worst == 0 { // a notice, more likely
+		isNotice := areRecords && len(c.Items) == 1 && c.Cells.Worst == 0 // one row that lacks a cell is seldom a list
+		if isNotice {
 			continue
 		}
 		same := func(other *Candidate) bool { return other.Run() == c.Run() && slices.Equal(other.Items, c.Items) }
@@ -109,9 +112,8 @@ func (s *Search) assign(c *Candidate, cells []cell) (columns []pairing) {
 
 // clash reports whether two columns are one, or the whole text of one holds the other.
 func (s *Search) clash(a, b pairing) bool {
-	nested := s.Page.Contains(a.first.Node, b.first.Node) || s.Page.Contains(b.first.Node, a.first.Node)
 	readWhole := a.reader == read.Reader{} && b.reader == read.Reader{}
-	return a.first == b.first || nested && readWhole
+	return a.first == b.first || readWhole && s.Page.Nested(a.first.Node, b.first.Node)
 }
 
 // appendPairings pairs the numbered cell with each column of some rows that is not wholly unlike it.
@@ -153,15 +155,4 @@ func fullness(was *schema.Profile, items []read.Item, rows int) float64 {
 		return full / 2 // a label, more likely
 	}
 	return full
-}
-
-// Pairs returns the share of b's rows that each lie in a row of a, or hold just one.
-func (s *Search) Pairs(a, b *Candidate) float64 {
-	return read.Share(read.Sample(b.Items, 2*triedRows), func(row read.Item) bool {
-		i, same := a.itemFrom(row.Node)
-		holds := func(i int) bool { return i < len(a.Items) && s.Page.Contains(row.Node, a.Items[i].Node) }
-		holdsOne := holds(i) && !holds(i+1)
-		liesInOne := i > 0 && s.Page.Contains(a.Items[i-1].Node, row.Node)
-		return same || holdsOne || liesInOne
-	})
 }

@@ -71,7 +71,7 @@ func (s *Search) Single() bool { return s.Field.Single(s.Variant) }
 // HasCells reports whether the field's items are rows.
 func (s *Search) HasCells() bool { return len(s.Variant.Cells) > 0 }
 
-// Primary returns that of the variant.
+// Primary returns the variant's first wrapper.
 func (s *Search) Primary() *schema.Wrapper { return &s.Variant.Wrappers[0] }
 
 // InOwnPlace reports whether a copy stands where the field stood in any of its variants.
@@ -149,19 +149,24 @@ func (s *Search) LookOf(c *Copy) *schema.Look {
 	return s.Profile.MainLook()
 }
 
-// Setting compares that of a copy, which is one value or one cell, with its look's. A copy
-// in a new place may be the counterpart of any look, and is compared with the one that suits it best.
+// Setting compares the setting of one value or one cell with its look's. A copy in a new
+// place may stand for any look, and is compared with the one that suits it best.
 func (s *Search) Setting(c *Copy) (best setting.Comparison) {
 	if !c.Channel.InPage() {
 		return best
 	}
 	items := s.Page.Items(&c.Copy)
 	best = s.Compare(s.LookOf(c), c.Reader, items)
-	for i := 0; i < len(s.Profile.Looks) && best.Moved && !best.Labelled(); i++ {
-		if look := &s.Profile.Looks[i]; look.Channel == c.Channel && look.Traits&(schema.Aside|schema.Hidden) == 0 {
-			if other := s.Compare(look, c.Reader, items); other.Surprise() < best.Surprise() || other.Labelled() {
-				best = other
-			}
+	for i := range s.Profile.Looks {
+		if !best.Moved || best.Labelled() {
+			break
+		}
+		look := &s.Profile.Looks[i]
+		if look.Channel != c.Channel || look.Traits&(schema.Aside|schema.Hidden) != 0 {
+			continue
+		}
+		if other := s.Compare(look, c.Reader, items); other.Surprise() < best.Surprise() || other.Labelled() {
+			best = other
 		}
 	}
 	return best
@@ -170,13 +175,12 @@ func (s *Search) Setting(c *Copy) (best setting.Comparison) {
 // IsOutlined reports whether the wrappers read an item, or one with its text around or within it, in the remembered markup.
 func (s *Search) IsOutlined(item read.Item) bool {
 	items := s.Outlined.Items
-	after, _ := slices.BinarySearchFunc(items, s.Page.End(item.Node), func(other read.Item, n dom.Node) int { return int(other.Node - n) })
+	after, _ := ItemFrom(items, s.Page.End(item.Node))
 	if after == 0 {
 		return false
 	}
 	other := items[after-1]
-	nested := s.Page.Contains(item.Node, other.Node) || s.Page.Contains(other.Node, item.Node)
-	return nested && other.Text == item.Text
+	return s.Page.Nested(item.Node, other.Node) && other.Text == item.Text
 }
 
 // WasOtherPart reports whether n has a known name in the remembered markup, which is not the field's.

@@ -20,6 +20,7 @@ func (s *Search) complete(c *Candidate, columns []pairing) bool {
 		columns = required
 	}
 	was := read.Nodes(c.Items)
+	anyText := func(*schema.Profile, string) bool { return true }
 	rows := slices.DeleteFunc(slices.Clone(was), func(n dom.Node) bool { return s.filled(n, columns, anyText) < 0.5 })
 	if 2*len(rows) <= len(was) {
 		return false
@@ -41,8 +42,6 @@ func (s *Search) complete(c *Candidate, columns []pairing) bool {
 	c.Copies[0].Completed = true
 	return true
 }
-
-func anyText(*schema.Profile, string) bool { return true }
 
 func admits(cell *schema.Profile, text string) bool {
 	return cell.Shape.Admits(new(schema.ShapeOf([]string{text})))

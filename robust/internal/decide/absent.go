@@ -19,28 +19,29 @@ import (
 const absentReason = "its surroundings are intact, and nothing like it stands there"
 
 // isVacant reports whether a scope plainly lacks a field. A contest would find the same, at many times the cost.
-func (d *decider) isVacant(q *candidate.Query, scope expr.Scope) bool {
-	if q.Usual == nil && (!q.Fit().Known || q.InNewRows || isMissed(q) || q.IsUnplaced()) {
+func isVacant(q *candidate.Query, scope expr.Scope) bool {
+	isFamiliar := q.Usual != nil || q.Fit().Known && !q.InNewRows && !isMissed(q) && !q.IsUnplaced()
+	if !isFamiliar {
 		return false
 	}
 	mayHaveMoved := func(v *schema.Variant) bool {
 		return isReworded(q, v, scope) || hasLostAttribute(q, v, scope) || hasSuccessor(q, v, scope)
 	}
-	return d.isEmpty(q, scope) && !slices.ContainsFunc(q.Field.Variants, mayHaveMoved)
+	return isEmpty(q, scope) && !slices.ContainsFunc(q.Field.Variants, mayHaveMoved)
 }
 
 // isEmpty reports whether all that the wrappers read in a scope, and all that stands in the field's places, is something else.
-func (d *decider) isEmpty(q *candidate.Query, scope expr.Scope) bool {
+func isEmpty(q *candidate.Query, scope expr.Scope) bool {
 	for _, v := range q.Field.Variants {
 		for i := range v.Wrappers {
 			w := &v.Wrappers[i]
 			look := v.Look(w)
-			if i > 0 && look != nil && look.Channel.InPage() && !v.Profile.IsSure(look) {
+			if i > 0 && isLearntInPage(look) && !v.Profile.IsSure(look) {
 				continue
 			}
-			finds := d.finds(q, v, w, q.Run(v, w, scope))
-			if look != nil && look.Channel.InPage() && w == v.WrapperOf(look) {
-				finds = append(finds, d.inPlace(q, v, w, scope)...)
+			finds := findsIn(q, v, w, q.Run(v, w, scope))
+			if isLearntInPage(look) && w == v.WrapperOf(look) {
+				finds = append(finds, findsInPlace(q, v, w, scope)...)
 			}
 			if slices.ContainsFunc(finds, func(f find) bool { return !isSomethingElse(q, &f) }) {
 				return false
@@ -50,8 +51,8 @@ func (d *decider) isEmpty(q *candidate.Query, scope expr.Scope) bool {
 	return true
 }
 
-// isMissed reports whether more speaks for a change than that one page lacks a field: it has been absent for too long,
-// it was at this address the last time, or every page had it and this one has lost more than pages usually do.
+// isMissed reports whether a field's absence points to a change: it has been absent for too long, it was at
+// this address the last time, or every page had it and this one has lost more names than pages usually do.
 func isMissed(q *candidate.Query) bool {
 	if q.InRows() {
 		return false
@@ -62,7 +63,7 @@ func isMissed(q *candidate.Query) bool {
 
 // isSomethingElse reports whether a find is known as another part of the page, or is another value in the field's place.
 func isSomethingElse(q *candidate.Query, f *find) bool {
-	if f.look == nil || !f.look.Channel.InPage() {
+	if !isLearntInPage(f.look) {
 		return false
 	}
 	if isOtherLink(q, f.look, &f.setting, f.items[0]) {
@@ -75,13 +76,15 @@ func isSomethingElse(q *candidate.Query, f *find) bool {
 	return isPeer(q, f.look, &f.setting, f.items[0])
 }
 
-// isPeer reports whether a value in the field's place is called something else, as other values there are.
-// Where the markup names the field, that is no other value, but a doubt about this one.
+// isPeer reports whether a value in the field's place is plainly another one that shares the place.
+// Where the field had that place to itself, a new label does not show this. It only puts the value in doubt.
 func isPeer(q *candidate.Query, look *schema.Look, s *setting.Comparison, item read.Item) bool {
 	if item.Text == q.History.Values[q.Page.URL] {
 		return false
 	}
-	if s.Of(schema.Region) > 0 && (look.Peered || q.Page.Aside(item.Node)) || s.Of(schema.Number) > 0 && q.Field.Optional() {
+	isSetAside := s.Of(schema.Region) > 0 && (look.Peered || q.Page.Aside(item.Node))
+	isOtherKind := s.Of(schema.Number) > 0 && q.Field.Optional()
+	if isSetAside || isOtherKind {
 		return true
 	}
 	if mark := schema.TextMark(item.Text); look.Setting[schema.PeerTexts].Times(mark) > 0 && q.Fit().Layout.IsFixed(mark) {
@@ -112,17 +115,11 @@ func hasSuccessor(q *candidate.Query, v *schema.Variant, scope expr.Scope) bool 
 			n = p.End(n) - 1
 			continue
 		}
-		if w.Reader.Attr != "" && len(p.Attrs(n)) > 0 && q.InGap(n, &v.Profile) {
-			return true
-		}
-		if seeksNames && len(p.Attrs(n)) > 0 && q.IsNew(n) && p.IsCalled(n, names) {
-			return true
-		}
-		text := strings.TrimSpace(p.Data(n))
-		if text == "" {
-			continue
-		}
-		if text == look.Label || q.InGap(n, &v.Profile) {
+		hasAttrs, text := len(p.Attrs(n)) > 0, strings.TrimSpace(p.Data(n))
+		mayHoldValue := text != "" || hasAttrs && w.Reader.Attr != ""
+		isLabel := text != "" && text == look.Label
+		isNamed := seeksNames && hasAttrs && q.IsNew(n) && p.IsCalled(n, names)
+		if isLabel || isNamed || mayHoldValue && q.InGap(n, &v.Profile) {
 			return true
 		}
 	}
@@ -166,7 +163,7 @@ func hasLostAttribute(q *candidate.Query, v *schema.Variant, scope expr.Scope) b
 }
 
 // isAbsent reports whether a contest without a winner shows that the field is not there.
-func (d *decider) isAbsent(c *contest, all []*task) bool {
+func isAbsent(c *contest, all []*task) bool {
 	s := c.scores.Search
 	isKnown := s.Intact && !s.IsUnplaced() || s.Usual != nil
 	if !isKnown {
@@ -187,9 +184,10 @@ func maySucceed(s *candidate.Search, e *score.Entry) bool {
 	if !c.Channel.InPage() || e.Taken() || !s.HasCells() && read.IsSymbol(e.Items[0].Text) {
 		return false
 	}
-	isLabelled := e.Labelled() && !e.Spent() && s.Profile.IsSure(s.LookOf(c)) && (s.InRows() || !s.InOtherPlace(c))
+	isLabelled := e.Labelled() && !e.WasOtherText() && s.Profile.IsSure(s.LookOf(c)) && (s.InRows() || !s.InOtherPlace(c))
 	isNearby := s.InGap(c.Typical(), s.Profile) || (s.InRows() || isMissed(&s.Query)) && s.IsNew(c.Typical())
 	isSelected := c.Wrappers != nil && s.InOwnPlace(c)
 	isPrimarys := isSelected && s.Wrappers[c.Wrappers[0]] == s.Primary()
-	return isPrimarys || isLabelled || e.HasCells() || (isNearby || isSelected) && !s.Field.Optional() && e.Chance >= plausibleNearby
+	isPlausible := !s.Field.Optional() && e.Chance >= plausibleNearby
+	return isPrimarys || isLabelled || e.HasCells() || isPlausible && (isNearby || isSelected)
 }

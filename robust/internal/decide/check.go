@@ -1,7 +1,6 @@
 package decide
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -20,9 +19,9 @@ import (
 func (d *decider) checkAll(q *candidate.Query, given []map[string]Given) []Outcome {
 	outcomes := make([]Outcome, len(q.Scopes))
 	for i, scope := range q.Scopes {
-		switch {
-		case i < len(given) && len(given[i][q.Field.Name].Nodes) > 0:
-			outcomes[i] = take(q, given[i][q.Field.Name].Nodes)
+		switch nodes := given[i][q.Field.Name].Nodes; {
+		case len(nodes) > 0:
+			outcomes[i] = take(q, nodes)
 		case d.opts.PrimaryOnly:
 			outcomes[i] = d.unchecked(q, scope)
 		default:
@@ -59,9 +58,10 @@ func (d *decider) unchecked(q *candidate.Query, scope expr.Scope) Outcome {
 			items = items[:1]
 		}
 		if v.Profile.IsPlaceholder(items[0].Text) {
-			return Outcome{Status: Absent, Reason: about(items[0].Text, "stands in its place")}
+			return Outcome{Status: Absent, Reason: quote(items[0].Text) + " stands in its place"}
 		}
-		return Outcome{Status: Primary, Items: items, Wrapper: &v.Wrappers[0], Confidence: d.opts.Arbiter.Trust(score.Unchecked), variant: v, run: v.Run}
+		confidence := d.opts.Arbiter.Trust(score.Unchecked)
+		return Outcome{Status: Primary, Items: items, Wrapper: &v.Wrappers[0], Confidence: confidence, variant: v, run: v.Run}
 	}
 	if q.InRows() {
 		return Outcome{Status: Absent, Reason: "the primary selects nothing"}
@@ -99,11 +99,11 @@ func (f *find) isUsual() bool { return !f.setting.Moved && !f.setting.Surprising
 
 func (f *find) isInPage() bool { return f.look == nil || f.look.Channel.InPage() }
 
-// finds returns the different values among some items that a wrapper's reader has read: each by itself, or all as one list.
-func (d *decider) finds(q *candidate.Query, v *schema.Variant, w *schema.Wrapper, items []read.Item) (finds []find) {
+// findsIn returns the different values among some items that a wrapper's reader has read: each by itself, or all as one list.
+func findsIn(q *candidate.Query, v *schema.Variant, w *schema.Wrapper, items []read.Item) (finds []find) {
 	add := func(items []read.Item) {
 		f := find{wrapper: w, look: v.Look(w), items: items}
-		if f.look != nil && f.look.Channel.InPage() {
+		if isLearntInPage(f.look) {
 			f.setting = q.Compare(f.look, w.Reader, items)
 		}
 		i := slices.IndexFunc(finds, func(other find) bool { return read.SameTexts(other.items, items) })
@@ -129,6 +129,9 @@ func (d *decider) finds(q *candidate.Query, v *schema.Variant, w *schema.Wrapper
 	return finds
 }
 
+// isLearntInPage reports whether a wrapper's look is in the page itself, and so has a setting.
+func isLearntInPage(look *schema.Look) bool { return look != nil && look.Channel.InPage() }
+
 // maxFinds bounds the values that are compared, where a wrapper or a place has many.
 const maxFinds = 100
 
@@ -137,7 +140,8 @@ func (d *decider) usual(q *candidate.Query, finds []find) []find {
 	return slices.DeleteFunc(slices.Clone(finds), func(f find) bool { return !f.isUsual() || d.objection(q, f.items) != "" })
 }
 
-// likeliest drops the finds that lack the field's label if one has it, and those that lead elsewhere if one has no surprise.
+// likeliest chooses among several finds. If one has the field's label, it drops those without.
+// If one has no surprise at all, it drops the links that lead to another folder.
 func likeliest(finds []find) []find {
 	if len(finds) < 2 {
 		return finds
@@ -151,20 +155,21 @@ func likeliest(finds []find) []find {
 	return finds
 }
 
+// byPrimary accepts the one value of the primary that stands in its usual setting, or that another copy vouches for.
 func (d *decider) byPrimary(q *candidate.Query, v *schema.Variant, scope expr.Scope) Outcome {
 	primary := &v.Wrappers[0]
-	all := d.finds(q, v, primary, q.Run(v, primary, scope))
+	all := findsIn(q, v, primary, q.Run(v, primary, scope))
 	if len(all) == 0 {
 		return Outcome{}
 	}
 	if text := all[0].items[0].Text; len(all) == 1 && v.Profile.IsPlaceholder(text) {
-		return Outcome{Status: Absent, Reason: about(text, "stands in its place")}
+		return Outcome{Status: Absent, Reason: quote(text) + " stands in its place"}
 	}
 	if q.Field.Kind == schema.Records && q.LeavesOutRows(read.Nodes(all[0].items)) {
 		return Outcome{}
 	}
 
-	second := d.witness(q, v, scope, all)
+	second := witness(q, v, scope, all[0])
 	usual := likeliest(d.usual(q, all))
 	if len(usual) == 1 && fitsShape(q, v, &usual[0]) {
 		return d.crossCheck(q, v, &usual[0], &second)
@@ -178,28 +183,27 @@ func (d *decider) byPrimary(q *candidate.Query, v *schema.Variant, scope expr.Sc
 		}
 	}
 	usual = slices.DeleteFunc(usual, func(f find) bool {
-		return !f.isInPage() || v.Profile.Shape.Distance(new(schema.ShapeOf(read.Texts(f.items)))) > schema.CloseShapes
+		return !f.isInPage() || v.Profile.Shape.Distance(shapeOf(f.items)) > schema.CloseShapes
 	})
 	if len(usual) > 1 {
 		one, other := usual[0].items[0].Text, usual[1].items[0].Text
-		reason := fmt.Sprintf("nothing tells %q from %q", read.Clip(one, quotedRunes), read.Clip(other, quotedRunes))
-		return Outcome{Status: Failed, Reason: reason, Doubted: one}
+		return Outcome{Status: Failed, Reason: "nothing tells " + quote(one) + " from " + quote(other), Doubted: one}
 	}
 	return Outcome{}
 }
 
 // witness returns what the variant's most independent runner-up reads, if that is one value.
-func (d *decider) witness(q *candidate.Query, v *schema.Variant, scope expr.Scope, primarys []find) find {
+func witness(q *candidate.Query, v *schema.Variant, scope expr.Scope, first find) find {
 	w := v.Witness()
 	if w == nil {
 		return find{}
 	}
 	items := q.Run(v, w, scope)
-	if same := primarys[0]; w.Copy == same.wrapper.Copy && w.Reader == same.wrapper.Reader && slices.Equal(items, same.items) {
-		same.wrapper = w // its setting has been read already
-		return same
+	if w.Copy == first.wrapper.Copy && w.Reader == first.wrapper.Reader && slices.Equal(items, first.items) {
+		first.wrapper = w // its setting has been read already
+		return first
 	}
-	if finds := d.finds(q, v, w, items); len(finds) == 1 {
+	if finds := findsIn(q, v, w, items); len(finds) == 1 {
 		return finds[0]
 	}
 	return find{}
@@ -214,7 +218,7 @@ func fitsShape(q *candidate.Query, v *schema.Variant, f *find) bool {
 	if isNamed && f.look.Channel.InPage() && q.Field.Single(v) {
 		return true
 	}
-	return v.Profile.Shape.Admits(new(schema.ShapeOf(read.Texts(f.items))))
+	return v.Profile.Shape.Admits(shapeOf(f.items))
 }
 
 // crossCheck accepts the primary's value unless the witness, an independent runner-up, speaks against it.
@@ -246,7 +250,8 @@ func (d *decider) crossCheck(q *candidate.Query, v *schema.Variant, first, secon
 	case isShown && isShownToo(q, v, first.items):
 		o.Corroborated, o.shown = true, true
 	case isShown && second.look.Traits&(schema.Aside|schema.Hidden) == 0 && d.objection(q, second.items) == "":
-		o = Outcome{Status: Fallback, Items: second.items, Wrapper: second.wrapper, Reason: "the page shows another value than its metadata", reader: second.wrapper.Reader, shown: true}
+		o.Items, o.Wrapper, o.reader = second.items, second.wrapper, second.wrapper.Reader
+		o.Status, o.Reason, o.shown = Fallback, "the page shows another value than its metadata", true
 	default:
 		return Outcome{}
 	}
@@ -284,7 +289,7 @@ func (d *decider) bySetting(q *candidate.Query, v *schema.Variant, scope expr.Sc
 		if w == nil || !look.Channel.InPage() || !v.Profile.IsSure(look) {
 			continue
 		}
-		for _, f := range d.usual(q, d.inPlace(q, v, w, scope)) {
+		for _, f := range d.usual(q, findsInPlace(q, v, w, scope)) {
 			if f.setting.Told() && (told == nil || !read.SameTexts(told[0].items, f.items)) {
 				told = append(told, f)
 			}
@@ -293,40 +298,45 @@ func (d *decider) bySetting(q *candidate.Query, v *schema.Variant, scope expr.Sc
 	if len(told) != 1 || v.Profile.IsPlaceholder(told[0].items[0].Text) {
 		return Outcome{}
 	}
-	o := Outcome{Status: Relocated, Items: told[0].items, Reason: "it has moved, with what names it", Corroborated: true, reader: told[0].wrapper.Reader, shown: true}
+	f := told[0]
+	o := Outcome{Status: Relocated, Items: f.items, Reason: "it has moved, with what names it", Corroborated: true, reader: f.wrapper.Reader, shown: true}
 	for i := range v.Wrappers {
-		if w := &v.Wrappers[i]; o.Wrapper == nil && slices.Equal(q.Run(v, w, scope), o.Items) {
-			o.Status, o.Wrapper, o.Reason = Fallback, w, "the primary does not select it"
+		if w := &v.Wrappers[i]; slices.Equal(q.Run(v, w, scope), o.Items) {
+			o.Status, o.Wrapper, o.Reason = Fallback, w, fallbackReason
+			break
 		}
 	}
 	if o.Wrapper == &v.Wrappers[0] { // it has been checked, and something spoke against it
 		return Outcome{}
 	}
-	o.Variety = o.Wrapper != nil && told[0].look != v.Profile.MainLook() && q.Fit().Known
-	o.Pass = passOf(q, v, &o, told[0].look)
+	o.Variety = o.Wrapper != nil && f.look != v.Profile.MainLook() && q.Fit().Known
+	o.Pass = passOf(q, v, &o, f.look)
 	return o
 }
 
-// inPlace returns what a wrapper's reader finds in all of its look's places.
-func (d *decider) inPlace(q *candidate.Query, v *schema.Variant, w *schema.Wrapper, scope expr.Scope) []find {
+const fallbackReason = "the primary does not select it"
+
+// findsInPlace returns what a wrapper's reader finds in all of its look's places.
+func findsInPlace(q *candidate.Query, v *schema.Variant, w *schema.Wrapper, scope expr.Scope) []find {
 	nodes := q.Page.InPlaces(v.Look(w).Places, scope)
 	if q.InRows() && len(w.XPath.Steps) > 0 { // a row may be the cell of a row around it
 		nodes = slices.DeleteFunc(nodes, func(n dom.Node) bool { return n == scope.Node })
 	}
-	return d.finds(q, v, w, q.Legible(v, w.Reader, w.Reader.Read(q.Page.Page, nodes)))
+	return findsIn(q, v, w, q.Legible(v, w.Reader, w.Reader.Read(q.Page.Page, nodes)))
 }
 
 // byRoute looks for the field's keys in all of the page's data, where no wrapper finds anything.
 func (d *decider) byRoute(q *candidate.Query, v *schema.Variant, scope expr.Scope) Outcome {
 	i := slices.IndexFunc(v.Wrappers, func(w schema.Wrapper) bool { return w.Reader.JSON != read.Route{} })
-	if i < 0 || q.InRows() || slices.ContainsFunc(v.Wrappers, func(w schema.Wrapper) bool { return len(w.Run(q.Page.Page, scope)) > 0 }) {
+	selects := func(w schema.Wrapper) bool { return len(w.Run(q.Page.Page, scope)) > 0 }
+	if i < 0 || q.InRows() || slices.ContainsFunc(v.Wrappers, selects) {
 		return Outcome{}
 	}
 	items := q.Page.Elsewhere(v.Wrappers[i].Reader)
 	if q.Field.Single(v) {
 		items = items[:min(1, len(items))]
 	}
-	if len(items) == 0 || !v.Profile.Shape.Admits(new(schema.ShapeOf(read.Texts(items)))) || d.objection(q, items) != "" {
+	if len(items) == 0 || !v.Profile.Shape.Admits(shapeOf(items)) || d.objection(q, items) != "" {
 		return Outcome{}
 	}
 	o := Outcome{Status: Relocated, Items: items, Reason: "its data has moved", reader: v.Wrappers[i].Reader, shown: true}
@@ -334,10 +344,11 @@ func (d *decider) byRoute(q *candidate.Query, v *schema.Variant, scope expr.Scop
 	return o
 }
 
+// passOf says how a value was accepted without a contest, which decides its confidence.
 func passOf(q *candidate.Query, v *schema.Variant, o *Outcome, look *schema.Look) score.Pass {
 	was := &v.Profile.Shape
 	isLink := look != nil && look.Tag == "a" && look.Label != "" // its words say what it is, as a picture's cannot
-	isUnusual := len(v.Cells) == 0 && look != nil && !was.SameKind(new(schema.ShapeOf(read.Texts(o.Items))))
+	isUnusual := len(v.Cells) == 0 && look != nil && !was.SameKind(shapeOf(o.Items))
 	pass := score.Alone
 	switch {
 	case isUnusual:

@@ -54,10 +54,11 @@ func (d *decider) newContest(t *task) *contest {
 	for i, scope := range q.Scopes {
 		switch {
 		case t.outcomes[i].Status != open:
-		case d.isVacant(&q, scope):
+		case isVacant(&q, scope):
 			t.outcomes[i] = Outcome{Status: Absent, Reason: absentReason}
 		default:
-			scopes, c.open = append(scopes, scope), append(c.open, i)
+			scopes = append(scopes, scope)
+			c.open = append(c.open, i)
 		}
 	}
 	if scopes == nil {
@@ -80,7 +81,9 @@ func (d *decider) newSearch(q candidate.Query) *candidate.Search {
 func (d *decider) propose(c *contest, s *candidate.Search) {
 	candidates := s.Propose(func(one *candidate.Copy) bool {
 		r := d.reject(s, one)
-		if c.rejected.doubted == "" && (r.doubted != "" || c.rejected.reason == "" && one.Wrappers != nil) {
+		// The first doubt is the one to report, or else the first rejection of what a wrapper selects.
+		saysMore := r.doubted != "" || c.rejected.reason == "" && one.Wrappers != nil
+		if c.rejected.doubted == "" && saysMore {
 			c.rejected = r
 		}
 		return r.reason == ""
@@ -89,7 +92,7 @@ func (d *decider) propose(c *contest, s *candidate.Search) {
 	c.scores = score.NewContest(s, candidates)
 }
 
-// outlined takes the short way on the page in its remembered markup. What that finds is one more candidate, with evidence of its own.
+// outlined runs the check on the page in its remembered markup. What that finds is one more candidate, with evidence of its own.
 func (d *decider) outlined(q candidate.Query) (o candidate.Outlined) {
 	r := q.Restyling()
 	if r == nil || q.Field.Kind == schema.Elements {
@@ -110,14 +113,14 @@ func (d *decider) outlined(q candidate.Query) (o candidate.Outlined) {
 			for _, item := range found.Items {
 				o.Items = append(o.Items, read.Item{Node: r.Origin(item.Node), Text: item.Text})
 			}
-		case found.Status == Absent, found.Status == open && d.isEmpty(&q, scope):
+		case found.Status == Absent, found.Status == open && isEmpty(&q, scope):
 			o.Vacant += 1 / float64(len(scopes))
 		}
 	}
 	return o
 }
 
-// usualNames returns all that stands in some of the rows that have their cell, or nil if none has.
+// usualNames returns all the names in some of the rows that have their cell, or nil if none has.
 func (t *task) usualNames(hasCell func(*Outcome) bool) (usual map[schema.Mark]bool) {
 	const enough = 20
 	rows := 0
@@ -125,7 +128,7 @@ func (t *task) usualNames(hasCell func(*Outcome) bool) (usual map[schema.Mark]bo
 		if !hasCell(&t.outcomes[i]) || rows == enough {
 			continue
 		}
-		if rows == 0 {
+		if usual == nil {
 			usual = map[schema.Mark]bool{}
 		}
 		rows++
@@ -156,7 +159,7 @@ func (d *decider) settle(c *contest, all []*task, last bool) {
 		loss.Reason = c.rejected.reason
 	case isClear:
 		loss.Reason = "what is most like it is another field's value, or may be something else"
-	case d.isAbsent(c, all):
+	case isAbsent(c, all):
 		loss.Status, loss.Reason = Absent, absentReason
 	case isTie:
 		loss.Reason = "two different values are about as likely"
@@ -177,7 +180,7 @@ func (d *decider) settle(c *contest, all []*task, last bool) {
 func (c *contest) leadsByDoubted() bool {
 	p, best := c.scores.Search.Page, c.scores.Entries[0].Copies[0]
 	isDoubted := func(n dom.Node) bool {
-		return slices.ContainsFunc(c.rejected.nodes, func(doubted dom.Node) bool { return p.Contains(doubted, n) || p.Contains(n, doubted) })
+		return slices.ContainsFunc(c.rejected.nodes, func(doubted dom.Node) bool { return p.Nested(doubted, n) })
 	}
 	return !best.Column && best.Wrappers == nil && read.Share(best.Nodes, isDoubted) > 0.5
 }
@@ -194,9 +197,7 @@ func (d *decider) award(c *contest, all []*task) (awarded bool) {
 		}
 		o := win
 		o.Items = items[from:to:to]
-		mustYield := source.Column || s.Single() && s.Field.Optional()
-		isGuess := source.Wrappers == nil && (!c.scores.Entries[0].Labelled() || len(schema.Currencies(o.Items[0].Text)) > 0)
-		if mustYield && (c.task.isTaken(o.Items[0], all) || isGuess && s.Field.Optional() && c.task.isEchoed(o.Items[0], all)) {
+		if c.mustYield(source, o.Items[0], all) {
 			continue
 		}
 		if source.Column { // it may be wrong in some rows only
@@ -204,16 +205,25 @@ func (d *decider) award(c *contest, all []*task) (awarded bool) {
 			if compared := s.Setting(cell); d.rejectOne(s, cell, &compared).reason != "" {
 				continue
 			}
-			if !s.HasCells() && !s.Profile.Shape.SameKind(new(schema.ShapeOf(read.Texts(o.Items)))) {
+			if !s.HasCells() && !s.Profile.Shape.SameKind(shapeOf(o.Items)) {
 				o.Confidence = min(o.Confidence, d.opts.Arbiter.Trust(score.Unusual+score.InRow))
 			}
 		}
 		if o.Confidence < d.opts.MinConfidence {
 			o = Outcome{Status: Failed, Reason: "it is unlike the rest of its column", Contest: c.scores}
 		}
-		c.task.outcomes[c.open[scope]], awarded = o, true
+		c.task.outcomes[c.open[scope]] = o
+		awarded = true
 	}
 	return awarded
+}
+
+// mustYield reports whether the winner's item is another field's. Only a cell or an optional value gives way.
+func (c *contest) mustYield(source *candidate.Copy, item read.Item, all []*task) bool {
+	s := c.scores.Search
+	mayYield := source.Column || s.Single() && s.Field.Optional()
+	isGuess := source.Wrappers == nil && (!c.scores.Entries[0].Labelled() || len(schema.Currencies(item.Text)) > 0)
+	return mayYield && (c.task.isTaken(item, all) || isGuess && s.Field.Optional() && c.task.isEchoed(item, all))
 }
 
 // winner returns the first entry's outcome, without its items, and the copy to take them from: that of its best wrapper.
@@ -233,7 +243,7 @@ func winner(c *score.Contest) (Outcome, *candidate.Copy) {
 	if best == len(s.Wrappers) || source.Completed {
 		return o, source
 	}
-	o.Status, o.Wrapper, o.Reason = Fallback, s.Wrappers[best], "the primary does not select it"
+	o.Status, o.Wrapper, o.Reason = Fallback, s.Wrappers[best], fallbackReason
 	selectsOthers := slices.ContainsFunc(c.Entries[1:], func(other *score.Entry) bool {
 		return slices.ContainsFunc(other.Copies, func(one *candidate.Copy) bool { return slices.Contains(one.Wrappers, best) })
 	})

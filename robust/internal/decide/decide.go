@@ -13,8 +13,8 @@ package decide
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/collyheal/collyheal/robust/dom"
@@ -54,13 +54,16 @@ type Outcome struct {
 
 	Confidence   float64
 	Corroborated bool
-	// Variety says that a runner-up has read another copy of the value, where the examples had one, on a page of a known layout.
+	// Variety says that no change is to blame for a fallback: the page is of a known layout,
+	// and the value stands where the examples had another copy of it.
 	Variety bool
 	// Wrapper is nil unless one found the value.
 	Wrapper *schema.Wrapper
 	Reason  string
 	// Doubted is a text in the field's place whose setting says that it may mean something else.
 	Doubted string
+	// RowsHealed says that the primary did not find its rows, whatever became of their cells.
+	RowsHealed bool
 	// Ruled says that it is a user's ruling.
 	Ruled bool
 	// Contest is the one that decided it. Where there was none, Pass says how the value was accepted.
@@ -70,8 +73,6 @@ type Outcome struct {
 	// variant is the one that the value was found by, and run says that its items start runs of siblings.
 	variant *schema.Variant
 	run     bool
-	// rowsHealed says that the primary did not find its rows.
-	rowsHealed bool
 	// reader has read the items, where there was no contest.
 	reader read.Reader
 	// shown says that the value stands in the page itself, and firm that more than a tag and a length speak for it there.
@@ -83,9 +84,6 @@ func (o *Outcome) Found() bool { return open < o.Status && o.Status < Absent }
 
 // Run reports whether its items start runs of siblings.
 func (o *Outcome) Run() bool { return o.run }
-
-// RowsHealed reports whether its rows were found by other means than their primary, whatever became of their cells.
-func (o *Outcome) RowsHealed() bool { return o.rowsHealed }
 
 // Given is elements that the caller has found, and those within each of them.
 type Given struct {
@@ -193,13 +191,13 @@ func (t *task) isTaken(item read.Item, all []*task) bool {
 		}
 		theirs, claims := other.query.Field.Profile(), other.outcomes[scope].Items
 		for _, claim := range claims[:min(len(claims), enough)] {
-			holds := q.Page.Contains(item.Node, claim.Node)
+			holds := q.Page.Contains(item.Node, claim.Node) && claim.Node != item.Node
 			switch {
-			case claim.Text == item.Text && (holds || q.Page.Contains(claim.Node, item.Node)):
+			case claim.Text == item.Text && q.Page.Nested(item.Node, claim.Node):
 				if read.Share(ours.Values, theirs.Values.Has) < 1 {
 					return true
 				}
-			case holds && claim.Node != item.Node && (len(item.Text) <= short || q.InRows()):
+			case holds && (len(item.Text) <= short || q.InRows()):
 				if strings.Contains(item.Text, claim.Text) && !ours.Held(theirs) {
 					return true
 				}
@@ -209,7 +207,8 @@ func (t *task) isTaken(item read.Item, all []*task) bool {
 	return false
 }
 
-// isEchoed reports whether an item has the text of another field's value, which is too long for a coincidence, as no example's had.
+// isEchoed reports whether an item repeats another field's value, as the examples mostly did not.
+// A short text that is no price may do so by chance.
 func (t *task) isEchoed(item read.Item, all []*task) bool {
 	if len(item.Text) <= score.ShortText && len(schema.Currencies(item.Text)) == 0 {
 		return false
@@ -223,11 +222,12 @@ func (t *task) isEchoed(item read.Item, all []*task) bool {
 
 func hasCells(f *schema.Field) bool { return len(f.Variants[0].Cells) > 0 }
 
-const quotedRunes = 40
+func shapeOf(items []read.Item) *schema.Shape { return new(schema.ShapeOf(read.Texts(items))) }
 
-// about makes a sentence of a text and what is to be said of it.
-func about(text, predicate string) string {
-	return fmt.Sprintf("%q %s", read.Clip(text, quotedRunes), predicate)
+// quote shortens a text for a reason.
+func quote(text string) string {
+	const runes = 40
+	return strconv.Quote(read.Clip(text, runes))
 }
 
 // objection returns what the user's validator, or our own, has against most of the items.
@@ -239,7 +239,7 @@ func (d *decider) objection(q *candidate.Query, items []read.Item) (reason strin
 	for _, item := range items {
 		if err := d.validate(q, item.Text); err != nil {
 			objections++
-			reason = cmp.Or(reason, about(item.Text, "is not valid: "+err.Error()))
+			reason = cmp.Or(reason, quote(item.Text)+" is not valid: "+err.Error())
 		}
 	}
 	if 2*objections <= len(items) {

@@ -40,7 +40,7 @@ func (h *Hearing) firstOutcomes() (outcomes []Outcome) {
 	return outcomes
 }
 
-// Fields returns those that were decided. The other methods take their numbers.
+// Fields returns the fields that were decided. The other methods take their numbers.
 func (h *Hearing) Fields() []*schema.Field {
 	if len(h.tasks) == 0 {
 		return nil
@@ -48,10 +48,10 @@ func (h *Hearing) Fields() []*schema.Field {
 	return h.tasks[0].query.Siblings
 }
 
-// Outcome returns a field's in the numbered scope.
+// Outcome returns a field's outcome in the numbered scope.
 func (h *Hearing) Outcome(field, scope int) *Outcome { return &h.tasks[field].outcomes[scope] }
 
-// Search returns one for a field in some of the scopes.
+// Search begins a search for a field in some of the scopes.
 func (h *Hearing) Search(field int, scopes []expr.Scope) *candidate.Search {
 	t := h.tasks[field]
 	q := t.query
@@ -70,7 +70,7 @@ func (h *Hearing) Contest(field int, s *candidate.Search) *score.Contest {
 	return c.scores
 }
 
-// Cells decides those of a field in some rows, but for the headings above them.
+// Cells decides a field's cells in some rows, leaving out the headings above them.
 func (h *Hearing) Cells(field int, rows []expr.Scope) *Hearing {
 	t := h.tasks[field]
 	variant := t.query.Field.Variants[0]

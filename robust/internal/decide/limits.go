@@ -28,12 +28,15 @@ const sameWording = 0.7
 
 // A page of no known layout may be refused unless it has as much that is new as a redesign has.
 const (
-	// thinShare is of the names that it has lost, or of the examples' running text.
+	// A page is thin if it gains less than thinShare of the names that it has lost, or has less than that of the examples' running text.
 	thinShare = 0.25
 	// A page that keeps less than guttedShare of its layout's constant names has lost more than a block or two.
 	guttedShare = 0.7
-	// A page with more than these of new names and of running text was built for more than a notice or a form.
-	noticeNames  = 16
-	noticeProse  = 300
+	// A notice or a form has up to noticeNames new names, and less than noticeProse bytes of running text.
+	noticeNames = 16
+	noticeProse = 300
+	// A page with rebuiltNames new names and more text than a notice is never thin.
 	rebuiltNames = 80
+	// A page has none of the site's wording if no more than strangeWording of its texts are known.
+	strangeWording = 0.1
 )

@@ -10,9 +10,8 @@ import (
 
 // refusal returns why the page is none of the site's, or "".
 //
-// Block pages, login walls, not-found pages and script shells differ from a redesign in no
-// word that could be listed. They have lost what a layout has, and are thin where a redesign has
-// put new markup and text in its place. And the fields, taken together, find no support on them.
+// No list of words could tell block pages, login walls, not-found pages and script shells from a redesign.
+// But they are thin where a redesign has new markup and text, and the fields, taken together, find no support on them.
 func (d *decider) refusal(outcomes []Outcome) string {
 	if d.isCutOff() {
 		return "the page is cut off"
@@ -21,7 +20,8 @@ func (d *decider) refusal(outcomes []Outcome) string {
 	for i, o := range outcomes {
 		s.add(d.site.Fields[i], o)
 	}
-	if s.rows || s.firm > 1 && 2*s.firm > s.fields { // which spares most pages the comparison
+	areMostFirm := s.firm > 1 && 2*s.firm > s.fields
+	if s.rows || areMostFirm { // which spares most pages the comparison with the layouts
 		return ""
 	}
 	fit := d.view.Best(d.site.Layouts)
@@ -117,7 +117,7 @@ func (s *support) add(f *schema.Field, o Outcome) {
 func (s *support) vouches(fit *layout.Fit) bool {
 	firm := s.firm
 	mayBeNotice := isHollowed(fit) && (fit.Names.Gained > 0 || fit.Kept() < guttedShare)
-	if mayBeNotice || fit.Wording().Seen <= 0.1 {
+	if mayBeNotice || fit.Wording().Seen <= strangeWording {
 		firm -= s.headings
 	}
 	return firm > 0 && 2*s.shown >= s.expected || s.firm > 2

@@ -5,7 +5,6 @@ import (
 
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/candidate"
-	"github.com/collyheal/collyheal/robust/internal/read"
 	"github.com/collyheal/collyheal/robust/internal/schema"
 	"github.com/collyheal/collyheal/robust/internal/score"
 	"github.com/collyheal/collyheal/robust/internal/setting"
@@ -35,6 +34,7 @@ func (d *decider) reject(s *candidate.Search, c *candidate.Copy) (r rejection) {
 	return r
 }
 
+// rejectOne judges a single value, a list or one cell.
 func (d *decider) rejectOne(s *candidate.Search, c *candidate.Copy, compared *setting.Comparison) (r rejection) {
 	items := s.Page.Items(&c.Copy)
 	text, inPlace := items[0].Text, c.Channel.InPage() && s.InOwnPlace(c)
@@ -43,18 +43,19 @@ func (d *decider) rejectOne(s *candidate.Search, c *candidate.Copy, compared *se
 	isStated := c.Wrappers != nil && !c.Channel.InPage()
 	switch {
 	case s.Profile.IsPlaceholder(text):
-		return rejection{reason: about(text, "is a placeholder")}
+		return rejection{reason: quote(text) + " is a placeholder"}
 	case !byHand && !isStated && !isOutlined && (s.IsOtherPart(c) || wasOtherPart(s, c)):
-		r.reason = about(text, "is known as another part of the page")
+		r.reason = quote(text) + " is known as another part of the page"
 		if wasValueHere := text == s.History.Values[s.Page.URL]; wasValueHere && c.Wrappers != nil && len(text) > score.ShortText {
 			r.doubted = text
 		}
 		return r
 	case c.Wrappers == nil && !inPlace && !isOutlined && isFarOff(s, c):
-		return rejection{reason: about(text, "stands elsewhere")}
+		return rejection{reason: quote(text) + " stands elsewhere"}
 	case !byHand && !isOutlined && isRuledOut(s, compared):
-		r.reason = about(text, compared.String())
-		if look := s.LookOf(c); inPlace && isPeer(&s.Query, look, compared, items[0]) || isOtherLink(&s.Query, look, compared, items[0]) {
+		r.reason = quote(text) + " " + compared.String()
+		look := s.LookOf(c)
+		if inPlace && isPeer(&s.Query, look, compared, items[0]) || isOtherLink(&s.Query, look, compared, items[0]) {
 			return r
 		}
 	default:
@@ -63,11 +64,14 @@ func (d *decider) rejectOne(s *candidate.Search, c *candidate.Copy, compared *se
 	if r.reason == "" {
 		return r
 	}
+
+	// It is turned down. If it may be the field all the same, the field must fail and not be called absent.
 	isSelected := slices.ContainsFunc(c.Wrappers, func(i int) bool { return s.Wrappers[i] == s.Primary() })
 	isFields := inPlace && (isSelected || compared.Of(schema.Region, schema.Number) == 0)
 	isLabelled := compared.Labelled() && compared.Of(schema.Region) == 0 && !s.InOtherPlace(c)
-	mayHaveMoved := !s.InRows() && !s.Field.Optional() && isMissed(&s.Query) && c.Channel.InPage() && s.IsNew(c.Typical()) &&
-		s.Profile.Shape.Distance(new(schema.ShapeOf(read.Texts(items)))) < schema.CloseShapes
+	isExpected := !s.Field.Optional() && isMissed(&s.Query)
+	isNew := c.Channel.InPage() && s.IsNew(c.Typical())
+	mayHaveMoved := isExpected && isNew && s.Profile.Shape.Distance(shapeOf(items)) < schema.CloseShapes
 	isNamed := isSelected && s.Primary().XPath.Named()
 	if isFields || isNamed || isLabelled || mayHaveMoved {
 		r.doubted = text
@@ -92,7 +96,8 @@ func isOutlinedVacant(s *candidate.Search) bool {
 
 // isFarOff reports whether a look-alike is neither in the gap of an optional field nor under its label, on a page that shows no change.
 func isFarOff(s *candidate.Search, c *candidate.Copy) bool {
-	if s.InRows() || !s.Field.Optional() || !s.Fit().Known || isMissed(&s.Query) || s.IsUnplaced() {
+	mayBeAbsent := !s.InRows() && s.Field.Optional() && !isMissed(&s.Query)
+	if !mayBeAbsent || !s.Fit().Known || s.IsUnplaced() {
 		return false
 	}
 	return !c.Channel.InPage() || !s.InGap(c.Typical(), s.Profile) && !s.HasLabel(c)
@@ -112,7 +117,7 @@ func isRuledOut(s *candidate.Search, compared *setting.Comparison) bool {
 	return compared.SurprisingInWords() && compared.Of(schema.Stroke, schema.Cheaper) > 0
 }
 
-// isStranger reports whether a contest's winner, which has not the field's label, may well be something else.
+// isStranger reports whether a contest's winner, which lacks the field's label, may well be something else.
 // The scorer cannot say so, since real changes seldom show it such a value in the field's absence.
 func isStranger(c *score.Contest) bool {
 	s, best := c.Search, c.Entries[0]

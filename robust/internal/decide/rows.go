@@ -16,17 +16,20 @@ import (
 // each of its scopes; they are all decided together.
 func (d *decider) fillRows(t *task, given []map[string]Given) {
 	q := &t.query
-	names := q.Field.CellNames()
+	if len(q.Field.CellNames()) == 0 {
+		return
+	}
 	var rows []expr.Scope
 	var within []map[string]Given
 	var variant *schema.Variant
 	for i, o := range t.outcomes {
-		if len(names) == 0 || !o.Found() {
+		if !o.Found() {
 			continue
 		}
 		cells := make([]map[string]Given, len(o.Items))
 		copy(cells, given[i][q.Field.Name].Cells)
-		rows, within = append(rows, q.RowsOf(read.Nodes(o.Items), o.run)...), append(within, cells...)
+		within = append(within, cells...)
+		rows = append(rows, q.RowsOf(read.Nodes(o.Items), o.run)...)
 		variant = o.variant
 	}
 	if len(rows) == 0 {
@@ -52,7 +55,7 @@ func (d *decider) fillRows(t *task, given []map[string]Given) {
 		if !o.Found() {
 			continue
 		}
-		o.Columns, o.rowsHealed = slices.Concat(columns, headings), o.Status != Primary
+		o.Columns, o.RowsHealed = slices.Concat(columns, headings), o.Status != Primary
 		for range o.Items {
 			o.Cells = append(o.Cells, row(cells, next, o))
 			next++
@@ -68,8 +71,9 @@ func (d *decider) fillRows(t *task, given []map[string]Given) {
 // was learnt without it, or every row had it and the page has changed.
 func hasVanished(list *task, variant *schema.Variant, column *task) bool {
 	q, cell := &list.query, column.query.Field
+	isAllAbsent := !slices.ContainsFunc(column.outcomes, func(o Outcome) bool { return o.Status != Absent || o.Ruled })
 	// A crawler's own selectors may well match nothing, and are judged by their own history.
-	if q.InRows() || cell.Kind == schema.Elements || slices.ContainsFunc(column.outcomes, func(o Outcome) bool { return o.Status != Absent || o.Ruled }) {
+	if !isAllAbsent || q.InRows() || cell.Kind == schema.Elements {
 		return false
 	}
 	isLearnt := slices.ContainsFunc(variant.Cells, func(other *schema.Field) bool { return other.Name == cell.Name })
@@ -77,7 +81,9 @@ func hasVanished(list *task, variant *schema.Variant, column *task) bool {
 		return !isLearnt && variant.Revision > cell.Variants[0].Revision
 	}
 	wasHere := slices.Contains(q.History.Columns[q.Page.URL], cell.Name)
-	return wasHere || list.outcomes[0].Status != Primary || !q.Fit().Known || q.Fit().Kept() < usuallyKept && q.Fit().Names.Gained > 0
+	fit := q.Fit()
+	hasChanged := !fit.Known || fit.Kept() < usuallyKept && fit.Names.Gained > 0
+	return wasHere || hasChanged || list.outcomes[0].Status != Primary
 }
 
 // cellsOf returns a field's cells for rows that a variant has found: those in the rows, and the headings above them.
@@ -145,8 +151,8 @@ func sumUp(o *Outcome) {
 	}
 }
 
-// keepRecords drops the rows that are none: headings, adverts, totals, and the hidden one that scripts copy.
-// So many of the columns stand in the rows themselves.
+// keepRecords drops the rows that are no records: headings, adverts, totals, and the hidden one that scripts copy.
+// The first own columns stand in the rows themselves, and the rest above them.
 func keepRecords(q *candidate.Query, o *Outcome, own int) {
 	p := q.Page
 	kinds, hidden := map[schema.Hash]int{}, 0
@@ -168,7 +174,8 @@ func keepRecords(q *candidate.Query, o *Outcome, own int) {
 		isUnread := found == 0 && !isApart && slices.ContainsFunc(cells, func(cell Outcome) bool { return holdsUnreadValue(q, cell) })
 		isRecord := found > 0 && !isHeading(q, scopes[i], o.Columns, cells, isApart) || isUnread
 		if isRecord && !isAdvert && !isPattern {
-			items, rows = append(items, item), append(rows, o.Cells[i])
+			items = append(items, item)
+			rows = append(rows, o.Cells[i])
 		}
 	}
 	if i := totalRow(rows); i >= 0 {
@@ -185,10 +192,11 @@ func holdsUnreadValue(q *candidate.Query, cell Outcome) bool {
 // isHeading reports whether a row's cells are the headings of their columns, or the site's own texts in a row that should have numbers.
 // The examples' own rows may have had such a text, so that counts only in a row that is styled apart.
 func isHeading(q *candidate.Query, row expr.Scope, columns []*schema.Field, cells []Outcome, isApart bool) bool {
+	const mostlyNumbers = 0.8
 	areHeadings, needsNumber := true, false
 	for i, cell := range cells {
 		was := columns[i].Profile()
-		needsNumber = needsNumber || was.Shape.Numeric > 0.8
+		needsNumber = needsNumber || was.Shape.Numeric > mostlyNumbers
 		if !cell.Found() {
 			continue
 		}
@@ -200,14 +208,17 @@ func isHeading(q *candidate.Query, row expr.Scope, columns []*schema.Field, cell
 		}
 		areHeadings = areHeadings && heads
 	}
+	if areHeadings || !needsNumber {
+		return areHeadings
+	}
 	texts := 0
-	for n := row.Node; n < row.End && needsNumber && !areHeadings; n++ {
+	for n := row.Node; n < row.End; n++ {
 		if read.HasDigit(q.Page.Data(n)) {
 			return false
 		}
 		texts += int(read.Bit(read.HasLetter(q.Page.Data(n))))
 	}
-	return areHeadings || texts > 1
+	return texts > 1
 }
 
 // totalRow returns the number of the first or the last row if it has the sums of the others in every column of whole numbers, or else -1.
@@ -220,7 +231,8 @@ func totalRow(rows [][]Outcome) int {
 		columns, summed := 0, 0
 		for k := range rows[0] {
 			if stated, sum, ok := sums(rows, k, total); ok {
-				columns, summed = columns+1, summed+int(read.Bit(stated == sum && sum >= leastSum))
+				columns++
+				summed += int(read.Bit(stated == sum && sum >= leastSum))
 			}
 		}
 		if summed == columns && columns > 1 {

@@ -26,7 +26,7 @@ func (d *decider) forbidsSearch(t *task) bool {
 // obey puts a user's ruling in the place of the outcomes that it is about.
 func (d *decider) obey(t *task) {
 	fate := d.fateOf(t)
-	for i := 0; i < len(t.outcomes) && fate != ""; i++ {
+	for i := range t.outcomes {
 		switch o := &t.outcomes[i]; {
 		case fate == layout.Gone && !o.Found():
 			*o = Outcome{Status: Absent, Reason: "it is known to be gone from such pages", Ruled: true}

@@ -87,7 +87,7 @@ func (f *facts) addMarkup(c *candidate.Candidate) {
 		top   dom.Node
 		route read.Route
 	}
-	const mostPlaces = 8
+	const mostPlaces, leastAlike = 8, 0.3
 	var places []place
 	p := f.search.Page
 	f.traits = p.Traits(&c.Copies[0].Copy)
@@ -99,7 +99,7 @@ func (f *facts) addMarkup(c *candidate.Candidate) {
 		}
 		places = append(places, at)
 		// A value may recur by chance, so a copy lends it its traits only if it is like the field, or describes the page.
-		alike := one.Like[candidate.Total]+one.Like[candidate.Named] > 0.3
+		alike := one.Like[candidate.Total]+one.Like[candidate.Named] > leastAlike
 		describes := !one.Channel.InPage() && len(c.Items[0].Text) > ShortText
 		if alike || describes {
 			f.traits = f.traits.Join(p.Traits(&one.Copy))
@@ -123,7 +123,7 @@ func (f *facts) addPosition(c *candidate.Candidate) {
 		default:
 			f.around, f.inPage = standingOf(s, one), 1
 			if f.was.MainLook().Channel != "" {
-				f.depthGap, f.offsetGap, f.piecesGap = 1, 8, 4
+				f.depthGap, f.offsetGap, f.piecesGap = 1, 8, 4 // the widest that count
 			}
 		}
 		f.narrowGaps(one)
@@ -195,7 +195,7 @@ func (f *facts) addShape(c *candidate.Candidate) {
 	}
 }
 
-// wordsOfThisItem returns those of the field's value when this same item was an example, or nil.
+// wordsOfThisItem returns the words of the field's value when this same item was an example, or nil.
 // A value that may have changed, such as a number or the first of many headlines, has none.
 func wordsOfThisItem(s *candidate.Search) schema.Marks {
 	if s.InRows() || s.Single() && s.Profile.Fleeting() {
@@ -227,7 +227,8 @@ func (f *facts) addExamples(c *candidate.Candidate, known schema.Marks) {
 	// Numbers recur by chance, and today's headline was a teaser on the examples.
 	byChance := len(items[0].Text) <= ShortText && !read.HasLetter(items[0].Text) && len(schema.Currencies(items[0].Text)) == 0
 	wasTeaser := survey.Inherited(items[0].Node)&(schema.Headline|schema.Link) == schema.Headline && !s.Fit().Wording().SameItem
-	isOwn := own >= 0.5 || f.rememberedWords > 0.6 || s.InRows() && f.like[candidate.Place] > 0
+	const mostWords = 0.6
+	isOwn := own >= 0.5 || f.rememberedWords > mostWords || s.InRows() && f.like[candidate.Place] > 0
 	if c.Copies[0].Channel != schema.Shown || isOwn || byChance || wasTeaser {
 		return
 	}

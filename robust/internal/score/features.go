@@ -12,10 +12,10 @@ import (
 type Feature struct {
 	// Name is what explain prints, and the key of its weights.
 	Name string
-	// Sign is the side that it can only speak for, whatever chance in the corpus says.
+	// Sign bounds its weights, so that a coincidence in the corpus cannot make it speak for the wrong side.
 	Sign Sign
-	// ForNone says that it is evidence about "none of these", and not about a candidate.
-	ForNone bool
+	// forNone says that it is evidence about "none of these", and not about a candidate.
+	forNone bool
 	of      func(*facts) float64
 }
 

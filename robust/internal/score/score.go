@@ -43,7 +43,8 @@ func (c Class) Form() Class { return c % Forms }
 func classOf(s *candidate.Search) Class {
 	const longText = 4.3 // as a logarithm: about 70 characters
 	look := s.Profile.MainLook()
-	form, shape, labelled := Phrase, &s.Profile.Shape, look.Label != "" || len(look.FixedSuffix()) > 0
+	form, shape := Phrase, &s.Profile.Shape
+	labelled := look.Label != "" || len(look.FixedSuffix()) > 0
 	switch {
 	case s.HasCells():
 		form = Rows
@@ -107,7 +108,7 @@ func (c *Contest) Weigh(taken func(read.Item) bool) {
 func evidence(f *facts, none bool) Evidence {
 	e := make(Evidence, len(Features))
 	for i := range Features {
-		if Features[i].ForNone == none {
+		if Features[i].forNone == none {
 			e[i] = float32(Features[i].of(f))
 		}
 	}
@@ -116,22 +117,30 @@ func evidence(f *facts, none bool) Evidence {
 
 // Rank sets the chance of each entry of a contest, and sorts them, best first.
 func (w *Weights) Rank(c *Contest) {
+	const negligible = 0.005
 	none, total := w.score(c.None, c.Class), 1.0
 	for _, e := range c.Entries {
 		e.odds = w.score(e.Evidence, c.Class) - none
-		e.Chance = math.Exp(min(50, e.odds))
+		e.Chance = Exp(e.odds)
 		total += e.Chance
 	}
 	slices.SortStableFunc(c.Entries, func(a, b *Entry) int { return cmp.Compare(b.Chance, a.Chance) })
 	c.Lead = 0
 	for _, e := range c.Entries {
-		// Candidates that are one thing cut differently do not compete.
 		e.Chance /= total
-		if e.Chance > 0.005 && c.Search.Alike(c.Entries[0].Candidate, e.Candidate) {
+		if e.Chance > negligible && c.isLikeFirst(e) {
 			c.Lead += e.Chance
 		}
 	}
 	c.Confidence = w.Confidence(c.Lead, c.Class)
+}
+
+// Exp undoes the logarithm of some odds, and keeps them finite.
+func Exp(logOdds float64) float64 { return math.Exp(min(50, logOdds)) }
+
+// isLikeFirst reports whether an entry is the first one cut differently. Such entries do not compete.
+func (c *Contest) isLikeFirst(e *Entry) bool {
+	return c.Search.Alike(c.Entries[0].Candidate, e.Candidate)
 }
 
 // Odds returns how much likelier an entry is than "none of these", as a logarithm. The other entries have no part in that.
@@ -139,8 +148,10 @@ func (e *Entry) Odds() float64 { return e.odds }
 
 // RunnerUp returns the chance of the best entry that is another value than the first.
 func (c *Contest) RunnerUp() float64 {
-	if i := slices.IndexFunc(c.Entries, func(e *Entry) bool { return !c.Search.Alike(c.Entries[0].Candidate, e.Candidate) }); i >= 0 {
-		return c.Entries[i].Chance
+	for _, e := range c.Entries {
+		if !c.isLikeFirst(e) {
+			return e.Chance
+		}
 	}
 	return 0
 }

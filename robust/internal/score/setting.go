@@ -80,7 +80,8 @@ func (s *standing) addWords(search *candidate.Search, c *candidate.Copy) {
 	s.otherAbove = read.Bit(candidate.Mentions(above, search.Names.Others))
 
 	// A redesign may turn a heading into a label, or put a unit first.
-	before, after, heading := p.Stems(first, c.Reader, page.Before), p.Stems(last, c.Reader, page.After), schema.Stems(column.Text)
+	before, after := p.Stems(first, c.Reader, page.Before), p.Stems(last, c.Reader, page.After)
+	heading := schema.Stems(column.Text)
 	for i := range search.Profile.Looks {
 		look := &search.Profile.Looks[i]
 		var agreement float64
@@ -135,7 +136,10 @@ const largestTeaser = 60
 func isOnCard(p *page.Page, n dom.Node) bool {
 	const title = schema.Heading | schema.Link
 	survey, card := p.Survey(), n
-	for up := n; up > dom.Root && p.End(up)-up < largestTeaser && survey.Inherited(up)&(schema.Link|schema.Aside) != 0; up = p.Parent(up) {
+	isOfCard := func(up dom.Node) bool {
+		return p.End(up)-up < largestTeaser && survey.Inherited(up)&(schema.Link|schema.Aside) != 0
+	}
+	for up := n; up > dom.Root && isOfCard(up); up = p.Parent(up) {
 		card = up
 	}
 	from, to := survey.PiecesIn(card)

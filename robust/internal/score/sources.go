@@ -5,8 +5,8 @@ import (
 	"github.com/collyheal/collyheal/robust/internal/schema"
 )
 
-// Sources counts the kinds of evidence for an entry that can fail apart. A shape is none, since
-// many values have it, unless a whole column does. Nor is a score, which only adds the others up.
+// Sources counts the independent kinds of evidence for an entry. Its shape does not count, since many
+// values share that, unless it is the shape of a whole column. Nor does its score, which only adds the others up.
 func (e *Entry) Sources() (n int) {
 	f := &e.facts
 	for _, speaks := range []bool{f.byName(), f.byWords(), f.byPosition(), f.byCopies(), f.remembered > 0.5, e.byColumn()} {
@@ -23,12 +23,9 @@ func (f *facts) byName() bool {
 	return f.votes.byName > 0 || isNamedAlike || isHeadline
 }
 
-func (f *facts) byLabel() bool {
-	return max(f.votes.byLabel, f.around.labelled, f.around.fixedWords, f.around.namedAbove) >= 0.5
-}
-
 func (f *facts) byWords() bool {
-	return f.byLabel() || f.like[candidate.Before]+f.like[candidate.After] > 0
+	byLabel := max(f.votes.byLabel, f.around.labelled, f.around.fixedWords, f.around.namedAbove) >= 0.5
+	return byLabel || f.like[candidate.Before]+f.like[candidate.After] > 0
 }
 
 func (f *facts) byPosition() bool {
@@ -50,20 +47,16 @@ func (e *Entry) byColumn() bool {
 // HasCells reports whether the entry is rows whose columns fit the field's cells.
 func (e *Entry) HasCells() bool { return len(e.Items) > 1 && e.Cells.Mean >= 1-schema.CloseShapes }
 
-// Named reports whether a name or a label says that an entry is the field.
-func (e *Entry) Named() bool { return e.facts.byName() || e.facts.byLabel() }
-
 // Firm reports whether more than its tag and length speak for an entry in the page itself.
 func (e *Entry) Firm() bool {
 	f := &e.facts
 	byWrapper := f.votes.byName+f.votes.byLabel > 0
-	byMarkup := f.like[candidate.Words]+f.like[candidate.Named] > 0
-	byText := f.around.labelled > 0 || f.around.fixedWords >= 0.5 || f.samePattern()
-	return f.inPage > 0 && (len(e.Items) > 1 || byWrapper || byMarkup || byText)
+	byText := f.around.labelled > 0 || f.around.fixedWords >= 0.5
+	return f.inPage > 0 && (len(e.Items) > 1 || byWrapper || byText || e.Resembles())
 }
 
-// Spent reports whether an entry is known to be something else: another field's value, or one of the site's own texts.
-func (e *Entry) Spent() bool { return e.facts.taken > 0.5 || e.facts.otherText > 0.5 }
+// WasOtherText reports whether an entry is one of the site's own texts, and so not the field.
+func (e *Entry) WasOtherText() bool { return e.facts.otherText > 0.5 }
 
 // Taken reports whether an entry is another field's value.
 func (e *Entry) Taken() bool { return e.facts.taken > 0.5 }
@@ -83,11 +76,11 @@ func (e *Entry) Rivalled() bool { return e.facts.around.rival > 0 }
 // stands on another item's card, as the field did not.
 // A field that is a link stands beside other links on any page.
 func (e *Entry) AmongTeasers() bool {
-	f := &e.facts
+	f, n := &e.facts, e.Items[0].Node
 	stoodAlone := f.was.Traits&(schema.Peered|schema.Link) == 0
-	isOneOfSeveral := f.around.inTeaser > 0.5 && f.search.Page.Survey().Peers(e.Items[0].Node).Count >= several
-	isOnItsOwn := f.search.Single() && !f.search.InRows() && f.was.Traits&schema.Aside == 0
-	return stoodAlone && (isOneOfSeveral || isOnItsOwn && isOnCard(f.search.Page, e.Items[0].Node))
+	isOneOfSeveral := f.around.inTeaser > 0.5 && f.search.Page.Survey().Peers(n).Count >= several
+	isOfThePage := f.search.Single() && !f.search.InRows() && f.was.Traits&schema.Aside == 0
+	return stoodAlone && (isOneOfSeveral || isOfThePage && isOnCard(f.search.Page, n))
 }
 
 // Displaced reports whether the field's container is still there, and the entry is not in it.

@@ -19,7 +19,11 @@ type votes struct {
 }
 
 func (v *votes) join(other votes) {
-	*v = votes{min(1, v.share+other.share), max(v.byName, other.byName), max(v.byLabel, other.byLabel), max(v.primary, other.primary), v.copies + other.copies}
+	v.share = min(1, v.share+other.share)
+	v.byName = max(v.byName, other.byName)
+	v.byLabel = max(v.byLabel, other.byLabel)
+	v.primary = max(v.primary, other.primary)
+	v.copies += other.copies
 }
 
 // A ballot weighs each wrapper by how rarely it goes wrong. Wrappers that differ only slightly share one vote.
@@ -63,7 +67,8 @@ func (b *ballot) count(c *candidate.Candidate) (v votes) {
 			continue
 		}
 		part := 1 / float64(len(b.choices[i]))
-		v.share, copies = v.share+part*b.weights[i]/b.total, copies|1<<(w.Copy%64)
+		v.share += part * b.weights[i] / b.total
+		copies |= 1 << (w.Copy % 64)
 		switch {
 		case w.XPath.Positional():
 		case w.XPath.Anchored():

@@ -10,7 +10,7 @@ type Weights struct {
 	// Features has a weight for each of the [Features] in each class.
 	Features [][Classes]float32
 	Calibration
-	// Passes has that share for the values that need no contest.
+	// Passes has the confidence of each kind of value that needs no contest.
 	Passes [Passes]float64
 }
 
@@ -30,7 +30,7 @@ func (c *Calibration) Confidence(lead float64, class Class) float64 {
 // A Pass is a way in which a value is accepted without a contest.
 type Pass int
 
-// The passes. A cell has those from Corroborated to Unusual again, after InRow.
+// The passes. A cell has its own: InRow added to Corroborated, Alone or Unusual.
 const (
 	Unchecked    Pass = iota // the primary's value, when it is asked for alone
 	Picture                  // an address, of which a page has many crops and copies
