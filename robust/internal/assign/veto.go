@@ -13,14 +13,15 @@ import (
 func (c *Contest) isRuledOut(e *Entry) bool {
 	f := &e.facts
 	isSomethingElse := f.unproposed > 0.5 || f.teasing > 0.5
-	isUnlike := f.isTemplate || c.isBlank(e) || c.lacksUsualWords(e)
+	isUnlike := f.isTemplate || e.isBlank() || c.lacksUsualWords(e)
 	return isUnlike || c.isInvalid(e) || c.mayBeOldPrice(e) || isSomethingElse && !f.recall.bearsOut()
 }
 
 // isBlank reports whether a column's elements show nothing, as form fields do once their values are scrubbed.
 // Nothing then bears out the wrappers that would be learnt from them.
-func (c *Contest) isBlank(e *Entry) bool {
-	return e.reader.Element && !slices.ContainsFunc(e.filled(), func(cell []read.Item) bool {
+// An element without a text or an address is read as its tag, such as "<input>".
+func (c *Column) isBlank() bool {
+	return c.reader.Element && !slices.ContainsFunc(c.filled(), func(cell []read.Item) bool {
 		return !strings.HasPrefix(cell[0].Text, "<") || !strings.HasSuffix(cell[0].Text, ">")
 	})
 }
