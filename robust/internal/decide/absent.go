@@ -132,9 +132,13 @@ func isReworded(q *candidate.Query, v *schema.Variant, scope expr.Scope) bool {
 	if look.Label+look.Column == "" || !look.Peered {
 		return false
 	}
+	var r read.Reader
+	if w := v.WrapperOf(look); w != nil { // a user may have replaced the learnt wrappers
+		r = w.Reader
+	}
 	unknown := 0
 	for _, n := range q.Page.InPlaces(look.Places, scope) {
-		label := q.Page.Label(n, v.WrapperOf(look).Reader).Text
+		label := q.Page.Label(n, r).Text
 		if look.Label == "" {
 			heading, _ := q.Page.ColumnHeading(n)
 			label = heading.Text
