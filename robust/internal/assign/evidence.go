@@ -73,7 +73,7 @@ var Features = []Feature{
 		return min(2, math.Abs(f.is.shape.Count-f.was.shape.Count)*read.Bit(!f.contest.search().Single()))
 	}},
 	{"has another range", Values, con, func(f *facts) float64 {
-		isComparable := f.was.shape.IsNumber() && f.was.shape.SharesPattern(&f.is.shape) && f.was.numbers > 0 && f.is.numbers > 0
+		isComparable := f.was.shape.IsNumber() && f.was.shape.SharesPattern(&f.is.shape) && f.was.patterns != nil && f.is.patterns != nil
 		return read.Bit(isComparable) * math.Log1p(math.Abs(f.is.magnitude-f.was.magnitude)/(f.was.spread+0.3))
 	}},
 	{"repeats itself more", Values, con, func(f *facts) float64 { return max(0, f.is.repeats-f.was.repeats) }},

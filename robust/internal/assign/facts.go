@@ -66,8 +66,8 @@ func (f *facts) addVote(e *score.Entry, weight float64) {
 		f.odds -= weight * maxOdds
 		return
 	}
-	f.odds += weight * min(max(e.Odds(), -maxOdds), maxOdds)
-	f.chance += weight / (1 + math.Exp(-e.Odds()))
+	f.odds += weight * min(max(e.Odds, -maxOdds), maxOdds)
+	f.chance += weight / (1 + math.Exp(-e.Odds))
 	f.teasing += weight * read.Bit(e.AmongTeasers())
 }
 

@@ -21,7 +21,6 @@ type summary struct {
 	repeats float64
 	// magnitude is the mean of its numbers' logarithms, and spread their deviation.
 	magnitude, spread float64
-	numbers           int
 }
 
 // summarisedValues stand for all those of a column.
@@ -66,7 +65,6 @@ func summarise(values []schema.Seen) *summary {
 		}
 	}
 	s.repeats = float64(items-len(s.items)) / float64(max(1, items-1))
-	s.numbers = len(magnitudes)
 	s.magnitude = mean(magnitudes, func(m float64) float64 { return m })
 	s.spread = math.Sqrt(mean(magnitudes, func(m float64) float64 { return (m - s.magnitude) * (m - s.magnitude) }))
 	return s

@@ -88,8 +88,9 @@ type Entry struct {
 	*candidate.Candidate
 	Evidence Evidence
 	Chance   float64
+	// Odds is how much likelier it is than "none of these", as a logarithm. The other entries have no part in that.
+	Odds float64
 
-	odds  float64
 	facts facts
 }
 
@@ -120,8 +121,8 @@ func (w *Weights) Rank(c *Contest) {
 	const negligible = 0.005
 	none, total := w.score(c.None, c.Class), 1.0
 	for _, e := range c.Entries {
-		e.odds = w.score(e.Evidence, c.Class) - none
-		e.Chance = Exp(e.odds)
+		e.Odds = w.score(e.Evidence, c.Class) - none
+		e.Chance = Exp(e.Odds)
 		total += e.Chance
 	}
 	slices.SortStableFunc(c.Entries, func(a, b *Entry) int { return cmp.Compare(b.Chance, a.Chance) })
@@ -142,9 +143,6 @@ func Exp(logOdds float64) float64 { return math.Exp(min(50, logOdds)) }
 func (c *Contest) isLikeFirst(e *Entry) bool {
 	return c.Search.Alike(c.Entries[0].Candidate, e.Candidate)
 }
-
-// Odds returns how much likelier an entry is than "none of these", as a logarithm. The other entries have no part in that.
-func (e *Entry) Odds() float64 { return e.odds }
 
 // RunnerUp returns the chance of the best entry that is another value than the first.
 func (c *Contest) RunnerUp() float64 {

@@ -134,7 +134,6 @@ const largestTeaser = 60
 
 // isOnCard reports whether n lies in a link or a small sidebar that has a linked heading too.
 func isOnCard(p *page.Page, n dom.Node) bool {
-	const title = schema.Heading | schema.Link
 	survey, card := p.Survey(), n
 	isOfCard := func(up dom.Node) bool {
 		return p.End(up)-up < largestTeaser && survey.Inherited(up)&(schema.Link|schema.Aside) != 0
@@ -142,10 +141,15 @@ func isOnCard(p *page.Page, n dom.Node) bool {
 	for up := n; up > dom.Root && isOfCard(up); up = p.Parent(up) {
 		card = up
 	}
-	from, to := survey.PiecesIn(card)
-	return slices.ContainsFunc(survey.Pieces[from:to], func(piece dom.Node) bool {
-		return !p.Contains(n, piece) && survey.Inherited(piece)&title == title
-	})
+	const title = schema.Heading | schema.Link
+	return hasOtherText(p, card, n, func(t schema.Traits) bool { return t&title == title })
+}
+
+// hasOtherText reports whether a block has a text outside n whose traits pass a test.
+func hasOtherText(p *page.Page, block, n dom.Node, test func(schema.Traits) bool) bool {
+	survey := p.Survey()
+	from, to := survey.PiecesIn(block)
+	return slices.ContainsFunc(survey.Pieces[from:to], func(piece dom.Node) bool { return !p.Contains(n, piece) && test(survey.Inherited(piece)) })
 }
 
 // isInTeaser reports whether n lies in a small block with a link or a heading of its own: one of several like blocks, or a new one on an intact page.
@@ -158,8 +162,5 @@ func isInTeaser(search *candidate.Search, n dom.Node) bool {
 	for p.Parent(block) > dom.Root && isOfBlock(p.Parent(block)) {
 		block = p.Parent(block)
 	}
-	from, to := survey.PiecesIn(block)
-	return slices.ContainsFunc(survey.Pieces[from:to], func(piece dom.Node) bool {
-		return !p.Contains(n, piece) && survey.Inherited(piece)&(schema.Heading|schema.Link) != 0
-	})
+	return hasOtherText(p, block, n, func(t schema.Traits) bool { return t&(schema.Heading|schema.Link) != 0 })
 }

@@ -120,9 +120,13 @@ func (a *aspect) compare(r reading, counts schema.Counts, amongPeers, moved bool
 }
 
 // Surprise sums up the differences.
-func (c *Comparison) Surprise() (sum float64) {
+func (c *Comparison) Surprise() float64 { return c.surpriseWithout(0) }
+
+func (c *Comparison) surpriseWithout(n nature) (sum float64) {
 	for i := range c.aspects {
-		sum += c.aspects[i].surprise
+		if !aspects[i].is(n) {
+			sum += c.aspects[i].surprise
+		}
 	}
 	return sum
 }
@@ -139,15 +143,7 @@ func (c *Comparison) IsOnlyRelabelled() bool {
 }
 
 // SurprisingInWords is [Comparison.Surprising] without the aspects that any new markup changes.
-func (c *Comparison) SurprisingInWords() bool {
-	sum := 0.0
-	for i := range c.aspects {
-		if !aspects[i].is(local) {
-			sum += c.aspects[i].surprise
-		}
-	}
-	return sum >= surprising
-}
+func (c *Comparison) SurprisingInWords() bool { return c.surpriseWithout(local) >= surprising }
 
 func (c *Comparison) of(name schema.Aspect) *difference {
 	return &c.aspects[slices.IndexFunc(aspects[:], func(a aspect) bool { return a.name == name })]
