@@ -2,11 +2,9 @@ package robust
 
 import (
 	"context"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/candidate"
@@ -22,11 +20,12 @@ import (
 
 // The budget of one field's search, shared among its copies.
 const (
-	fieldTries    = 6000
-	fewestTries   = 500
-	fieldWrappers = 64
-	fewestPaths   = 6
-	wrapperSize   = 4
+	fieldTries     = 6000
+	fewestTries    = 500
+	fieldWrappers  = 64
+	fewestPaths    = 6
+	wrapperSize    = 4
+	scriptWrappers = 2 // for a copy in JSON, which is slow to read
 	// rankedRows of each page stand for all the rows of a cell.
 	rankedRows = 3
 )
@@ -37,27 +36,31 @@ const unnamedDoubt = 0.06
 // bareDoubt is for a path of mere tags and positions. The futures show a site's changes, but not how its pages differ.
 const bareDoubt = 0.15
 
+// missDoubt is for a cell's wrapper that misses all the unlabelled rows.
+const missDoubt = 2
+
 // enumerate returns the wrappers that serve all the instances, or nil if there is none.
 func (l *learner) enumerate(ctx context.Context, kind Kind, instances []instance) *layoutDraft {
 	copies := l.copies(kind, instances)
-	if isPlaced := slices.ContainsFunc(instances, func(in instance) bool { return l.toLocate(in).IsPlaced() }); !isPlaced {
+	if !slices.ContainsFunc(instances, instance.isPlaced) {
 		copies = l.byName(copies, instances[0])
-		if !slices.ContainsFunc(instances[1:], func(in instance) bool { return in.label.kind() != "" }) {
+		if !slices.ContainsFunc(instances[1:], instance.hasValue) {
 			copies = l.byLabel(copies, instances[0])
 		}
 	}
-	layout := &layoutDraft{instances: instances, contest: &rank.Contest{List: kind != Text}, cut: true}
-	limits := enumerate.Limits{Size: wrapperSize, Tries: max(fewestTries, fieldTries/max(2, len(copies))),
-		Wrappers: max(fewestPaths, fieldWrappers/max(2, len(copies)))}
-	var places []locate.Place
+	contest := &rank.Contest{List: kind != Text, Cases: l.rankedCases(instances)}
+	layout := &layoutDraft{instances: instances, contest: contest, cut: true}
+	shares := max(2, len(copies))
+	limits := enumerate.Limits{Size: wrapperSize, Tries: max(fewestTries, fieldTries/shares), Wrappers: max(fewestPaths, fieldWrappers/shares)}
 	taboo := l.taboo(kind, instances)
 	type key struct {
 		path   string
 		reader read.Reader
 	}
 	seen := map[key]bool{}
+	var places []locate.Place
 	for _, c := range copies {
-		if c.Second && len(layout.contest.Candidates) == 0 {
+		if c.Second && len(contest.Candidates) == 0 {
 			return nil
 		}
 		if !slices.Contains(places, c.Place) {
@@ -65,29 +68,39 @@ func (l *learner) enumerate(ctx context.Context, kind Kind, instances []instance
 		}
 		paths, complete := l.paths(ctx, kind, c, instances, taboo, limits)
 		for _, path := range paths {
-			if k := (key{path.String(), c.Reader}); !seen[k] {
-				seen[k], layout.cut = true, layout.cut && !complete && len(path.Steps) > wrapperSize
-				next := &rank.Candidate{Path: path, Reader: c.Reader, Copy: slices.Index(places, c.Place), Doubt: c.Doubt, Second: c.Second}
-				if !path.Relative && !path.Firm() {
-					next.Doubt += bareDoubt
-				}
-				layout.contest.Candidates = append(layout.contest.Candidates, next)
+			k := key{path.String(), c.Reader}
+			if seen[k] {
+				continue
 			}
+			seen[k] = true
+			layout.cut = layout.cut && !complete && len(path.Steps) > wrapperSize
+			next := &rank.Candidate{Path: path, Reader: c.Reader, Copy: slices.Index(places, c.Place), Doubt: c.Doubt, Second: c.Second}
+			if !path.Relative && !path.Firm() {
+				next.Doubt += bareDoubt
+			}
+			contest.Candidates = append(contest.Candidates, next)
 		}
 	}
-	if len(layout.contest.Candidates) == 0 {
+	if len(contest.Candidates) == 0 {
 		return nil
-	}
-	cases := map[int]int{}
-	for _, in := range instances {
-		// A row that holds others would meet their cells in every future.
-		if in.label.kind() != "" && cases[in.page] < rankedRows && in.page < sampledPages && in.scope.End >= l.pages[in.page].End(in.scope.Node) {
-			cases[in.page]++
-			layout.contest.Cases = append(layout.contest.Cases, rank.Case{Page: in.page, Scope: in.scope})
-		}
 	}
 	l.tryOnOtherRows(layout)
 	return layout
+}
+
+// rankedCases returns the scopes in which wrappers are tried on the futures.
+func (l *learner) rankedCases(instances []instance) (cases []rank.Case) {
+	counts := map[int]int{} // by page
+	for _, in := range instances {
+		// A row that holds others would meet their cells in every future.
+		holdsRows := in.scope.End < l.pages[in.page].End(in.scope.Node)
+		hasRoom := in.page < sampledPages && counts[in.page] < rankedRows
+		if in.hasValue() && hasRoom && !holdsRows {
+			counts[in.page]++
+			cases = append(cases, rank.Case{Page: in.page, Scope: in.scope})
+		}
+	}
+	return cases
 }
 
 // byName doubts the copies that are not named as their field is. If one is, it drops those that the
@@ -105,13 +118,14 @@ func (l *learner) byName(copies []locate.Copy, in instance) []locate.Copy {
 	}
 	var dropped []dom.Node
 	copies = slices.DeleteFunc(copies, func(c locate.Copy) bool {
-		if !anyNamed || in.label.kind() != Text || !c.Reader.Visible() || suggests(in.field, c) {
+		isUnnamedText := in.label.kind() == Text && c.Reader.Visible() && !suggests(in.field, c)
+		if !anyNamed || !isUnnamedText {
 			return false
 		}
-		isTheirs := func(other string) bool {
+		isOtherField := func(other string) bool {
 			return l.examples[in.page].Labels[other].Text == in.label.Text && suggests(other, c)
 		}
-		if p.Label(c.Seed, c.Reader).Bond != page.Marked && !slices.ContainsFunc(l.names, isTheirs) {
+		if p.Label(c.Seed, c.Reader).Bond != page.Marked && !slices.ContainsFunc(l.names, isOtherField) {
 			return false
 		}
 		dropped = append(dropped, c.Seed)
@@ -150,6 +164,7 @@ func (l *learner) toLocate(in instance) locate.Instance {
 	return locate.Instance{Page: l.located[in.page], Scope: in.scope, Place: in.place, Texts: texts, Partial: in.label.Partial}
 }
 
+// copies returns the places where all the instances show their labels. Rows have only one.
 func (l *learner) copies(kind Kind, instances []instance) []locate.Copy {
 	located := make([]locate.Instance, len(instances))
 	rows := locate.Copy{Reader: read.Reader{Element: true}, Targets: make([][]dom.Node, len(instances))}
@@ -175,8 +190,11 @@ func (l *learner) copies(kind Kind, instances []instance) []locate.Copy {
 
 // landmarks returns where the page shows its other values.
 func (l *learner) landmarks(in instance) (nodes []dom.Node) {
+	if in.scope.Node != dom.Root {
+		return nil
+	}
 	for _, label := range l.examples[in.page].Labels {
-		if in.scope.Node != dom.Root || label.Text == in.label.Text {
+		if label.Text == in.label.Text {
 			continue
 		}
 		if n, ok := l.located[in.page].Landmark(label.Text); ok {
@@ -186,27 +204,26 @@ func (l *learner) landmarks(in instance) (nodes []dom.Node) {
 	return nodes
 }
 
-// taboo returns a test for texts and names that are made of the labelled values. It is
-// needed only if the instances have one value: else what is peculiar to one has no recall.
+// taboo returns a test for texts and names that are made of the labelled values, on which no wrapper may rely.
+// It is needed only if all instances have the same value: else such a wrapper fails on one of them anyway.
 func (l *learner) taboo(kind Kind, instances []instance) func(string) bool {
 	const (
 		telling = 5  // a shorter value is in many a name by chance
 		enough  = 20 // of a list's items
 	)
 	valuesOf := func(in instance) (values []string) {
-		for text := range in.label.texts(l.pages[in.page].Tree) {
-			if values = append(values, plain(text)); len(values) == enough {
-				break
-			}
+		texts := in.label.texts(l.pages[in.page].Tree)
+		for _, text := range texts[:min(len(texts), enough)] {
+			values = append(values, schema.Plain(text))
 		}
 		return values
 	}
 	own := valuesOf(instances[0])
-	if slices.ContainsFunc(instances, func(in instance) bool { return in.label.kind() != "" && !slices.Equal(valuesOf(in), own) }) {
+	if slices.ContainsFunc(instances, func(in instance) bool { return in.hasValue() && !slices.Equal(valuesOf(in), own) }) {
 		return func(string) bool { return false }
 	}
 	return func(text string) bool {
-		whole, last := plain(text), plain(text[strings.LastIndexAny(text, "-_")+1:])
+		whole, last := schema.Plain(text), schema.Plain(text[strings.LastIndexAny(text, "-_")+1:])
 		if whole == "" || kind == Elements && len(whole) <= controlName {
 			return false
 		}
@@ -219,28 +236,19 @@ func (l *learner) taboo(kind Kind, instances []instance) func(string) bool {
 // controlName is the length up to which an element's text may be its lasting name, as in <a class="next">Next</a>.
 const controlName = 8
 
-// plain returns a text's letters and digits in lower case, as an id or class would be made of them.
-func plain(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, text)
-}
-
 // paths returns the wrappers for one copy, and whether the search was complete.
 func (l *learner) paths(ctx context.Context, kind Kind, c locate.Copy, instances []instance, taboo func(string) bool, limits enumerate.Limits) ([]expr.Path, bool) {
-	private := l.pages[instances[0].page].Private
-	if private(c.Reader.Prefix) || private(c.Reader.Suffix) || private(c.Prefix) {
+	first := instances[0]
+	p := l.pages[first.page]
+	if p.Private(c.Reader.Prefix) || p.Private(c.Reader.Suffix) || p.Private(c.Prefix) {
 		return nil, true
 	}
-	goal := enumerate.Goal{Seed: c.Seed, List: kind != Text, Taboo: func(text string) bool { return taboo(text) || private(text) }, Prefix: c.Prefix}
-	goal.Pointed, goal.Struck = instances[0].label.At != "", instances[0].hasStruckRows
+	goal := enumerate.Goal{Seed: c.Seed, Prefix: c.Prefix, List: kind != Text, Pointed: first.label.At != "", Struck: first.hasStruckRows}
+	goal.Taboo = func(text string) bool { return taboo(text) || p.Private(text) }
 	for i, in := range instances {
 		next := enumerate.Case{Page: l.pages[in.page].Index, Scope: in.scope, Targets: c.Targets[i]}
 		if kind == List || kind == Text && len(next.Targets) == 0 {
-			next.Harmless = l.located[in.page].Blanks(in.scope, c.Reader, l.pages[instances[0].page].Tag(c.Seed), kind == Text && !c.Reader.URL)
+			next.Harmless = l.located[in.page].Blanks(in.scope, c.Reader, p.Tag(c.Seed), kind == Text && !c.Reader.URL)
 		}
 		goal.Cases = append(goal.Cases, next)
 	}
@@ -248,15 +256,15 @@ func (l *learner) paths(ctx context.Context, kind Kind, c locate.Copy, instances
 		if l.readsOnlyTargets(read.LinkedData, c, instances) {
 			return []expr.Path{read.LinkedData}, true
 		}
-		if path, ok := l.byOpening(c, instances[0]); ok && l.readsOnlyTargets(path, c, instances) {
+		if path, ok := byOpening(p, c); ok && l.readsOnlyTargets(path, c, instances) {
 			return []expr.Path{path}, true
 		}
-		limits.Wrappers = 2
+		limits.Wrappers = scriptWrappers
 	}
-	if first := goal.Cases[0]; !first.Page.Contains(first.Scope.Node, c.Seed) {
+	if !p.Contains(first.scope.Node, c.Seed) {
 		return enumerate.InRun(ctx, goal, limits)
 	}
-	goal.Firm = instances[0].scope.Node == dom.Root
+	goal.Firm = first.scope.Node == dom.Root
 	paths, complete := enumerate.Minimal(ctx, goal, limits)
 	if len(paths) == 0 && goal.Firm {
 		goal.Firm = false
@@ -271,8 +279,7 @@ func (l *learner) paths(ctx context.Context, kind Kind, c locate.Copy, instances
 var scriptOpening = regexp.MustCompile(`^(?:(?:var|let|const) )?[(A-Za-z_$.]{6,40}`)
 
 // byOpening returns the path to the scripts that start as the copy's does, for one that has no name.
-func (l *learner) byOpening(c locate.Copy, in instance) (expr.Path, bool) {
-	p := l.pages[in.page]
+func byOpening(p *read.Page, c locate.Copy) (expr.Path, bool) {
 	if _, named := p.Attr(c.Seed, "id"); named || c.Reader.Attr != "" {
 		return expr.Path{}, false
 	}
@@ -285,8 +292,9 @@ func (l *learner) readsOnlyTargets(path expr.Path, c locate.Copy, instances []in
 	for i, in := range instances {
 		p := l.pages[in.page]
 		items := c.Reader.Read(p, p.Select(path, in.scope))
-		if in.scope.Node != dom.Root || (len(items) > 0) != (len(c.Targets[i]) > 0) ||
-			slices.ContainsFunc(items, func(item read.Item) bool { return !slices.Contains(c.Targets[i], item.Node) }) {
+		missesAll := len(items) == 0 && len(c.Targets[i]) > 0
+		isStray := func(item read.Item) bool { return !slices.Contains(c.Targets[i], item.Node) }
+		if in.scope.Node != dom.Root || missesAll || slices.ContainsFunc(items, isStray) {
 			return false
 		}
 	}
@@ -296,33 +304,37 @@ func (l *learner) readsOnlyTargets(path expr.Path, c locate.Copy, instances []in
 // tryOnOtherRows doubts the wrappers of a cell that miss unlabelled rows, or select too much in them.
 func (l *learner) tryOnOtherRows(layout *layoutDraft) {
 	first := layout.instances[0]
+	firstPage := l.pages[first.page]
 	for _, c := range layout.contest.Candidates {
-		labelled := l.pages[first.page].Select(c.Path, first.scope)[0]
+		tag := firstPage.Tag(firstPage.Select(c.Path, first.scope)[0])
 		wholeCell := c.Reader == read.Reader{} && !slices.ContainsFunc(layout.instances, func(in instance) bool {
 			p := l.pages[in.page]
 			return slices.ContainsFunc(c.Read(p, in.scope), func(item read.Item) bool { return isPartOfCell(p, item) })
 		})
+		neighbours := l.neighbours(c, layout.instances)
 		var rows, missed float64
-		others := l.otherSignatures(c, layout.instances)
 		for _, in := range layout.instances {
 			p := l.pages[in.page]
 			for _, row := range in.others {
-				items := c.Read(p, row)
-				if rows++; len(items) > 0 && others[signature(p, items[0].Node)] {
+				rows++
+				switch items := c.Read(p, row); {
+				case len(items) > 0 && neighbours[signature(p, items[0].Node)]:
 					missed += 2 // a neighbour that has slid into a gap is worse than the gap
-				} else if len(items) == 0 || p.Tag(items[0].Node) != l.pages[first.page].Tag(labelled) ||
-					!layout.contest.List && (items[0].Text != items[len(items)-1].Text || wholeCell && isPartOfCell(p, items[0])) {
+				case len(items) == 0, p.Tag(items[0].Node) != tag:
+					missed++
+				case layout.contest.List:
+				case items[0].Text != items[len(items)-1].Text, wholeCell && isPartOfCell(p, items[0]):
 					missed++
 				}
 			}
 		}
-		c.Doubt += 2 * missed / max(1, rows)
+		c.Doubt += missDoubt * missed / max(1, rows)
 	}
 }
 
-// otherSignatures returns those of the elements in the labelled rows that are named unlike what a wrapper reads there.
-func (l *learner) otherSignatures(c *rank.Candidate, instances []instance) map[schema.Hash]bool {
-	others, own := map[schema.Hash]bool{}, map[schema.Hash]bool{}
+// neighbours returns the signatures of the elements in the labelled rows that have a class and are unlike what a wrapper reads there.
+func (l *learner) neighbours(c *rank.Candidate, instances []instance) map[schema.Hash]bool {
+	others := map[schema.Hash]bool{}
 	for _, in := range instances[:min(len(instances), rankedRows)] {
 		p := l.pages[in.page]
 		for n := in.scope.Node; n < in.scope.End && in.scope.Node != dom.Root; n++ {
@@ -333,10 +345,9 @@ func (l *learner) otherSignatures(c *rank.Candidate, instances []instance) map[s
 	}
 	for _, in := range instances {
 		for _, n := range l.pages[in.page].Select(c.Path, in.scope) {
-			own[signature(l.pages[in.page], n)] = true
+			delete(others, signature(l.pages[in.page], n))
 		}
 	}
-	maps.DeleteFunc(others, func(signature schema.Hash, _ bool) bool { return own[signature] })
 	return others
 }
 

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/expr"
 	"github.com/collyheal/collyheal/robust/internal/locate"
 	"github.com/collyheal/collyheal/robust/internal/rank"
@@ -20,20 +19,25 @@ import (
 // findRows places the rows of an instance. If they do not hold all their cells, it places them by the others,
 // since a cell may be the heading of a group, and one that cannot be learnt must not cost the rest.
 func (l *learner) findRows(in *instance) error {
-	place := func(keep func(cell string, label Label) bool) (found bool) {
+	placeBy := func(keep func(cell string, label Label) bool) (found bool) {
 		if records := in.label.records(keep); len(records) > 0 {
 			in.table, found = locate.Rows(l.toLocate(*in).Narrowed(), records)
 		}
 		return found
 	}
+	all := func(string, Label) bool { return true }
 	onPage := func(_ string, label Label) bool {
 		return l.missing(instance{page: in.page, scope: in.scope, label: label}, label.size()) == nil
 	}
-	if place(func(string, Label) bool { return true }) || place(onPage) || slices.ContainsFunc(in.label.cellNames(), func(heading string) bool {
-		repeats := len(in.label.headings(heading)) < len(in.label.Rows)
-		return repeats && place(func(cell string, label Label) bool { return cell != heading && onPage(cell, label) })
-	}) {
+	if placeBy(all) || placeBy(onPage) {
 		return nil
+	}
+	for _, heading := range in.label.cellNames() {
+		repeats := len(in.label.headings(heading)) < len(in.label.Rows)
+		others := func(cell string, label Label) bool { return cell != heading && onPage(cell, label) }
+		if repeats && placeBy(others) {
+			return nil
+		}
 	}
 	return cmp.Or(l.missing(*in, in.label.size()*len(in.label.Rows[0])),
 		fmt.Errorf("%w: its texts are there, but not as rows in this order, each with its own cells", ErrNotOnPage))
@@ -49,7 +53,7 @@ const (
 func (l *learner) draftCells(ctx context.Context, path []string, d *draft, layout *layoutDraft) error {
 	instances := cellInstances(layout)
 	for _, name := range slices.Sorted(maps.Keys(instances)) {
-		if !slices.ContainsFunc(instances[name], func(in instance) bool { return in.label.kind() != "" }) {
+		if !slices.ContainsFunc(instances[name], instance.hasValue) {
 			if d.kind == Records && len(d.layouts) == 1 {
 				d.advice = append(d.advice, fmt.Sprintf("the cell %q is null in every labelled row, so it is not read; label a row that has it", name))
 			}
@@ -64,9 +68,10 @@ func (l *learner) draftCells(ctx context.Context, path []string, d *draft, layou
 		}
 		if err != nil {
 			d.faults = append(d.faults, err)
-		} else {
-			layout.cells, d.faults = append(layout.cells, cell), append(d.faults, cell.faults...)
+			continue
 		}
+		layout.cells = append(layout.cells, cell)
+		d.faults = append(d.faults, cell.faults...)
 	}
 	if d.kind == Records && !slices.ContainsFunc(layout.cells, func(cell *draft) bool { return !cell.above }) {
 		return errors.Join(d.faults...)
@@ -74,22 +79,28 @@ func (l *learner) draftCells(ctx context.Context, path []string, d *draft, layou
 	return nil
 }
 
+// cellInstances returns the labels of each cell. Of a page's rows it takes the first few for each kind of label, absent being one.
 func cellInstances(layout *layoutDraft) map[string][]instance {
+	type key struct {
+		cell string
+		kind Kind
+	}
 	instances := map[string][]instance{}
 	for _, in := range layout.instances {
-		others := read.Sample(slices.DeleteFunc(slices.Clone(in.table.Rows), func(row expr.Scope) bool {
-			_, labelled := slices.BinarySearchFunc(in.table.Labelled, row, func(a, b expr.Scope) int { return int(a.Node - b.Node) })
-			return labelled
-		}), triedRows)
-		counts := map[[2]string]int{}
+		unlabelled := slices.DeleteFunc(slices.Clone(in.table.Rows), func(row expr.Scope) bool {
+			_, isLabelled := slices.BinarySearchFunc(in.table.Labelled, row, inPageOrder)
+			return isLabelled
+		})
+		counts := map[key]int{}
 		for r, row := range in.label.Rows {
 			for name, label := range row {
 				cell := instance{field: name, page: in.page, scope: in.table.Labelled[r], where: fmt.Sprintf("%s, row %d", in.where, r+1), label: label}
-				key := [2]string{name, string(label.kind())}
-				if counts[key]++; counts[key] == 1 && key[1] != "" {
-					cell.others = others
+				k := key{name, label.kind()}
+				counts[k]++
+				if counts[k] == 1 && cell.hasValue() {
+					cell.others = read.Sample(unlabelled, triedRows)
 				}
-				if counts[key] <= learntRows {
+				if counts[k] <= learntRows {
 					instances[name] = append(instances[name], cell)
 				}
 			}
@@ -97,6 +108,8 @@ func cellInstances(layout *layoutDraft) map[string][]instance {
 	}
 	return instances
 }
+
+func inPageOrder(a, b expr.Scope) int { return cmp.Compare(a.Node, b.Node) }
 
 // draftHeading drafts a cell as the list of the headings above its rows, or returns nil if it is none.
 func (l *learner) draftHeading(ctx context.Context, path []string, rows *layoutDraft) *draft {
@@ -118,13 +131,14 @@ func (l *learner) draftHeading(ctx context.Context, path []string, rows *layoutD
 			above := p.Above(c.Read(p, in.scope), in.table.Rows)
 			return !slices.EqualFunc(in.table.Labelled, in.label.Rows, func(row expr.Scope, labels Labels) bool {
 				want, labelled := labels[name]
-				i, _ := slices.BinarySearchFunc(in.table.Rows, row.Node, func(s expr.Scope, n dom.Node) int { return int(s.Node - n) })
+				i, _ := slices.BinarySearchFunc(in.table.Rows, row, inPageOrder)
 				return !labelled || read.Same(above[i].Text, want.Text)
 			})
 		})
 	})
-	if d.above = true; len(contest.Candidates) == 0 {
+	if len(contest.Candidates) == 0 {
 		return nil
 	}
+	d.above = true
 	return d
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/collyheal/collyheal/robust/internal/read"
 )
 
-// An optional field may be labelled only where it is present, as it always is in a repair. Then nothing shows
-// what its wrappers read elsewhere, but for the other fields: what is theirs is not its own.
+// An optional field may be labelled only where it is present, as it always is in a repair. Its own labels then
+// cannot show that a wrapper reads something wrong elsewhere. Those of the other fields can.
 
 // A labelledScope is a page or a row with all its labels.
 type labelledScope struct {
@@ -65,7 +65,8 @@ func readsAnother(items []read.Item, labels Labels, twins map[string]bool) bool 
 	return false
 }
 
-// forgetClashingRows keeps a cell's profile from the unlabelled rows in which its bare primary reads what another cell's does.
+// forgetClashingRows is for cells whose primaries go only by tags and positions. The unlabelled rows
+// in which such a one reads what another cell's does are left out of its profile.
 func (l *learner) forgetClashingRows(cells []*draft) {
 	primaries := map[*layoutDraft]*rank.Candidate{}
 	for _, cell := range cells {

@@ -7,6 +7,8 @@ import (
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/enumerate"
 	"github.com/collyheal/collyheal/robust/internal/expr"
+	"github.com/collyheal/collyheal/robust/internal/read"
+	"github.com/collyheal/collyheal/robust/internal/schema"
 )
 
 // A Selector selects elements. CSS is empty where CSS cannot say it.
@@ -22,36 +24,29 @@ func Describe(page *dom.Tree, scopes, nodes []dom.Node) (Selector, bool) {
 	if len(scopes) == 0 {
 		scopes = []dom.Node{dom.Root}
 	}
-	index, sorted := expr.NewIndex(page), slices.Compact(slices.Sorted(slices.Values(nodes)))
+	index := expr.NewIndex(page)
+	sorted := slices.Compact(slices.Sorted(slices.Values(nodes)))
 	values := map[string]bool{}
-	for text := range (Label{Nodes: sorted}).texts(page) {
-		values[plain(text)] = len(plain(text)) > controlName
+	for _, text := range (Label{Nodes: sorted}).texts(page) {
+		values[schema.Plain(text)] = len(schema.Plain(text)) > controlName
 	}
-	goal := enumerate.Goal{List: true, Taboo: func(text string) bool { return values[plain(text)] }}
+	goal := enumerate.Goal{List: true, Taboo: func(text string) bool { return values[schema.Plain(text)] }}
 	for _, scope := range scopes {
 		from, _ := slices.BinarySearch(sorted, scope)
 		to, _ := slices.BinarySearch(sorted, page.End(scope))
 		goal.Cases = append(goal.Cases, enumerate.Case{Page: index, Scope: index.Scope(scope), Targets: sorted[from:to]})
 	}
-	first := slices.IndexFunc(goal.Cases, func(c enumerate.Case) bool { return len(c.Targets) > 0 })
-	if first < 0 {
+	if !goal.ChooseSeed() {
 		return Selector{}, false
 	}
-	goal.Cases[0], goal.Cases[first] = goal.Cases[first], goal.Cases[0]
-	goal.Seed = goal.Cases[0].Targets[0]
 	paths, _ := enumerate.Minimal(context.Background(), goal, enumerate.Limits{Size: wrapperSize, Tries: fieldTries / 2, Wrappers: fieldWrappers / 2})
 	if len(paths) == 0 {
 		return Selector{}, false
 	}
 	// A name outlasts a tag or a position, and CSS is what most crawlers are written in.
-	rank := func(p expr.Path) (n int) {
-		for _, flaw := range []bool{p.CSS() == "", p.Positional(), len(p.Hooks()) == 0} {
-			if n *= 2; flaw {
-				n++
-			}
-		}
-		return n
+	flaws := func(p expr.Path) []float64 { // the worst first
+		return []float64{read.Bit(p.CSS() == ""), read.Bit(p.Positional()), read.Bit(len(p.Hooks()) == 0)}
 	}
-	best := slices.MinFunc(paths, func(a, b expr.Path) int { return rank(a) - rank(b) })
+	best := slices.MinFunc(paths, func(a, b expr.Path) int { return slices.Compare(flaws(a), flaws(b)) })
 	return Selector{XPath: best.String(), CSS: best.CSS()}, true
 }

@@ -34,6 +34,9 @@ type instance struct {
 	others []expr.Scope
 }
 
+func (in instance) hasValue() bool { return in.label.kind() != "" }
+func (in instance) isPlaced() bool { return in.place != expr.Scope{} }
+
 // A draft is a field whose candidate wrappers are known, but not yet ranked.
 type draft struct {
 	name    string
@@ -73,12 +76,12 @@ func (l *learner) draft(ctx context.Context, path []string, instances []instance
 	d := &draft{name: path[len(path)-1]}
 	var present, absent []instance
 	for _, in := range instances {
-		kind := in.label.kind()
-		if kind == "" {
+		if !in.hasValue() {
 			absent = append(absent, in)
 			continue
 		}
-		if d.kind = cmp.Or(d.kind, kind); kind != d.kind {
+		d.kind = cmp.Or(d.kind, in.label.kind())
+		if kind := in.label.kind(); kind != d.kind {
 			return nil, fault(in.where, fmt.Errorf("%w: it is %s here, but %s on %s", ErrContradiction, kind, d.kind, present[0].where))
 		}
 		if err := l.find(&in); err != nil {
@@ -95,7 +98,7 @@ func (l *learner) draft(ctx context.Context, path []string, instances []instance
 	if where, err := l.strikeOut(present); err != nil {
 		return nil, fault(where, err)
 	}
-	// The longest list shows best what its items have in common.
+	// Lists of several items come first, since they show what the items have in common.
 	slices.SortStableFunc(present, func(a, b instance) int { return min(b.label.size(), 2) - min(a.label.size(), 2) })
 	if where, err := l.divide(ctx, d, present, absent); err != nil {
 		return nil, fault(where, err)
@@ -116,9 +119,8 @@ func (l *learner) find(in *instance) error {
 	page, label := l.located[in.page], in.label
 	switch label.kind() {
 	case Elements:
-		valid := func(n dom.Node) bool { return n > dom.Root && in.scope.Holds(n) && page.Kind(n) == dom.Element }
-		if !slices.IsSorted(label.Nodes) || slices.ContainsFunc(label.Nodes, func(n dom.Node) bool { return !valid(n) }) ||
-			len(label.Rows) > len(label.Nodes) {
+		isInvalid := func(n dom.Node) bool { return !in.scope.Holds(n) || page.Kind(n) != dom.Element }
+		if !slices.IsSorted(label.Nodes) || slices.ContainsFunc(label.Nodes, isInvalid) || len(label.Rows) > len(label.Nodes) {
 			return fmt.Errorf("%w: the nodes are not elements of it in document order, one for each row", ErrNotOnPage)
 		}
 		in.table.Rows = page.Rows(label.Nodes, false)
@@ -134,10 +136,8 @@ func (l *learner) find(in *instance) error {
 // missing returns an error for the first text, among the label's first few, that is not on the page.
 func (l *learner) missing(in instance, limit int) error {
 	page := l.located[in.page]
-	for text := range in.label.texts(page.Tree) {
-		if limit--; limit < 0 {
-			break
-		}
+	texts := in.label.texts(page.Tree)
+	for _, text := range texts[:min(len(texts), limit)] {
 		if page.Shows(in.scope, text) {
 			continue
 		}
@@ -161,6 +161,7 @@ func (l *learner) divide(ctx context.Context, d *draft, present, absent []instan
 		return l.enumerate(ctx, d.kind, append(slices.Clip(instances), absent...))
 	}
 	// The first instance gives the copies and their names, so one that is unlike the others must not be the only one tried.
+	const triedFirsts = 3
 	for first := range min(len(present), triedFirsts) {
 		if whole := attempt(slices.Concat(present[first:], present[:first])...); whole != nil {
 			d.layouts = []*layoutDraft{whole}
@@ -172,7 +173,8 @@ next:
 	for _, in := range present {
 		for i, group := range groups {
 			if joint := attempt(append(slices.Clip(group), in)...); joint != nil {
-				groups[i], d.layouts[i] = append(group, in), joint
+				groups[i] = append(group, in)
+				d.layouts[i] = joint
 				continue next
 			}
 		}
@@ -187,16 +189,16 @@ next:
 			if !misled || d.kind == Elements {
 				continue
 			}
-			if at = i; !l.keepClear(alone, groups[i]) {
+			at = i
+			if !l.keepClear(alone, groups[i]) {
 				return in.where, l.conflict(in, groups[i][0], text)
 			}
 		}
-		groups, d.layouts = slices.Insert(groups, at, []instance{in}), slices.Insert(d.layouts, at, alone)
+		groups = slices.Insert(groups, at, []instance{in})
+		d.layouts = slices.Insert(d.layouts, at, alone)
 	}
 	return "", nil
 }
-
-const triedFirsts = 3
 
 // keepClear keeps the wrappers of a layout that go by names and select nothing in some instances, and reports whether it has any.
 func (l *learner) keepClear(layout *layoutDraft, instances []instance) bool {
@@ -223,14 +225,13 @@ const cannotExpress = "the wrapper language cannot express"
 // If they are peers, or one holds the other, something that we do not see may well tell which is meant.
 func (l *learner) standsApart(in instance, text string) bool {
 	located, p := l.located[in.page], page.New(l.pages[in.page])
-	for label := range in.label.texts(nil) {
-		ours, theirs := located.First(in.scope, label), located.First(in.scope, strings.TrimSuffix(text, "…"))
-		if ours == dom.None || theirs == dom.None || p.Contains(ours, theirs) || p.Contains(theirs, ours) {
-			return false
-		}
-		return p.Place(ours) != p.Place(theirs) || p.Label(ours, read.Reader{}).Bond == page.Marked
+	ours := located.First(in.scope, in.label.texts(nil)[0])
+	theirs := located.First(in.scope, strings.TrimSuffix(text, "…"))
+	if ours == dom.None || theirs == dom.None {
+		return false
 	}
-	return false
+	areNested := p.Contains(ours, theirs) || p.Contains(theirs, ours)
+	return !areNested && (p.Place(ours) != p.Place(theirs) || p.Label(ours, read.Reader{}).Bond == page.Marked)
 }
 
 // diagnose says why an instance has no wrapper even by itself.
@@ -254,17 +255,20 @@ func (l *learner) diagnose(ctx context.Context, kind Kind, in instance, absent [
 	return fmt.Errorf("%w: %s what selects just these items in this order; if they are only some of the list, say so", ErrNoWrapper, cannotExpress)
 }
 
-// misleads reports whether nearly all of a layout's wrappers read some other value in an
-// instance, which is then of the same template. It returns the first such value.
+// misleads reports whether nine in ten of a layout's wrappers read some other value in an
+// instance, which is then of the same template. It returns one such value.
 func (l *learner) misleads(layout *layoutDraft, in instance) (text string, misled bool) {
-	page, count := l.pages[in.page], 0
+	const quotedItems = 9
+	count := 0
 	for _, c := range layout.contest.Candidates {
-		items := c.Read(page, in.scope)
-		if len(items) > 0 && (in.label.Text == "" || !strings.EqualFold(read.Fold(items[0].Text), read.Fold(in.label.Text))) {
-			text, count = cmp.Or(text, items[0].Text), count+1
-			if layout.contest.List {
-				text = strings.Join(read.Texts(items[:min(len(items), 9)]), ", ")
-			}
+		items := c.Read(l.pages[in.page], in.scope)
+		if len(items) == 0 || in.label.Text != "" && strings.EqualFold(read.Fold(items[0].Text), read.Fold(in.label.Text)) {
+			continue
+		}
+		count++
+		text = cmp.Or(text, items[0].Text)
+		if layout.contest.List {
+			text = strings.Join(read.Texts(items[:min(len(items), quotedItems)]), ", ")
 		}
 	}
 	return read.Clip(text, quotedRunes), 10*count >= 9*len(layout.contest.Candidates)

@@ -48,7 +48,9 @@ func (s *Set) Extract(on Page, opts ExtractOptions) Result {
 // It takes one only with all its cells, since data is full of lists that nobody sees.
 func (s *Set) withListsInData(result Result, p *read.Page, opts ExtractOptions) Result {
 	lost := slices.DeleteFunc(slices.Clone(s.core().Fields()), func(f *schema.Field) bool {
-		return f.Kind != schema.Records || result.Fields[f.Name].Status.Found() || result.Fields[f.Name].Status == Absent && f.Optional()
+		status := result.Fields[f.Name].Status
+		isSettled := status.Found() || status == Absent && f.Optional()
+		return f.Kind != schema.Records || isSettled
 	})
 	if len(lost) == 0 || slices.Contains(s.core().Learnt().Unfolded(), read.Data) {
 		return result
@@ -85,7 +87,9 @@ func (v Value) isWhole() bool {
 func (s *Set) decide(p *read.Page, opts ExtractOptions) Result {
 	settings := assign.Defaults(cmp.Or(opts.MinConfidence, DefaultMinConfidence))
 	settings.Past = s.core().Past
-	settings.Decide.PrimaryOnly, settings.Decide.Validate, settings.Decide.Given = opts.PrimaryOnly, opts.Validate, given(opts.Given)
+	settings.Decide.PrimaryOnly = opts.PrimaryOnly
+	settings.Decide.Validate = opts.Validate
+	settings.Decide.Given = given(opts.Given)
 	surveyed := page.New(p)
 	hearing := decide.Hear(s.core().Informed(), surveyed, settings.Decide)
 	if hearing.Refusal == "" && !opts.PrimaryOnly {
@@ -136,7 +140,10 @@ func valueOf(p *read.Page, f *schema.Field, o *decide.Outcome, scope dom.Node) V
 	if !o.Found() || len(o.Items) == 0 {
 		return v
 	}
-	v.kind, v.Node, v.Confidence, v.Corroborated = Kind(f.Kind), p.Sent(o.Items[0].Node), min(o.Confidence, maxConfidence), o.Corroborated
+	v.kind = Kind(f.Kind)
+	v.Node = p.Sent(o.Items[0].Node)
+	v.Confidence = min(o.Confidence, maxConfidence)
+	v.Corroborated = o.Corroborated
 	if o.Wrapper != nil {
 		v.Wrapper = o.Wrapper.XPath.String()
 	} else if o.Status == decide.Relocated {

@@ -20,34 +20,8 @@ func (l *learner) finish(d *draft, pages []*page.Page) *schema.Field {
 	if d.above {
 		f.Kind = schema.Text
 	}
-	for _, draft := range d.layouts {
-		layout := &schema.Variant{Revision: 1, Run: draft.instances[0].table.Run}
-		var copies []int
-		for _, c := range l.agreeing(draft.contest.Choose(), draft) {
-			if !slices.Contains(copies, c.Copy) {
-				copies = append(copies, c.Copy)
-			}
-			right, wrong := c.Shares()
-			layout.Wrappers = append(layout.Wrappers, schema.Wrapper{XPath: expr.Query{Path: c.Path}, Reader: c.Reader,
-				Copy: 1 + slices.Index(copies, c.Copy), Right: schema.Round(right), Wrong: schema.Round(wrong)})
-		}
-		sightings := sight(layout, len(copies), draft.instances, pages)
-		single := d.kind == Elements && !slices.ContainsFunc(sightings, func(s profile.Sighting) bool { return len(s.Texts) > 1 })
-		for i := range sightings {
-			if d.kind == Text {
-				sightings[i].Texts = sightings[i].Texts[:min(1, len(sightings[i].Texts))]
-			}
-		}
-		layout.Profile = profile.New(sightings, d.kind != Text && !single, func(text string) bool { return l.values[plain(text)] })
-		layout.Profile.Single, layout.Profile.Plain = single, d.kind != Elements && isPlain(sightings[:len(draft.instances)])
-		l.forgetClashingRows(draft.cells)
-		for _, cell := range draft.cells {
-			layout.Cells = append(layout.Cells, l.finish(cell, pages))
-		}
-		if d.kind == Records {
-			adviseOnTwins(layout.Cells)
-		}
-		f.Variants = append(f.Variants, layout)
+	for _, layout := range d.layouts {
+		f.Variants = append(f.Variants, l.variant(d.kind, layout, pages))
 	}
 	f.Advice = append(advise(d, f), d.advice...)
 	for _, fault := range d.faults {
@@ -56,6 +30,39 @@ func (l *learner) finish(d *draft, pages []*page.Page) *schema.Field {
 		}
 	}
 	return f
+}
+
+func (l *learner) variant(kind Kind, layout *layoutDraft, pages []*page.Page) *schema.Variant {
+	v := &schema.Variant{Revision: 1, Run: layout.instances[0].table.Run}
+	var copies []int
+	for _, c := range l.agreeing(layout.contest.Choose(), layout) {
+		if !slices.Contains(copies, c.Copy) {
+			copies = append(copies, c.Copy)
+		}
+		right, wrong := c.Shares()
+		v.Wrappers = append(v.Wrappers, schema.Wrapper{XPath: expr.Query{Path: c.Path}, Reader: c.Reader,
+			Copy: 1 + slices.Index(copies, c.Copy), Right: schema.Round(right), Wrong: schema.Round(wrong)})
+	}
+
+	sightings := sight(v, len(copies), layout.instances, pages)
+	if kind == Text {
+		for i, s := range sightings {
+			sightings[i].Texts = s.Texts[:min(1, len(s.Texts))]
+		}
+	}
+	many := kind == List || kind == Records || slices.ContainsFunc(sightings, func(s profile.Sighting) bool { return len(s.Texts) > 1 })
+	v.Profile = profile.New(sightings, many, func(text string) bool { return l.values[schema.Plain(text)] })
+	v.Profile.Single = kind == Elements && !many
+	v.Profile.Plain = kind != Elements && !slices.ContainsFunc(sightings[:len(layout.instances)], hasUnseenText)
+
+	l.forgetClashingRows(layout.cells)
+	for _, cell := range layout.cells {
+		v.Cells = append(v.Cells, l.finish(cell, pages))
+	}
+	if kind == Records {
+		adviseOnTwins(v.Cells)
+	}
+	return v
 }
 
 // agreeing drops the runner-ups of a cell that read other texts than its primary in unlabelled rows.
@@ -72,13 +79,12 @@ func (l *learner) agreeing(chosen []*rank.Candidate, layout *layoutDraft) []*ran
 	})
 }
 
-// isPlain reports whether no labelled value has a text that a reader does not see.
-func isPlain(labelled []profile.Sighting) bool {
-	return !slices.ContainsFunc(labelled, func(s profile.Sighting) bool {
-		return slices.ContainsFunc(slices.Concat(s.Copies...), func(r profile.Reading) bool {
-			whole := r.Reader.Visible() && !r.Reader.Seen && !r.Reader.Own && !r.Reader.Element
-			return whole && slices.ContainsFunc(r.Nodes, func(n dom.Node) bool { return r.Reader.Apply(s.Page.SeenText(n)) != r.Reader.Apply(s.Page.Text(n)) })
-		})
+// hasUnseenText reports whether a value has a text that a reader does not see.
+func hasUnseenText(s profile.Sighting) bool {
+	return slices.ContainsFunc(slices.Concat(s.Copies...), func(r profile.Reading) bool {
+		readsAllText := r.Reader.Visible() && !r.Reader.Seen && !r.Reader.Own && !r.Reader.Element
+		differs := func(n dom.Node) bool { return r.Reader.Apply(s.Page.SeenText(n)) != r.Reader.Apply(s.Page.Text(n)) }
+		return readsAllText && slices.ContainsFunc(r.Nodes, differs)
 	})
 }
 
@@ -101,7 +107,7 @@ func sight(layout *schema.Variant, copies int, instances []instance, pages []*pa
 		sightings = append(sightings, s)
 	}
 	for _, in := range instances {
-		add(pages[in.page], in.scope, in.label.kind() == "")
+		add(pages[in.page], in.scope, !in.hasValue())
 	}
 	for _, in := range instances {
 		for _, row := range in.others {
@@ -113,24 +119,25 @@ func sight(layout *schema.Variant, copies int, instances []instance, pages []*pa
 
 // advise says where another example would help.
 func advise(d *draft, f *schema.Field) (advice []string) {
-	for i, layout := range f.Variants {
-		note := func(holds bool, text string) {
-			if holds && !slices.Contains(advice, text) {
-				advice = append(advice, text)
-			}
+	note := func(holds bool, text string) {
+		if holds && !slices.Contains(advice, text) {
+			advice = append(advice, text)
 		}
-		primary, shown := layout.Wrappers[0], 0
-		for _, look := range layout.Profile.Looks {
+	}
+	for i, v := range f.Variants {
+		shown := 0
+		for _, look := range v.Profile.Looks {
 			if look.Channel == schema.Shown {
 				shown++
 			}
 		}
-		lone := len(layout.Profile.Seen) == 1
+		primary := v.Wrappers[0]
+		lone := len(v.Profile.Seen) == 1
+		allPositional := !slices.ContainsFunc(v.Wrappers, func(w schema.Wrapper) bool { return !w.XPath.Positional() })
 		note(lone && shown > 1 && d.layouts[i].instances[0].label.At == "", "the label stands in several places of its one example; a second example would show which is meant")
 		note(lone && primary.Reader.Cut != read.Cut{}, "the value is cut from a longer text; a second example would show what stays the same around it")
-		note(d.kind != Text && d.kind != Elements && layout.Profile.Shape.Count == 0, "no example has more than one item; add one with several")
-		note(primary.XPath.Positional() && !primary.XPath.Anchored() && !slices.ContainsFunc(layout.Wrappers, func(w schema.Wrapper) bool { return !w.XPath.Positional() }),
-			"only its position sets it apart; add an example on which it is absent or stands elsewhere")
+		note(d.kind != Text && d.kind != Elements && v.Profile.Shape.Count == 0, "no example has more than one item; add one with several")
+		note(allPositional && !primary.XPath.Anchored(), "only its position sets it apart; add an example on which it is absent or stands elsewhere")
 		note(d.layouts[i].cut, "the search ran out of its budget before it found a short wrapper")
 	}
 	return advice
@@ -139,9 +146,9 @@ func advise(d *draft, f *schema.Field) (advice []string) {
 // adviseOnTwins warns of fields that read the same, as two do whose labels happen to be equal on every example.
 func adviseOnTwins(fields []*schema.Field) {
 	for i, f := range fields {
+		readsText := f.Kind != schema.Elements && len(f.Variants[0].Cells) == 0
 		for _, other := range fields[:i] {
-			ours, theirs := f.Variants[0].Wrappers[0], other.Variants[0].Wrappers[0]
-			if f.Kind != schema.Elements && len(f.Variants[0].Cells) == 0 && ours.Reader == theirs.Reader && ours.XPath.String() == theirs.XPath.String() {
+			if readsText && f.Variants[0].SharesPrimary(other.Variants[0]) {
 				f.Advice = append(f.Advice, fmt.Sprintf("it has the same wrapper as %q; add an example on which the two differ", other.Name))
 			}
 		}

@@ -1,7 +1,7 @@
 package robust
 
 import (
-	"iter"
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -29,33 +29,25 @@ func (l Label) size() int { return max(len(l.Nodes), len(l.Rows), len(l.Items), 
 // shortElement is the size in nodes up to which a labelled element's text could pass for an anchor.
 const shortElement = 8
 
-// texts yields every text that the label quotes or points at, cells in the order of their names.
-func (l Label) texts(page *dom.Tree) iter.Seq[string] {
-	return func(yield func(string) bool) { l.walk(page, yield) }
-}
-
-func (l Label) walk(page *dom.Tree, yield func(string) bool) bool {
+// texts returns every text that the label quotes, cells in the order of their names.
+// Given the page, it adds those of the short elements that the label points at.
+func (l Label) texts(page *dom.Tree) []string {
 	if l.kind() == Text {
-		return yield(l.Text)
+		return []string{l.Text}
 	}
-	for _, item := range l.Items {
-		if !yield(item) {
-			return false
-		}
-	}
+	texts := slices.Clone(l.Items)
 	for _, n := range l.Nodes {
-		if page != nil && n > dom.Root && int(n) < page.Len() && page.End(n)-n <= shortElement && !yield(page.Text(n)) {
-			return false
+		isOnPage := page != nil && n > dom.Root && int(n) < page.Len()
+		if isOnPage && page.End(n)-n <= shortElement {
+			texts = append(texts, page.Text(n))
 		}
 	}
 	for _, row := range l.Rows {
 		for _, name := range slices.Sorted(maps.Keys(row)) {
-			if !row[name].walk(page, yield) {
-				return false
-			}
+			texts = append(texts, row[name].texts(page)...)
 		}
 	}
-	return true
+	return texts
 }
 
 func (l Label) cellNames() []string {
@@ -78,25 +70,25 @@ func (l Label) headings(cell string) (texts []string) {
 	return slices.Compact(texts)
 }
 
-// records returns the cells of each row that are to be kept, in the order of their names, by their first texts
-// ("" for none), followed by their last. It returns nil if a row has no text at all.
+// records returns, for each row, the first text of each cell that is to be kept, and then the last of each that has several.
+// Cells are in the order of their names, with "" for no text. It returns nil if a row has no text at all.
 func (l Label) records(keep func(cell string, label Label) bool) (records [][]string) {
-	sorted := l.cellNames()
+	names := l.cellNames()
 	for _, row := range l.Rows {
-		record := make([]string, 2*len(sorted))
-		for i, name := range sorted {
+		record := make([]string, 2*len(names))
+		for i, name := range names {
 			if !keep(name, row[name]) {
 				continue
 			}
-			for text := range row[name].texts(nil) {
+			for _, text := range row[name].texts(nil) {
 				if record[i] == "" {
 					record[i] = text
 				} else {
-					record[len(sorted)+i] = text
+					record[len(names)+i] = text
 				}
 			}
 		}
-		if slices.Max(append(record, "")) == "" {
+		if cmp.Or(record...) == "" {
 			return nil
 		}
 		records = append(records, record)

@@ -18,6 +18,7 @@ import (
 	"github.com/collyheal/collyheal/robust/internal/core"
 	"github.com/collyheal/collyheal/robust/internal/layout"
 	"github.com/collyheal/collyheal/robust/internal/locate"
+	"github.com/collyheal/collyheal/robust/internal/memory"
 	"github.com/collyheal/collyheal/robust/internal/page"
 	"github.com/collyheal/collyheal/robust/internal/rank"
 	"github.com/collyheal/collyheal/robust/internal/read"
@@ -93,11 +94,11 @@ type learner struct {
 	LearnOptions
 	examples   []Example
 	unlabelled []Page
-	sent       []*read.Page // as they are before anything is unfolded
-	pages      []*read.Page
-	located    []*locate.Page
-	creases    []read.Crease // are unfolded on the pages
-	names      []string
+	sent       []*read.Page   // the examples' pages as they were sent
+	pages      []*read.Page   // the same with the creases unfolded
+	located    []*locate.Page // and made ready for finding labels
+	creases    []read.Crease
+	names      []string        // of the fields
 	values     map[string]bool // every labelled text, in plain form
 
 	mu          sync.Mutex
@@ -105,37 +106,45 @@ type learner struct {
 }
 
 func newLearner(examples []Example, opts LearnOptions) (*learner, error) {
-	l := &learner{LearnOptions: opts, unlabelled: unlabelled(examples), values: map[string]bool{}}
+	l := &learner{LearnOptions: opts, values: map[string]bool{}}
 	names := map[string]bool{}
 	for i, e := range examples {
-		if e.Name = cmp.Or(e.Name, secret.Clean(e.URL), fmt.Sprintf("example %d", i+1)); e.Tree == nil {
+		e.Name = cmp.Or(e.Name, secret.Clean(e.URL), fmt.Sprintf("example %d", i+1))
+		if e.Tree == nil {
 			return nil, fmt.Errorf("%s has no page", e.Name)
 		}
-		if len(e.Labels) > 0 {
-			l.examples, l.pages = append(l.examples, e), append(l.pages, read.NewPage(e.Tree, e.URL))
+		if len(e.Labels) == 0 {
+			l.unlabelled = append(l.unlabelled, e.Page)
+			continue
 		}
+		l.examples = append(l.examples, e)
+		l.sent = append(l.sent, read.NewPage(e.Tree, e.URL))
 		for name, label := range e.Labels {
 			names[name] = true
-			for text := range label.texts(e.Tree) {
-				l.values[plain(text)] = true
+			for _, text := range label.texts(e.Tree) {
+				l.values[schema.Plain(text)] = true
 			}
 		}
 	}
 	if len(examples) == 0 || len(l.examples) > maxExamples {
 		return nil, fmt.Errorf("learning takes from 1 to %d examples, not %d", maxExamples, len(l.examples))
 	}
-	if l.names = slices.Sorted(maps.Keys(names)); len(names) == 0 {
+	if len(names) == 0 {
 		return nil, errors.New("the examples label no field")
 	}
-	l.creases, l.sent = l.neededCreases(), slices.Clone(l.pages)
-	for i, p := range l.pages {
-		l.pages[i] = p.Unfold(l.creases, nil)
-		l.located = append(l.located, locate.NewPage(l.pages[i]))
+	l.names = slices.Sorted(maps.Keys(names))
+	l.unlabelled = read.Sample(l.unlabelled, memory.MaxVisits)
+	l.creases = l.neededCreases()
+	for _, p := range l.sent {
+		unfolded := p.Unfold(l.creases, nil)
+		l.pages = append(l.pages, unfolded)
+		l.located = append(l.located, locate.NewPage(unfolded))
 	}
 	return l, nil
 }
 
-// neededCreases returns none where labels point at nodes, which are those of the page as it was sent.
+// neededCreases returns what must be unfolded for the pages to show their labels.
+// That is nothing if a label points at nodes, since those are numbered as the page was sent.
 func (l *learner) neededCreases() (creases []read.Crease) {
 	const enough = 12 // of a label's texts
 	for i, e := range l.examples {
@@ -144,13 +153,13 @@ func (l *learner) neededCreases() (creases []read.Crease) {
 			if label.kind() == Elements {
 				return nil
 			}
-			some := read.Sample(slices.Collect(label.texts(nil)), enough)
+			some := read.Sample(label.texts(nil), enough)
 			texts = append(texts, some...)
 			if label.kind() == Records {
 				cells = append(cells, some...)
 			}
 		}
-		creases = append(creases, locate.Creases(l.pages[i], texts, cells)...)
+		creases = append(creases, locate.Creases(l.sent[i], texts, cells)...)
 	}
 	return slices.Compact(slices.Sorted(slices.Values(creases)))
 }
@@ -200,7 +209,8 @@ func (l *learner) request() change.Request {
 	}
 	nodes := 0
 	for _, p := range l.pages[:min(len(l.pages), sampledPages)] {
-		request.Pages, nodes = append(request.Pages, p.Tree), nodes+p.Len()
+		request.Pages = append(request.Pages, p.Tree)
+		nodes += p.Len()
 	}
 	request.Count = max(fewestFutures, min(wantedFutures/len(request.Pages), futureNodes/nodes))
 	return request
@@ -208,7 +218,7 @@ func (l *learner) request() change.Request {
 
 func sample(ctx context.Context, model change.Model, request change.Request) (futures [][]change.Future, err error) {
 	defer func() {
-		if cause := recover(); cause != nil { // on this goroutine, nobody else could
+		if cause := recover(); cause != nil { // the caller cannot recover, as this is not its goroutine
 			err = fmt.Errorf("change model panicked: %v", cause)
 		}
 	}()
@@ -226,7 +236,8 @@ func sample(ctx context.Context, model change.Model, request change.Request) (fu
 func (l *learner) advance(work int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.done += work; l.Progress != nil {
+	l.done += work
+	if l.Progress != nil {
 		l.Progress(l.done, l.total)
 	}
 }
@@ -251,7 +262,7 @@ func (l *learner) instances(field string) (instances []instance) {
 // isLabelled reports whether a text is among the labels. It allows for a long text
 // that was clipped, and for a link that was labelled as a relative one.
 func (l *learner) isLabelled(text string) bool {
-	own := plain(text)
+	own := schema.Plain(text)
 	isClipped, isLink := strings.HasSuffix(text, "…"), read.IsURL(text)
 	if l.values[own] || !isClipped && !isLink {
 		return l.values[own]

@@ -31,8 +31,7 @@ func (l *learner) place(in *instance) error {
 	}
 	has := func(text string) bool { return p.Shows(place, text) }
 	// The cells of rows have places of their own, and one that heads a group of rows may stand outside the list.
-	fits := slices.ContainsFunc(slices.Collect(in.label.texts(nil)), has)
-	if !fits {
+	if !slices.ContainsFunc(in.label.texts(nil), has) {
 		return misplaced(in.label.At, fmt.Sprintf("has %q instead", read.Clip(p.Describe(nodes[0], p.Text(nodes[0])), quotedRunes)))
 	}
 	// Rows are found by their texts, so of two equal ones a cell may have been given the other.

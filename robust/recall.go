@@ -30,14 +30,14 @@ func (s *Set) RecallFrom(on Page, known Labels) Labels {
 
 	recalled := Labels{}
 	for name, v := range s.Extract(on, ExtractOptions{}).Fields {
-		found := slices.Collect(v.Label().texts(on.Tree))
+		found := v.Label().texts(on.Tree)
 		if settled != nil {
 			found = append(found, settled[0][name].Texts()...)
 		}
 		isGone := func(text string) bool {
 			return !slices.ContainsFunc(found, func(other string) bool { return read.Same(text, other) })
 		}
-		if label := known[name]; label.kind() != "" && !slices.ContainsFunc(slices.Collect(label.texts(nil)), isGone) {
+		if label := known[name]; label.kind() != "" && !slices.ContainsFunc(label.texts(nil), isGone) {
 			recalled[name] = label
 		}
 	}
@@ -48,7 +48,7 @@ func (s *Set) RecallFrom(on Page, known Labels) Labels {
 func (l Labels) seenAt(address string, path []string) (values []schema.Seen) {
 	label := l[path[0]]
 	if len(path) == 1 && (label.kind() == Text || label.kind() == List) {
-		return []schema.Seen{schema.SeenOf(address, slices.Collect(label.texts(nil)))}
+		return []schema.Seen{schema.SeenOf(address, label.texts(nil))}
 	}
 	for i := 0; len(path) > 1 && i < len(label.Rows); i++ {
 		values = append(values, label.Rows[i].seenAt(address, path[1:])...)

@@ -89,8 +89,8 @@ func describeFields(fields []*schema.Field) (described []Field) {
 		d := Field{Name: f.Name, Kind: Kind(f.Kind), Advice: slices.Clone(f.Advice)}
 		for _, v := range f.Variants {
 			layout := Layout{Revision: v.Revision, Fields: describeFields(v.Cells)}
-			for i := range v.Wrappers {
-				layout.Wrappers = append(layout.Wrappers, describeWrapper(&v.Wrappers[i]))
+			for _, w := range v.Wrappers {
+				layout.Wrappers = append(layout.Wrappers, describeWrapper(w))
 			}
 			for _, seen := range v.Profile.Seen {
 				d.Samples = append(d.Samples, seen.Texts...)
@@ -102,6 +102,6 @@ func describeFields(fields []*schema.Field) (described []Field) {
 	return described
 }
 
-func describeWrapper(w *schema.Wrapper) Wrapper {
+func describeWrapper(w schema.Wrapper) Wrapper {
 	return Wrapper{XPath: w.XPath.String(), CSS: w.XPath.CSS(), Reader: w.Reader.String(), Right: w.Right, Wrong: w.Wrong}
 }

@@ -19,11 +19,12 @@ const (
 
 func trace(p *read.Page, scope expr.Scope, f *schema.Field, o *decide.Outcome, v Value) *Trace {
 	t := &Trace{}
-	for _, l := range f.Variants {
-		for i := range l.Wrappers {
-			items := l.Wrappers[i].Run(p, scope)
-			t.Trials = append(t.Trials, Trial{Wrapper: describeWrapper(&l.Wrappers[i]), Revision: l.Revision,
-				Nodes: sent(p, items), Texts: read.Texts(items), Agrees: v.Status == Absent && len(items) == 0 || v.Status.Found() && agrees(f, items, o.Items)})
+	for _, variant := range f.Variants {
+		for _, w := range variant.Wrappers {
+			items := w.Run(p, scope)
+			trial := Trial{Wrapper: describeWrapper(w), Revision: variant.Revision, Nodes: sent(p, items), Texts: read.Texts(items)}
+			trial.Agrees = v.Status == Absent && len(items) == 0 || v.Status.Found() && agrees(f, items, o.Items)
+			t.Trials = append(t.Trials, trial)
 		}
 	}
 	if o.Contest == nil {

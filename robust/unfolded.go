@@ -9,8 +9,8 @@ import (
 	"github.com/collyheal/collyheal/robust/internal/schema"
 )
 
-// unfolded returns a page with its markup in place: what the examples sent folded, what it streams, and what a lost field's wrappers find
-// in a comment, a <noscript> or its data. Those often hold dead markup, so a comment is opened only for a list.
+// unfolded returns a page with its markup in place. It unfolds what had to be on the examples. If some primaries then
+// read nothing, it also unfolds what the page streams, and a <noscript>, a comment or its data if that brings a field back.
 func (s *Set) unfolded(on Page, opts ExtractOptions) *read.Page {
 	known := s.core().Learnt().Unfolded()
 	p := read.NewPage(on.Tree, on.URL).Unfold(known, nil)
@@ -33,8 +33,10 @@ func (s *Set) unfolded(on Page, opts ExtractOptions) *read.Page {
 		unfolded := p.Unfold([]read.Crease{crease}, func(markup string) bool {
 			return slices.ContainsFunc(lost, func(f *schema.Field) bool { return mayHold(markup, f) })
 		})
-		if crease == read.Streamed || unfolded != p && slices.ContainsFunc(lost, func(f *schema.Field) bool { return isUncovered(f, p, unfolded) }) {
-			p, unread = unfolded, unselected(unread, unfolded)
+		isBack := func(f *schema.Field) bool { return isUncovered(f, p, unfolded) }
+		if crease == read.Streamed || unfolded != p && slices.ContainsFunc(lost, isBack) {
+			p = unfolded
+			unread = unselected(unread, p)
 		}
 	}
 	return p
@@ -57,6 +59,7 @@ func unselected(fields []*schema.Field, p *read.Page) []*schema.Field {
 	return slices.DeleteFunc(slices.Clone(fields), func(f *schema.Field) bool { return f.Kind == schema.Elements || isSelected(f, p) })
 }
 
+// mayBeFolded reports whether a field is sought in a crease. Comments often hold dead markup, so they are opened only for a list.
 func mayBeFolded(f *schema.Field, crease read.Crease) bool {
 	if crease == read.Streamed {
 		return true

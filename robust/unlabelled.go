@@ -3,22 +3,12 @@ package robust
 import (
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/core"
-	"github.com/collyheal/collyheal/robust/internal/memory"
+
 	"github.com/collyheal/collyheal/robust/internal/rank"
 	"github.com/collyheal/collyheal/robust/internal/read"
 )
 
 // This file is for examples without labels. They show which wrappers agree beyond the labelled pages, and what varies.
-
-// unlabelled returns the pages of some examples that have no labels, or as many as learning uses.
-func unlabelled(examples []Example) (pages []Page) {
-	for _, e := range examples {
-		if len(e.Labels) == 0 && e.Tree != nil {
-			pages = append(pages, e.Page)
-		}
-	}
-	return read.Sample(pages, memory.MaxVisits)
-}
 
 // tryOnPages doubts the wrappers that disagree with the others on unlabelled pages.
 func (l *learner) tryOnPages(drafts []*draft) {
@@ -32,6 +22,7 @@ func (l *learner) tryOnPages(drafts []*draft) {
 	}
 }
 
+// tryIn polls a field's wrappers in some scopes, and those of its cells in the rows that they agree on.
 func (d *draft) tryIn(scopes, documents []rank.Scope) {
 	if d.above {
 		scopes = documents

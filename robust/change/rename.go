@@ -16,6 +16,7 @@ type renames struct {
 	classes map[string]string
 }
 
+// bitOf returns a value's bit in the sieve. It hashes only the length and three of the bytes.
 func bitOf(value string) (word int, bit uint64) {
 	h := uint64(len(value))
 	if h > 0 {

@@ -16,29 +16,12 @@ const anchorReach = 3
 // maxLabelNodes keeps a short menu from passing for a label.
 const maxLabelNodes = 7
 
-// anchors adds the heads that rely on a label: before the node, at its start, or above its column.
+// anchors adds the heads that rely on a label: before the node, at its start or end, or above its column.
 func (g *gatherer) anchors(name string, bare *constraint) {
 	if isFrame(name) || !expr.PlainName(name) && name != expr.TextNode {
 		return
 	}
-	for n, back := g.page.PrevSibling(g.node), 0; n != dom.None && back < anchorReach; n = g.page.PrevSibling(n) {
-		if g.page.Kind(n) != dom.Element {
-			continue
-		}
-		back++
-		// One example cannot show that the link or item before the one that was pointed at is a value too.
-		if isPeer := g.page.Tag(n) == name && (name == "a" || name == "li"); isPeer && g.Pointed && g.lone() {
-			break
-		}
-		if label, ok := g.label(n); ok {
-			step := expr.Step{Name: name, After: label}
-			if back == 1 && name != expr.TextNode {
-				step.Name = "" // the very next element, which a later one cannot stand in for
-			}
-			g.add(step, anchorCost, nil)
-			break
-		}
-	}
+	g.labelBefore(name)
 	if bare == nil || name == expr.TextNode {
 		return
 	}
@@ -65,10 +48,34 @@ func (g *gatherer) anchors(name string, bare *constraint) {
 	}
 }
 
+// labelBefore adds the head that goes by the nearest label among the node's earlier siblings.
+func (g *gatherer) labelBefore(name string) {
+	n := g.node
+	for back := range anchorReach {
+		n = expr.ElementBefore(g.page.Tree, n)
+		if n == dom.None {
+			return
+		}
+		// One example cannot show that the link or item before the one that was pointed at is a value too.
+		if isPeer := g.page.Tag(n) == name && (name == "a" || name == "li"); isPeer && g.Pointed && g.lone() {
+			return
+		}
+		if label, ok := g.label(n); ok {
+			step := expr.Step{Name: name, After: label}
+			if back == 0 && name != expr.TextNode {
+				step.Name = "" // the very next element, which a later one cannot stand in for
+			}
+			g.add(step, anchorCost, nil)
+			return
+		}
+	}
+}
+
 // unit returns the sign or word that goes with a cell's number, by which it can be told from like cells beside it.
 func (g *gatherer) unit() string {
 	const fewestRows = 3 // fewer share a word by chance
-	if g.node != g.Seed || g.List || !g.relative() || len(g.Cases) < fewestRows || g.page.Tag(g.node) == "td" {
+	isCell := g.node == g.Seed && !g.List && g.relative()
+	if !isCell || len(g.Cases) < fewestRows || g.page.Tag(g.node) == "td" {
 		return ""
 	}
 	words := strings.FieldsFunc(g.page.Normalized(g.node, maxLabelBytes), func(r rune) bool { return unicode.IsDigit(r) || unicode.IsSpace(r) })
@@ -79,16 +86,24 @@ func (g *gatherer) unit() string {
 	return words[0]
 }
 
+// label returns n as an anchor, if it may be a label.
 func (g *gatherer) label(n dom.Node) (expr.Anchor, bool) {
-	if n == dom.None || !expr.PlainName(g.page.Tag(n)) || g.page.Unseen(n) || read.Hides(g.page.Tree, n) || g.page.End(n)-n > maxLabelNodes {
+	if n == dom.None {
 		return expr.Anchor{}, false
 	}
-	text := g.page.Normalized(n, maxLabelBytes)
-	tag := g.page.Tag(n)
-	if g.lone() && (tag == "h1" || read.HasDigit(text) && tag != "th" && tag != "dt" && tag != "td" && !strings.HasSuffix(text, ":")) {
+	p := g.page
+	tag := p.Tag(n)
+	isHidden := p.Unseen(n) || read.Hides(p.Tree, n)
+	if isHidden || !expr.PlainName(tag) || p.End(n)-n > maxLabelNodes {
 		return expr.Anchor{}, false
 	}
-	return expr.Anchor{Name: tag, Value: text}, g.isLabel(text) && !read.HoldsValue(g.page.Tree, n, text)
+	text := p.Normalized(n, maxLabelBytes)
+	isMarked := tag == "th" || tag == "dt" || tag == "td" || strings.HasSuffix(text, ":")
+	mayVary := tag == "h1" || read.HasDigit(text) && !isMarked
+	if mayVary && g.lone() {
+		return expr.Anchor{}, false
+	}
+	return expr.Anchor{Name: tag, Value: text}, g.isLabel(text) && !read.HoldsValue(p.Tree, n, text)
 }
 
 // maxLabelWords keeps sentences from being labels where one example cannot show that they vary.
@@ -128,21 +143,27 @@ func (g *gatherer) lead() dom.Node {
 
 // trail returns the second of a node's two children, if the first holds the seed: a label may stand below its value.
 func (g *gatherer) trail() dom.Node {
-	children := g.page.Select(expr.Path{Steps: []expr.Step{{Axis: expr.Child}}}, g.page.Scope(g.node))
-	if g.List || len(children) != 2 || !g.page.Contains(children[0], g.Seed) || g.page.Tag(children[1]) == "a" || g.page.Tag(children[1]) == "button" {
+	children := g.elementsIn(g.node)
+	if g.List || len(children) != 2 || !g.page.Contains(children[0], g.Seed) {
+		return dom.None
+	}
+	if tag := g.page.Tag(children[1]); tag == "a" || tag == "button" {
 		return dom.None
 	}
 	return children[1]
 }
 
+func (g *gatherer) elementsIn(parent dom.Node) []dom.Node {
+	return g.page.Select(expr.Path{Steps: []expr.Step{{Axis: expr.Child}}}, g.page.Scope(parent))
+}
+
 // opening returns the words with which the node starts, before the value.
 func (g *gatherer) opening(lead dom.Node) string {
+	startsWithSeed := g.node == g.Seed || lead == dom.None && g.page.Parent(g.Seed) == g.node
 	switch {
-	case g.Prefix != "" && (g.node == g.Seed || lead == dom.None && g.page.Parent(g.Seed) == g.node):
+	case g.Prefix != "" && startsWithSeed:
 		return strings.TrimSpace(g.Prefix)
-	case lead == dom.None:
-		return ""
-	case g.page.Kind(lead) == dom.Text:
+	case lead != dom.None && g.page.Kind(lead) == dom.Text:
 		return g.page.Normalized(lead, maxLabelBytes)
 	}
 	return ""
@@ -152,28 +173,22 @@ func (g *gatherer) opening(lead dom.Node) string {
 // last row of headings before it, or else in the first row of as many cells.
 func (g *gatherer) heading() dom.Node {
 	p := g.page
-	if p.Tag(g.node) != "td" || p.Tag(p.Parent(g.node)) != "tr" {
+	row, table := p.Parent(g.node), p.TableAround(g.node)
+	if p.Tag(g.node) != "td" || p.Tag(row) != "tr" || table == dom.None {
 		return dom.None
 	}
-	cells := func(row dom.Node) []dom.Node {
-		return p.Select(expr.Path{Steps: []expr.Step{{Axis: expr.Child}}}, p.Scope(row))
-	}
-	row, table := p.Parent(g.node), p.Parent(g.node)
-	for table != dom.None && p.Tag(table) != "table" {
-		table = p.Parent(table)
-	}
-	own, heading := cells(row), dom.None
+	own := g.elementsIn(row)
+	column := slices.Index(own, g.node)
 	isFact := len(own) <= 2 && !g.List && !g.relative() // above it stands another fact's value
-	for n := table + 1; table != dom.None && n < row; n++ {
+	heading := dom.None
+	for n := table + 1; n < row; n++ {
 		if p.Tag(n) != "tr" {
 			continue
 		}
-		if other := cells(n); len(other) == len(own) {
-			for i, cell := range own {
-				if cell == g.node && (heading == dom.None && !isFact || p.Tag(other[i]) == "th") {
-					heading = other[i]
-				}
-			}
+		cells := g.elementsIn(n)
+		isFirst := heading == dom.None && !isFact
+		if len(cells) == len(own) && (isFirst || p.Tag(cells[column]) == "th") {
+			heading = cells[column]
 		}
 		n = p.End(n) - 1
 	}

@@ -1,6 +1,7 @@
 package enumerate
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -38,6 +39,7 @@ const (
 	maxTokens      = 6
 	maxAttrBytes   = 80
 	maxLabelBytes  = 60
+	maxItemBytes   = 480 // of an odd item whose opening words are looked at
 	maxExclusions  = 6
 	maxConstraints = 28
 )
@@ -49,10 +51,10 @@ func (s *search) constraints() [][]*constraint {
 	sets := map[string][]bitset{}
 	for n := s.Seed; n != first.Scope.Node; n = first.Page.Parent(n) {
 		g := gatherer{search: s, page: first.Page, node: n, sets: sets}
-		if tag := g.page.Tag(n); n == s.Seed || tag != "html" {
+		if n == s.Seed || g.page.Tag(n) != "html" {
 			g.heads()
 		}
-		if g.page.Kind(n) == dom.Element && (len(levels) == 0 || !isFrame(g.page.Tag(n))) {
+		if g.page.Kind(n) == dom.Element && (n == s.Seed || !isFrame(g.page.Tag(n))) {
 			g.attributes()
 			g.shown()
 			g.structure(len(levels))
@@ -65,11 +67,12 @@ func (s *search) constraints() [][]*constraint {
 // isFrame tells the elements whose attributes describe the page, not a part of it.
 func isFrame(tag string) bool { return tag == "html" || tag == "body" }
 
+// A gatherer collects the constraints that hold of one node: the seed or an ancestor of it.
 type gatherer struct {
 	*search
 	page  *expr.Index
 	node  dom.Node
-	sets  map[string][]bitset
+	sets  map[string][]bitset // by the step's XPath, shared among all levels
 	found []*constraint
 }
 
@@ -77,12 +80,12 @@ type gatherer struct {
 func (g *gatherer) add(step expr.Step, cost float64, weaker *constraint) *constraint {
 	c := &constraint{step: step, head: step.Name != "" || step.After.Value != "", weaker: weaker, cost: cost, order: len(g.found)}
 	key := expr.Path{Steps: []expr.Step{step}}.String()
-	if c.sets = g.sets[key]; c.sets == nil {
+	if g.sets[key] == nil {
 		for _, v := range g.views {
-			c.sets = append(c.sets, v.matching(step))
+			g.sets[key] = append(g.sets[key], v.matching(step))
 		}
-		g.sets[key] = c.sets
 	}
+	c.sets = g.sets[key]
 	if !c.sets[0].has(g.node - g.Cases[0].Scope.Node) {
 		return nil
 	}
@@ -94,8 +97,6 @@ func (g *gatherer) add(step expr.Step, cost float64, weaker *constraint) *constr
 	g.found = append(g.found, c)
 	return c
 }
-
-func (b bitset) has(i dom.Node) bool { return b[i>>6]&(1<<(i&63)) != 0 }
 
 // covered reports whether all targets, or any, are in the set or below a node that is.
 func (v *view) covered(set bitset, all bool) bool {
@@ -111,15 +112,14 @@ func (v *view) covered(set bitset, all bool) bool {
 	return all
 }
 
+// test adds a constraint of one test, and reports whether it was kept.
 func (g *gatherer) test(op expr.Op, name, value string, cost float64) bool {
 	return g.add(expr.Step{Tests: []expr.Test{{Op: op, Name: name, Value: value}}}, cost, nil) != nil
 }
 
+// heads adds the node's tag: bare, with a label and with a position.
 func (g *gatherer) heads() {
-	name := g.page.Tag(g.node)
-	if name == "" {
-		name = expr.TextNode
-	}
+	name := cmp.Or(g.page.Tag(g.node), expr.TextNode)
 	bare := g.add(expr.Step{Name: name}, plainCost, nil)
 	g.anchors(name, bare)
 	if bare == nil {
@@ -138,7 +138,7 @@ func (g *gatherer) heads() {
 	if last && position > 1 && !isSecondOfTwo {
 		g.add(expr.Step{Name: name, Position: expr.Last}, positionCost, bare)
 	}
-	if !g.List && !last && !g.lone() { // a trail ends in the page itself
+	if !g.List && !last && !g.lone() { // as in breadcrumbs, of which the last is the page itself
 		g.add(expr.Step{Name: name, Position: expr.NextToLast}, positionCost+partCost/2, bare)
 	}
 	if g.List && len(g.Cases[0].Targets) > 1 {
@@ -189,7 +189,8 @@ func (g *gatherer) shown() {
 func (g *gatherer) classes(value string) {
 	kept := 0
 	for _, token := range expr.Tokens(value) {
-		if kept == maxTokens || !printable(token) || g.Taboo(token) || g.lone() && read.Numbered(token) {
+		mayVary := g.Taboo(token) || g.lone() && read.Numbered(token)
+		if kept == maxTokens || !printable(token) || mayVary {
 			continue
 		}
 		if g.test(expr.Token, "class", token, plainCost) {
@@ -208,8 +209,7 @@ func (g *gatherer) classes(value string) {
 // of several notices, a class such as "hide" marks those that do not apply.
 func (g *gatherer) states() {
 	for sibling := range g.page.Children(g.page.Parent(g.node)) {
-		class, _ := g.page.Attr(sibling, "class")
-		for _, token := range expr.Tokens(class) {
+		for _, token := range expr.Classes(g.page.Tree, sibling) {
 			if g.page.Tag(sibling) == g.page.Tag(g.node) && printable(token) && len(g.found) < maxConstraints {
 				g.test(expr.NoToken, "class", token, oddCost)
 			}
@@ -217,18 +217,33 @@ func (g *gatherer) states() {
 	}
 }
 
+// attribute adds a test of an attribute's whole value, of its stem, or only of its presence.
 func (g *gatherer) attribute(name, value string) {
-	ofTheItem := isContent(name) || read.Numbered(value) || strings.ContainsAny(value, "/?{") && name != "itemtype" && name != "type"
-	stated := value != "" && len(value) <= maxAttrBytes && printable(value) && !g.Taboo(value) && (!ofTheItem || !g.lone())
-	if stated && !isMeasure(name) && g.test(expr.Equals, name, value, plainCost) && read.Stem(value) == "" {
-		return
+	isContent := slices.Contains(contentAttributes, name)
+	isAddress := strings.ContainsAny(value, "/?{") && name != "itemtype" && name != "type"
+	mayVary := g.lone() && (isContent || isAddress || read.Numbered(value))
+	isQuotable := value != "" && len(value) <= maxAttrBytes && printable(value) && !g.Taboo(value)
+	stem := read.Stem(value)
+	if isQuotable && !mayVary && !slices.Contains(commonAttributes, name) {
+		isKept := g.test(expr.Equals, name, value, plainCost)
+		if isKept && stem == "" {
+			return
+		}
 	}
-	if stem := read.Stem(value); stem != "" && !isContent(name) && printable(stem) && !g.Taboo(stem) {
+	isStemQuotable := stem != "" && printable(stem) && !g.Taboo(stem)
+	if isStemQuotable && !isContent {
 		g.test(expr.Prefix, name, stem, partCost)
 	} else if strings.HasPrefix(name, "data-") && !read.Numbered(name) || name == "datetime" {
 		g.test(expr.Has, name, "", oddCost)
 	}
 }
+
+var (
+	// contentAttributes speak of the item rather than of the template.
+	contentAttributes = strings.Fields("alt title content value datetime src srcset aria-label placeholder action")
+	// commonAttributes have values that examples share by chance.
+	commonAttributes = strings.Fields("height sizes tabindex loading decoding dir lang")
+)
 
 // lone reports whether there is only one example, in which the template cannot be told from the content.
 func (g *gatherer) lone() bool {
@@ -257,8 +272,7 @@ func (g *gatherer) structure(level int) {
 	}
 	odd := g.oddOnes(level)
 	for _, n := range odd {
-		class, _ := g.page.Attr(n, "class")
-		for _, token := range expr.Tokens(class) {
+		for _, token := range expr.Classes(g.page.Tree, n) {
 			if isNumber := g.Struck && read.HasDigit(token); printable(token) && !isNumber {
 				note(expr.NoToken, "class", token)
 			}
@@ -266,7 +280,8 @@ func (g *gatherer) structure(level int) {
 		for c := range g.page.Children(n) {
 			note(expr.NoChild, g.page.Tag(c), "")
 		}
-		if opening, _, labelled := strings.Cut(g.page.Normalized(n, 8*maxLabelBytes), ":"); labelled && level == 0 && g.isLabel(opening) {
+		opening, _, hasColon := strings.Cut(g.page.Normalized(n, maxItemBytes), ":")
+		if hasColon && level == 0 && g.isLabel(opening) {
 			g.test(expr.NotBegins, "", opening, oddCost)
 		}
 	}
@@ -300,8 +315,7 @@ func (g *gatherer) againstStruck(odd []dom.Node, note func(op expr.Op, name, val
 
 func (g *gatherer) innerClasses(n dom.Node) (tokens []string) {
 	for d := n + 1; d < g.page.End(n); d++ {
-		class, _ := g.page.Attr(d, "class")
-		tokens = append(tokens, expr.Tokens(class)...)
+		tokens = append(tokens, expr.Classes(g.page.Tree, d)...)
 	}
 	return slices.DeleteFunc(tokens, func(token string) bool { return !printable(token) || read.HasDigit(token) })
 }
@@ -314,7 +328,8 @@ func (g *gatherer) oddOnes(level int) (odd []dom.Node) {
 		within = p.Parent(within)
 	}
 	for n := within + 1; n < p.End(within) && len(odd) < maxExclusions; n++ {
-		if p.Tag(n) != p.Tag(g.node) || p.Tag(p.Parent(n)) != p.Tag(p.Parent(g.node)) || level == 0 && has(first.Harmless, n) {
+		standsAlike := p.Tag(n) == p.Tag(g.node) && p.Tag(p.Parent(n)) == p.Tag(p.Parent(g.node))
+		if !standsAlike || level == 0 && has(first.Harmless, n) {
 			continue
 		}
 		if i, _ := slices.BinarySearch(first.Targets, n); i == len(first.Targets) || first.Targets[i] >= p.End(n) {
@@ -337,31 +352,14 @@ func (g *gatherer) targetTags() []string {
 	return tags
 }
 
-// isContent tells the attributes that speak of the item rather than of the template.
-func isContent(name string) bool {
-	switch name {
-	case "alt", "title", "content", "value", "datetime", "src", "srcset", "aria-label", "placeholder", "action":
-		return true
-	}
-	return false
-}
-
-// isMeasure tells the attributes that examples share by chance.
-func isMeasure(name string) bool {
-	switch name {
-	case "height", "sizes", "tabindex", "loading", "decoding", "dir", "lang":
-		return true
-	}
-	return false
-}
-
 // firstFolder returns "/title/" for a link to "https://films.example/title/1".
 func firstFolder(link string) string {
 	if _, rest, ok := strings.Cut(link, "//"); ok {
 		link = rest[max(strings.IndexByte(rest, '/'), 0):]
 	}
 	parts := strings.SplitN(link, "/", 3)
-	if len(parts) < 3 || parts[0] != "" || parts[2] == "" || !expr.PlainName(parts[1]) {
+	isInFolder := len(parts) == 3 && parts[0] == "" && parts[2] != ""
+	if !isInFolder || !expr.PlainName(parts[1]) {
 		return ""
 	}
 	return "/" + parts[1] + "/"

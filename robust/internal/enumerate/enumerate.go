@@ -16,6 +16,7 @@
 package enumerate
 
 import (
+	"cmp"
 	"container/heap"
 	"context"
 	"slices"
@@ -53,6 +54,17 @@ type Goal struct {
 	Prefix string
 }
 
+// ChooseSeed takes the first target as the seed, and moves its case to the front. It reports false if there is none.
+func (g *Goal) ChooseSeed() bool {
+	first := slices.IndexFunc(g.Cases, func(c Case) bool { return len(c.Targets) > 0 })
+	if first < 0 {
+		return false
+	}
+	g.Cases[0], g.Cases[first] = g.Cases[first], g.Cases[0]
+	g.Seed = g.Cases[0].Targets[0]
+	return true
+}
+
 // Limits bound a search.
 type Limits struct {
 	Size     int // constraints in one wrapper
@@ -65,18 +77,19 @@ type Limits struct {
 func Minimal(ctx context.Context, goal Goal, limits Limits) (paths []expr.Path, complete bool) {
 	s := newSearch(goal)
 	if goal.Seed == goal.Cases[0].Scope.Node {
-		if self := (expr.Path{Relative: true}); goal.Met(self) {
+		if self := (expr.Path{Relative: true}); goal.isMetBy(self) {
 			return []expr.Path{self}, true
 		}
 		return nil, true
 	}
 	start := &state{steps: []step{{}}}
-	if start.wrong, _ = s.evaluate(start); !s.precise(start) {
+	start.wrong, _ = s.evaluate(start)
+	if !s.precise(start) {
 		start.wrong = max(start.wrong, 1) // //* has no recall of a text node, but is where its search starts too
 	}
 	s.queue = queue{start}
 	for len(s.queue) > 0 && s.tries < limits.Tries && len(s.found) < limits.Wrappers && ctx.Err() == nil {
-		next, _ := heap.Pop(&s.queue).(*state)
+		next := s.queue.next()
 		if next.wrong == 0 {
 			s.finish(next)
 		} else if next.size < limits.Size {
@@ -85,7 +98,8 @@ func Minimal(ctx context.Context, goal Goal, limits Limits) (paths []expr.Path, 
 	}
 	complete = len(s.queue) == 0
 	for len(s.queue) > 0 && len(s.found) < limits.Wrappers {
-		if next, _ := heap.Pop(&s.queue).(*state); next.wrong == 0 {
+		next := s.queue.next()
+		if next.wrong == 0 {
 			s.finish(next)
 		}
 	}
@@ -95,8 +109,8 @@ func Minimal(ctx context.Context, goal Goal, limits Limits) (paths []expr.Path, 
 	return append(s.found, s.firsts...), complete
 }
 
-// Met reports whether p is a wrapper for the goal, by plain evaluation.
-func (g Goal) Met(p expr.Path) bool {
+// isMetBy reports whether p is a wrapper for the goal, by plain evaluation.
+func (g Goal) isMetBy(p expr.Path) bool {
 	for _, c := range g.Cases {
 		hits := 0
 		for _, n := range c.Page.Select(p, c.Scope) {
@@ -143,7 +157,7 @@ type search struct {
 	queue  queue
 	tries  int
 	found  []expr.Path
-	firsts []expr.Path
+	firsts []expr.Path // wrappers of the form (//t)[1]
 	seen   map[string]bool
 }
 
@@ -160,6 +174,7 @@ func newSearch(goal Goal) *search {
 // still turn into a minimal wrapper, but seldom does.
 const idlePenalty = 1.5
 
+// expand considers every path that has one more constraint: in the top step, as its root, or in a new step above.
 func (s *search) expand(from *state) {
 	top := from.steps[len(from.steps)-1]
 	for _, c := range s.levels[top.level] {
@@ -201,6 +216,7 @@ func (st step) admits(c *constraint) bool {
 	return !c.head && c.order > st.constraints[len(st.constraints)-1].order
 }
 
+// consider queues a path that still has full recall.
 func (s *search) consider(st, from *state) {
 	s.tries++
 	var recall bool
@@ -224,17 +240,19 @@ func (s *search) consider(st, from *state) {
 const maxFirsts = 3
 
 func (s *search) tryFirst(st *state) {
-	if s.List || s.relative() || st.size > 1 || len(s.firsts) == maxFirsts {
+	isPageValue := !s.List && !s.relative()
+	if !isPageValue || st.size > 1 || len(s.firsts) == maxFirsts {
 		return
 	}
 	if p := s.path(st); !p.Positional() && !p.Anchored() && s.holds(st) {
 		p.First = true
-		if s.Met(p) {
+		if s.isMetBy(p) {
 			s.firsts = append(s.firsts, p)
 		}
 	}
 }
 
+// finish keeps a precise path if it is minimal.
 func (s *search) finish(st *state) {
 	for simpler := range st.simplifications() {
 		if s.precise(simpler) {
@@ -277,27 +295,24 @@ func (s *search) path(st *state) expr.Path {
 		if child {
 			out.Axis = expr.Child
 		}
-		p.Steps, child = append(p.Steps, out), st.direct
+		p.Steps = append(p.Steps, out)
+		child = st.direct
 	}
 	return p
 }
 
+// A queue is a heap of paths: the cheapest first, and of those the oldest.
 type queue []*state
+
+func (q *queue) next() *state { return heap.Pop(q).(*state) }
 
 func (q queue) Len() int      { return len(q) }
 func (q queue) Swap(i, j int) { q[i], q[j] = q[j], q[i] }
 func (q queue) Less(i, j int) bool {
-	if q[i].priority != q[j].priority {
-		return q[i].priority < q[j].priority
-	}
-	return q[i].serial < q[j].serial
+	return cmp.Or(cmp.Compare(q[i].priority, q[j].priority), q[i].serial-q[j].serial) < 0
 }
 
-func (q *queue) Push(x any) {
-	if st, ok := x.(*state); ok {
-		*q = append(*q, st)
-	}
-}
+func (q *queue) Push(x any) { *q = append(*q, x.(*state)) }
 
 func (q *queue) Pop() any {
 	last := (*q)[len(*q)-1]

@@ -51,7 +51,7 @@ func bruteForce(goal Goal, limit int) (wrappers []expr.Path) {
 				if len(below) > 0 {
 					path[1].Axis = axis
 				}
-				if p := (expr.Path{Steps: path}); goal.Met(p) {
+				if p := (expr.Path{Steps: path}); goal.isMetBy(p) {
 					wrappers = append(wrappers, p)
 				} else if len(goal.Cases[0].Page.Select(p, goal.Cases[0].Scope)) > 0 {
 					grow(path, used+size(s))
@@ -81,7 +81,7 @@ func minimal(goal Goal, p expr.Path) bool {
 				steps[i+1].Axis = expr.Descendant
 				steps = slices.Delete(steps, i, i+1)
 			}
-			if goal.Met(expr.Path{Steps: steps}) {
+			if goal.isMetBy(expr.Path{Steps: steps}) {
 				return false
 			}
 		}
@@ -118,7 +118,7 @@ func TestSoundAndComplete(t *testing.T) {
 		}
 		paths, complete := Minimal(t.Context(), goal, Limits{Size: limit, Tries: 1 << 30, Wrappers: 1 << 30})
 		for _, p := range paths {
-			if !goal.Met(p) || !p.First && !minimal(goal, p) {
+			if !goal.isMetBy(p) || !p.First && !minimal(goal, p) {
 				t.Errorf("%s is no minimal wrapper", p)
 			}
 			if !p.First && len(want) > 0 {
@@ -142,7 +142,7 @@ func TestEveryNodeHasAWrapperWhateverTheBudget(t *testing.T) {
 	for n := dom.Node(2); int(n) < page.Len(); n++ {
 		goal := Goal{Seed: n, Taboo: noTaboo, Cases: []Case{{Page: page, Scope: page.Scope(dom.Root), Targets: []dom.Node{n}}}}
 		paths, complete := Minimal(t.Context(), goal, Limits{Size: 3, Tries: 1, Wrappers: 1})
-		if len(paths) == 0 || !goal.Met(paths[0]) || complete {
+		if len(paths) == 0 || !goal.isMetBy(paths[0]) || complete {
 			t.Fatalf("node %d: got %v, complete %v", n, paths, complete)
 		}
 	}

@@ -1,6 +1,7 @@
 package enumerate
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -20,14 +21,15 @@ func InRun(ctx context.Context, goal Goal, limits Limits) (paths []expr.Path, co
 			for _, sibling := range c.Page.Select(lead, c.Scope) {
 				within := Case{Page: c.Page, Scope: c.Page.Scope(sibling), Harmless: c.Harmless}
 				within.Targets = slices.DeleteFunc(slices.Clone(c.Targets), func(n dom.Node) bool { return !within.Scope.Holds(n) })
-				if inner.Cases = append(inner.Cases, within); c.Page == goal.Cases[0].Page && within.Scope.Holds(goal.Seed) {
+				inner.Cases = append(inner.Cases, within)
+				if c.Page == goal.Cases[0].Page && within.Scope.Holds(goal.Seed) {
 					inner.Cases[0], inner.Cases[len(inner.Cases)-1] = within, inner.Cases[0]
 				}
 			}
 		}
 		rests, all := Minimal(ctx, inner, limits)
 		for _, rest := range rests {
-			if p := (expr.Path{Relative: true, Steps: append([]expr.Step{step}, rest.Steps...)}); goal.Met(p) {
+			if p := (expr.Path{Relative: true, Steps: append([]expr.Step{step}, rest.Steps...)}); goal.isMetBy(p) {
 				paths = append(paths, p)
 			}
 		}
@@ -36,19 +38,15 @@ func InRun(ctx context.Context, goal Goal, limits Limits) (paths []expr.Path, co
 	return paths, complete
 }
 
-func (g Goal) stepsToSibling() []expr.Step {
+// stepsToSibling returns the ways from the start of the run to its sibling that holds the seed.
+func (g Goal) stepsToSibling() (steps []expr.Step) {
 	page, scope := g.Cases[0].Page, g.Cases[0].Scope
 	sibling := g.Seed
 	for page.Parent(sibling) != page.Parent(scope.Node) {
 		sibling = page.Parent(sibling)
 	}
-	bare := expr.Step{Axis: expr.Sibling, Name: page.Tag(sibling)}
-	if bare.Name == "" {
-		bare.Name = expr.TextNode
-	}
-	var steps []expr.Step
-	class, _ := page.Attr(sibling, "class")
-	for _, token := range expr.Tokens(class) {
+	bare := expr.Step{Axis: expr.Sibling, Name: cmp.Or(page.Tag(sibling), expr.TextNode)}
+	for _, token := range expr.Classes(page.Tree, sibling) {
 		if printable(token) && !g.Taboo(token) && len(steps) < maxTokens {
 			steps = append(steps, expr.Step{Axis: expr.Sibling, Name: bare.Name, Tests: []expr.Test{{Op: expr.Token, Name: "class", Value: token}}})
 		}

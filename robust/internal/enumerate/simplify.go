@@ -26,9 +26,11 @@ func (st *state) simplifications() iter.Seq[*state] {
 	}
 }
 
+// replace returns the path with other constraints in one of its steps.
 func (st *state) replace(i int, constraints []*constraint) *state {
 	next := &state{steps: slices.Clone(st.steps), rooted: st.rooted}
-	if next.steps[i].constraints = constraints; len(constraints) > 0 || i == 0 {
+	next.steps[i].constraints = constraints
+	if len(constraints) > 0 || i == 0 {
 		return next
 	}
 	if i == len(st.steps)-1 {
@@ -48,15 +50,15 @@ func (s *search) lastResort() {
 		s.saturate(st, level, constraints)
 	}
 	if !s.precise(st) {
-		rooted := &state{steps: st.steps, rooted: s.relative()}
-		if st = rooted; !s.precise(st) {
+		st.rooted = s.relative()
+		if !s.precise(st) {
 			return
 		}
 	}
-	for st.cost = st.total(); ; {
+	for {
 		best := st
 		for simpler := range st.simplifications() {
-			if simpler.cost = simpler.total(); simpler.cost < best.cost && s.precise(simpler) {
+			if simpler.total() < best.total() && s.precise(simpler) {
 				best = simpler
 			}
 		}

@@ -21,9 +21,10 @@ func Union(ctx context.Context, goal Goal, limits Limits) (paths []expr.Path) {
 	for _, c := range goal.Cases {
 		for _, n := range c.Targets {
 			if way := wayOf(c.Page, n); !slices.Contains(ways, way) {
-				if ways = append(ways, way); len(ways) > maxParts {
-					return nil
-				}
+				ways = append(ways, way)
+			}
+			if len(ways) > maxParts {
+				return nil
 			}
 		}
 	}
@@ -52,10 +53,11 @@ func Union(ctx context.Context, goal Goal, limits Limits) (paths []expr.Path) {
 	return paths
 }
 
+// wayOf names the way in which n stands: by its parent's tag and first class, and its own tag.
 func wayOf(page *expr.Index, n dom.Node) string {
-	class, _ := page.Attr(page.Parent(n), "class")
-	tokens := append(expr.Tokens(class), "")
-	return page.Tag(page.Parent(n)) + "." + tokens[0] + "/" + page.Tag(n)
+	parent := page.Parent(n)
+	firstClass := append(expr.Classes(page.Tree, parent), "")[0]
+	return page.Tag(parent) + "." + firstClass + "/" + page.Tag(n)
 }
 
 // only returns the goal for the targets that stand in one way. The others are harmless.
@@ -66,8 +68,6 @@ func (g Goal) only(way string) Goal {
 		c.Harmless = slices.Sorted(slices.Values(slices.Concat(c.Harmless, c.Targets)))
 		c.Targets = slices.DeleteFunc(slices.Clone(c.Targets), func(n dom.Node) bool { return wayOf(c.Page, n) != way })
 	}
-	first := slices.IndexFunc(g.Cases, func(c Case) bool { return len(c.Targets) > 0 })
-	g.Cases[0], g.Cases[first] = g.Cases[first], g.Cases[0]
-	g.Seed = g.Cases[0].Targets[0]
+	g.ChooseSeed()
 	return g
 }

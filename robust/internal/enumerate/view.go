@@ -26,10 +26,9 @@ type bitset []uint64
 
 func newView(c Case) *view {
 	v := &view{Case: c, openings: map[opening]bitset{}}
-	v.elements, v.targets, v.allowed = v.matching(expr.Step{}), v.set(c.Targets), v.set(c.Harmless)
-	for i, word := range v.targets {
-		v.allowed[i] |= word
-	}
+	v.elements = v.matching(expr.Step{})
+	v.targets = v.set(c.Targets)
+	v.allowed = v.set(slices.Concat(c.Targets, c.Harmless))
 	v.at, v.next = v.set(nil), v.set(nil)
 	return v
 }
@@ -48,7 +47,8 @@ func (v *view) matching(s expr.Step) bitset {
 	return v.set(v.Page.Select(expr.Path{Steps: []expr.Step{s}}, v.Scope))
 }
 
-func (b bitset) add(i dom.Node) { b[i>>6] |= 1 << (i & 63) }
+func (b bitset) add(i dom.Node)      { b[i>>6] |= 1 << (i & 63) }
+func (b bitset) has(i dom.Node) bool { return b[i>>6]&(1<<(i&63)) != 0 }
 
 // evaluate returns how many nodes the path selects that it should not, and whether it has full recall.
 func (s *search) evaluate(st *state) (wrong int, recall bool) {

@@ -117,6 +117,7 @@ func (x *Index) named(n dom.Node, name string) bool {
 	return x.Tag(n) == name
 }
 
+// placed reports whether n has the step's position.
 func (x *Index) placed(s *Step, n dom.Node) bool {
 	// count returns how many siblings on one side have the step's name, up to a limit.
 	count := func(next func(dom.Node) dom.Node, limit int) (found int) {
@@ -145,6 +146,7 @@ func (x *Index) placed(s *Step, n dom.Node) bool {
 // countedPositions are found by looking at siblings; later ones are worth ranking the whole page for.
 const countedPositions = 32
 
+// follows reports whether n is the first sibling of the step's name after the step's label.
 func (x *Index) follows(s *Step, n dom.Node) bool {
 	for n = x.PrevSibling(n); n != dom.None; n = x.PrevSibling(n) {
 		if x.is(n, s.After) {
@@ -300,15 +302,20 @@ type columnKey struct {
 	heading Anchor
 }
 
-func (x *Index) inColumn(n dom.Node, heading Anchor) bool {
+// TableAround returns the nearest table that holds n, or [dom.None].
+func (x *Index) TableAround(n dom.Node) dom.Node {
 	table := x.Parent(n)
 	for table != dom.None && x.Tag(table) != "table" {
 		table = x.Parent(table)
 	}
-	if table == dom.None {
+	return table
+}
+
+func (x *Index) inColumn(n dom.Node, heading Anchor) bool {
+	key := columnKey{x.TableAround(n), heading}
+	if key.table == dom.None {
 		return false
 	}
-	key := columnKey{table, heading}
 	return x.columns.Get(key, func() int32 { return x.column(key) }) == x.ranks()[n].element
 }
 

@@ -128,6 +128,12 @@ func (p Path) Hooks() []string {
 	return hooks
 }
 
+// SharesHook reports whether two paths rely on the same name or label.
+func (p Path) SharesHook(other Path) bool {
+	hooks := other.Hooks()
+	return slices.ContainsFunc(p.Hooks(), func(hook string) bool { return slices.Contains(hooks, hook) })
+}
+
 // Named reports whether the path's last step knows its node by an attribute, or by a tag that has a meaning.
 func (p Path) Named() bool {
 	if len(p.Steps) == 0 {

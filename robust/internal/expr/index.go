@@ -84,7 +84,8 @@ type block [64]uint64
 // elementBit is in the filter of every element.
 const elementBit = 0
 
-// bitsOf samples a name rather than hashing it whole: a collision costs only a closer look.
+// bitsOf returns the two bits that a name sets in a filter. It hashes only the name's length
+// and three of its bytes: a collision costs no more than a closer look.
 func bitsOf(name string) (first, second uint64) {
 	if name == "" {
 		return elementBit, elementBit
@@ -142,10 +143,13 @@ func (s *Step) filter() uint64 {
 	}
 	filter := filterOf(s.Name)
 	for _, t := range s.Tests {
-		if t.Op == Token && t.Name == "class" {
-			filter |= filterOf(t.Value)
-		} else if t.Op <= Has && t.Op != NoToken && t.Op != NoInfix {
-			filter |= filterOf(t.Name)
+		switch t.Op {
+		case Equals, Token, Prefix, Infix, Has: // these need the attribute to be there
+			name := t.Name
+			if t.Op == Token && name == "class" {
+				name = t.Value
+			}
+			filter |= filterOf(name)
 		}
 	}
 	return filter
@@ -161,6 +165,21 @@ func isSpaceRune(r rune) bool { return r <= ' ' && isSpace(byte(r)) }
 
 // Tokens splits an attribute as a [Token] test does.
 func Tokens(s string) []string { return strings.FieldsFunc(s, isSpaceRune) }
+
+// Classes returns the tokens of n's class.
+func Classes(t *dom.Tree, n dom.Node) []string {
+	class, _ := t.Attr(n, "class")
+	return Tokens(class)
+}
+
+// ElementBefore returns the nearest element among the siblings before n, or [dom.None].
+func ElementBefore(t *dom.Tree, n dom.Node) dom.Node {
+	n = t.PrevSibling(n)
+	for n != dom.None && t.Kind(n) != dom.Element {
+		n = t.PrevSibling(n)
+	}
+	return n
+}
 
 // Position returns the place of n among the siblings of its name, from 1, and whether it is the last.
 func (x *Index) Position(n dom.Node) (position int, last bool) {
@@ -208,13 +227,15 @@ func (x *Index) PathTo(scope dom.Node, nodes []dom.Node) Path {
 		scope = dom.Root
 	}
 	p := Path{Relative: scope != dom.Root}
-	for n, other := nodes[0], nodes[len(nodes)-1]; n != scope; n, other = x.Parent(n), max(dom.Root, x.Parent(other)) {
+	other := nodes[len(nodes)-1]
+	for n := nodes[0]; n != scope; n = x.Parent(n) {
 		step := Step{Axis: Child, Name: cmp.Or(x.Tag(n), TextNode)}
 		position, last := x.Position(n)
 		if same, _ := x.Position(other); position == same && (position > 1 || !last) {
 			step.Position = position
 		}
 		p.Steps = append(p.Steps, step)
+		other = max(dom.Root, x.Parent(other))
 	}
 	slices.Reverse(p.Steps)
 	return p

@@ -16,10 +16,10 @@ type trait struct {
 	position int // 0 where it varies or does not count
 }
 
-// Complete returns the whole list of which some items are known: the nodes that stand as
+// wholeList returns the whole list of which some items are known: the nodes that stand as
 // they do, level by level. It looks beyond their common ancestor only if the items have a
 // class or are rows under the same headings, since a page's bare lists are all alike.
-func (p *Page) Complete(scope expr.Scope, known []dom.Node) []dom.Node {
+func (p *Page) wholeList(scope expr.Scope, known []dom.Node) []dom.Node {
 	all := slices.Clone(known)
 	done := map[int32]bool{}
 	for _, n := range known {
@@ -43,6 +43,7 @@ func (p *Page) Complete(scope expr.Scope, known []dom.Node) []dom.Node {
 	return all
 }
 
+// traits returns what some items with the same path have in common, from their own level up to the root.
 func (p *Page) traits(items []dom.Node) []trait {
 	level := slices.Clone(items)
 	var traits []trait
@@ -71,7 +72,7 @@ func (p *Page) traits(items []dom.Node) []trait {
 		marked = marked || !t.shared && len(t.classes) > 0
 		if id, _ := p.Attr(t.node, "id"); id == "" || read.HasDigit(id) {
 			// Like containers hold more of the list; one known by its id does not.
-			t.shared = t.shared && !marked && !p.headed(t.node)
+			t.shared = t.shared && !marked && p.headings(t.node) == ""
 		}
 	}
 	return traits
@@ -83,7 +84,7 @@ func (p *Page) guessRepeating(traits []trait) {
 		t := &traits[i]
 		t.shared = false
 		for n := range p.Children(p.Parent(t.node)) {
-			if n != t.node && p.Tag(n) == p.Tag(t.node) && p.Tag(n) != "td" && p.text(n) != "" && overlaps(p.classes(n), t.classes) {
+			if p.isTwin(n, t) && p.Tag(n) != "td" && p.text(n) != "" {
 				t.position = 0
 				return
 			}
@@ -100,16 +101,19 @@ func (p *Page) setApart(t *trait) bool {
 		return false
 	}
 	for n := range p.Children(p.Parent(t.node)) {
-		if n != t.node && p.Tag(n) == p.Tag(t.node) && overlaps(p.classes(n), t.classes) {
+		if p.isTwin(n, t) {
 			return false
 		}
 	}
 	return true
 }
 
-// headed reports whether n is part of a table with headings, by which its like can be known.
-func (p *Page) headed(n dom.Node) bool { return p.headings(n) != "" }
+// isTwin reports whether n is another node with the tag and the classes of a trait.
+func (p *Page) isTwin(n dom.Node, t *trait) bool {
+	return n != t.node && p.Tag(n) == p.Tag(t.node) && overlaps(p.classes(n), t.classes)
+}
 
+// headings returns the row of headings of a table or its body, by which its like can be known. It is "" for any other node.
 func (p *Page) headings(n dom.Node) string {
 	if p.Tag(n) == "tbody" {
 		n = p.Parent(n)
@@ -122,14 +126,16 @@ func (p *Page) headings(n dom.Node) string {
 	return ""
 }
 
+// fits reports whether n and its ancestors have the traits.
 func (p *Page) fits(n dom.Node, traits []trait) bool {
 	for _, t := range traits {
-		if n == t.node && t.shared {
-			return true
+		if t.shared {
+			return n == t.node
 		}
 		position, _ := p.Position(n)
-		if t.shared || t.position != 0 && position != t.position || p.headings(n) != p.headings(t.node) ||
-			len(t.classes) > 0 && !overlaps(p.classes(n), t.classes) {
+		hasPosition := t.position == 0 || position == t.position
+		hasClasses := len(t.classes) == 0 || overlaps(p.classes(n), t.classes)
+		if !hasPosition || !hasClasses || p.headings(n) != p.headings(t.node) {
 			return false
 		}
 		n = p.Parent(n)
@@ -137,15 +143,13 @@ func (p *Page) fits(n dom.Node, traits []trait) bool {
 	return true
 }
 
-// overlaps reports whether classes has at least half of want; rows differ in a modifier or two.
+// overlaps reports whether classes has the first of want, and at least half of all: rows differ in a modifier or two.
 func overlaps(classes, want []string) bool {
-	shared := 0
-	for _, c := range want {
-		if slices.Contains(classes, c) {
-			shared++
-		}
+	if len(want) == 0 {
+		return len(classes) == 0
 	}
-	return 2*shared >= len(want) && (shared == len(want) || slices.Contains(classes, want[0])) && (len(want) > 0 || len(classes) == 0)
+	has := func(class string) bool { return slices.Contains(classes, class) }
+	return has(want[0]) && read.Share(want, has) >= 0.5
 }
 
 // isHeading reports whether n, the first of its kind and not labelled, is unlike all the
@@ -167,10 +171,12 @@ func (p *Page) withReplies(rows []dom.Node) []dom.Node {
 	like := func(a, b dom.Node) bool {
 		return p.Tag(a) == p.Tag(b) && len(p.classes(b)) > 0 && overlaps(p.classes(a), p.classes(b))
 	}
-	list, all, done := p.Parent(rows[0]), slices.Clone(rows), dom.Root
+	list := p.Parent(rows[0])
 	for !p.Contains(list, rows[len(rows)-1]) {
 		list = p.Parent(list)
 	}
+	all := slices.Clone(rows)
+	done := dom.Root // the end of the latest thread
 	for _, row := range rows {
 		if row < done {
 			continue

@@ -7,9 +7,9 @@ import (
 	"github.com/collyheal/collyheal/robust/internal/read"
 )
 
-// Creases returns those that must be unfolded for a page to show some texts. What was streamed is
-// always among them. Comments and <noscript> are only where needed, since they mostly hold dead markup.
-// The page's data is among them if it alone has the cells, which are those of the texts that are in records.
+// Creases returns what must be unfolded for a page to show some texts, of which cells are those in records.
+// Streamed markup and slots always are. Comments and <noscript> are only where needed, since they
+// mostly hold dead markup, and the page's data only if it alone has the cells.
 func Creases(p *read.Page, texts, cells []string) []read.Crease {
 	creases := markupCreases(p, texts)
 	if needsData(p, creases, cells) {
@@ -48,13 +48,16 @@ func needsData(p *read.Page, creases []read.Crease, cells []string) bool {
 		page := NewPage(p.Unfold(creases, nil))
 		return read.Share(cells, func(text string) bool {
 			found, _ := page.spots(page.Scope(dom.Root), text)
-			return slices.ContainsFunc(found, func(s spot) bool { return s.reader.JSON == read.Route{} && (s.whole() || s.reader.Visible()) })
+			return slices.ContainsFunc(found, func(s spot) bool { return s.reader.JSON == read.Route{} && s.isTelling() })
 		})
 	}
 	return inMarkup(creases...) < 0.5 && inMarkup(append(slices.Clip(creases), read.Data)...) == 1
 }
 
-// showsWhole is [Page.Shows], but does not count a part of an attribute, in which any short number turns up.
+// isTelling is false for a part of an attribute, in which any short number turns up.
+func (s spot) isTelling() bool { return s.whole() || s.reader.Visible() }
+
+// showsWhole is [Page.Shows] for the whole page, and counts only telling spots.
 func (p *Page) showsWhole(text string) bool {
 	// Most texts are all that an element says, which spares the search for their other copies.
 	folded := read.Fold(text)
@@ -64,5 +67,5 @@ func (p *Page) showsWhole(text string) bool {
 		}
 	}
 	found, _ := p.spots(p.Scope(dom.Root), text)
-	return slices.ContainsFunc(found, func(s spot) bool { return s.whole() || s.reader.Visible() })
+	return slices.ContainsFunc(found, spot.isTelling)
 }

@@ -1,7 +1,7 @@
 package locate
 
 import (
-	"cmp"
+	"math"
 	"slices"
 
 	"github.com/collyheal/collyheal/robust/dom"
@@ -32,7 +32,7 @@ func Lists(instances []Instance) []Copy {
 	var copies []Copy
 	for _, seed := range runs[0] {
 		c := Copy{Reader: seed.reader, Place: first.place(seed.spot), Seed: seed.node, Targets: make([][]dom.Node, len(instances)),
-			Doubt: first.doubt(seed.spot, label{text: "item"}, nil)}
+			Doubt: first.doubt(seed.spot)}
 		// A list of one item has that item's text, but is not the item.
 		shared := !single || seed.reader != read.Reader{} || !first.holdsItem(seed.node)
 		for i, in := range instances {
@@ -40,8 +40,9 @@ func Lists(instances []Instance) []Copy {
 			if i > 0 {
 				match = closest(runs[i], in.Page, first, seed)
 			}
-			if c.Targets[i] = match.nodes; in.Partial && len(match.nodes) > 0 && seed.reader.JSON == (read.Route{}) {
-				c.Targets[i] = slices.DeleteFunc(in.Page.Complete(in.Scope, match.nodes), func(n dom.Node) bool {
+			c.Targets[i] = match.nodes
+			if in.Partial && len(match.nodes) > 0 && seed.reader.JSON == (read.Route{}) {
+				c.Targets[i] = slices.DeleteFunc(in.Page.wholeList(in.Scope, match.nodes), func(n dom.Node) bool {
 					return in.Page.value(c.Reader, n) == ""
 				})
 			}
@@ -51,7 +52,7 @@ func Lists(instances []Instance) []Copy {
 			copies = append(copies, c)
 		}
 	}
-	slices.SortStableFunc(copies, func(a, b Copy) int { return cmp.Compare(a.Doubt, b.Doubt) })
+	slices.SortStableFunc(copies, byDoubt)
 	return best(copies, len(instances))
 }
 
@@ -68,6 +69,7 @@ func (p *Page) holdsItem(n dom.Node) bool {
 	return false
 }
 
+// closest returns the run, among those with the seed's reader, that stands most like the seed.
 func closest(runs []run, page, seedPage *Page, seed run) (best run) {
 	bestScore := -1
 	for _, r := range runs {
@@ -109,7 +111,8 @@ func (in Instance) runs() []run {
 	return slices.DeleteFunc(runs, func(r run) bool {
 		return slices.ContainsFunc(all, func(other run) bool {
 			tighter := other.skipped < r.skipped && (other.reader == r.reader || r.skipped > len(labels)+2)
-			return tighter || other.reader == r.reader && r.loose >= sameTag && other.loose < sameTag
+			stricter := other.reader == r.reader && r.loose >= sameTag && other.loose < sameTag
+			return tighter || stricter
 		})
 	})
 }
@@ -120,15 +123,20 @@ var likenesses = []func(p *Page, a, b dom.Node) bool{
 	(*Page).samePosition,
 	(*Page).sameClasses,
 	func(p *Page, a, b dom.Node) bool { return p.paths[a] == p.paths[b] },
-	func(p *Page, a, b dom.Node) bool {
+	sameParentPath: func(p *Page, a, b dom.Node) bool {
 		return p.Kind(a) == p.Kind(b) && p.paths[p.Parent(a)] == p.paths[p.Parent(b)]
 	},
 	sameTag: func(p *Page, a, b dom.Node) bool { return p.Tag(a) == p.Tag(b) },
 	func(p *Page, a, b dom.Node) bool { return p.Kind(a) == p.Kind(b) },
 }
 
-const sameTag = 5
+// Indexes in likenesses.
+const (
+	sameParentPath = 4
+	sameTag        = 5
+)
 
+// sameClasses reports whether a and b have the same path, and they and their parents the same classes.
 func (p *Page) sameClasses(a, b dom.Node) bool {
 	if p.paths[a] != p.paths[b] {
 		return false
@@ -138,7 +146,8 @@ func (p *Page) sameClasses(a, b dom.Node) bool {
 		if y, _ := p.Attr(b, "class"); x != y {
 			return false
 		}
-		if a, b = p.Parent(a), p.Parent(b); a == dom.None {
+		a, b = p.Parent(a), p.Parent(b)
+		if a == dom.None {
 			break
 		}
 	}
@@ -159,39 +168,43 @@ func (p *Page) samePosition(a, b dom.Node) bool {
 	return true
 }
 
-// follow finds the other items after the first.
-func (in Instance) follow(start spot, labels []label) (best run, ok bool) {
+// follow finds the other items after the first, by the likeness that skips least.
+func (in Instance) follow(start spot, labels []label) (best run, found bool) {
 	p := in.Page
 	if start.reader.JSON != (read.Route{}) {
 		return run{spot: start, nodes: []dom.Node{start.node}}, in.listed(start.reader.Read(p.Page, []dom.Node{start.node}), labels)
 	}
 	if !start.whole() {
-		if start.reader.Cut, ok = in.listCut(start); !ok {
+		cut, ok := in.listCut(start)
+		if !ok {
 			return run{}, false
 		}
-		ok = false
+		start.reader.Cut = cut
 	}
+	best.skipped = math.MaxInt
 	for loose, like := range likenesses {
 		r := run{spot: start, nodes: []dom.Node{start.node}, loose: loose}
-		for n := p.End(start.node); n < in.Scope.End && len(r.nodes) < len(labels) && (!ok || r.skipped < best.skipped); n++ {
+		for n := p.End(start.node); n < in.Scope.End && len(r.nodes) < len(labels) && r.skipped < best.skipped; n++ {
 			if !like(p, start.node, n) {
 				continue
 			}
-			if value := p.value(start.reader, n); labels[len(r.nodes)].is(value) && (in.belongs == nil || in.belongs(len(r.nodes), r.nodes[len(r.nodes)-1], n)) {
-				r.nodes, n = append(r.nodes, n), p.End(n)-1
+			i, value := len(r.nodes), p.value(start.reader, n)
+			if labels[i].is(value) && (in.belongs == nil || in.belongs(i, r.nodes[i-1], n)) {
+				r.nodes = append(r.nodes, n)
+				n = p.End(n) - 1
 			} else if value != "" {
 				r.skipped++
 			}
 		}
-		if len(r.nodes) == len(labels) && (!ok || r.skipped < best.skipped) {
-			best, ok = r, true
+		if len(r.nodes) == len(labels) && r.skipped < best.skipped {
+			best, found = r, true
 		}
 	}
-	if ok && best.loose >= sameTag-1 && start.reader == (read.Reader{}) {
+	if best.loose >= sameParentPath && start.reader == (read.Reader{}) {
 		p.align(best.nodes)
 		best.node = best.nodes[0]
 	}
-	return best, ok
+	return best, found
 }
 
 // listed reports whether the items are the labelled list.
@@ -207,15 +220,17 @@ func (in Instance) listed(items []read.Item, labels []label) bool {
 
 // listCut learns a cut from the first few items that stand like the first.
 func (in Instance) listCut(start spot) (read.Cut, bool) {
+	const firstFew = 8
+	p := in.Page
+	search := p.attributeParts
+	if start.reader.Visible() {
+		search = p.parts
+	}
+	standsAlike := func(s spot) bool { return s.reader == start.reader && p.paths[s.node] == p.paths[start.node] }
 	parts := []read.Part{start.part}
-	for _, text := range in.Texts[1:min(len(in.Texts), 8)] {
-		found := in.Page.parts(in.Scope, label{text: read.Fold(text)})
-		if !start.reader.Visible() {
-			found = in.Page.attributeParts(in.Scope, label{text: read.Fold(text)})
-		}
-		if i := slices.IndexFunc(found, func(s spot) bool {
-			return s.reader == start.reader && in.Page.paths[s.node] == in.Page.paths[start.node]
-		}); i >= 0 {
+	for _, text := range in.Texts[1:min(len(in.Texts), firstFew)] {
+		found := search(in.Scope, label{text: read.Fold(text)})
+		if i := slices.IndexFunc(found, standsAlike); i >= 0 {
 			parts = append(parts, found[i].part)
 		}
 	}
@@ -225,11 +240,18 @@ func (in Instance) listCut(start spot) (read.Cut, bool) {
 // Blanks returns the nodes of a tag in which r finds no value, and which a wrapper may therefore select.
 // Where the field is absent, a sign such as "?" or "–" is no value either.
 func (p *Page) Blanks(scope expr.Scope, r read.Reader, tag string, absent bool) (blanks []dom.Node) {
-	for n := scope.Node; n < scope.End && r.JSON == (read.Route{}); n++ {
-		if _, has := p.Attr(n, r.Attr); p.Tag(n) != tag || !has && r.Attr != "" || r.Cut != (read.Cut{}) && len(p.text(n)) > maxRemainder {
+	if r.JSON != (read.Route{}) {
+		return nil
+	}
+	cuts := r.Cut != read.Cut{}
+	for n := scope.Node; n < scope.End; n++ {
+		_, hasAttr := p.Attr(n, r.Attr)
+		isReadable := p.Tag(n) == tag && (hasAttr || r.Attr == "")
+		if !isReadable || cuts && len(p.text(n)) > maxRemainder {
 			continue
 		}
-		if value := p.value(r, n); value == "" && (absent || r.Cut == (read.Cut{})) || absent && value != "" && read.IsSymbol(value) {
+		value := p.value(r, n)
+		if value == "" && !cuts || absent && read.IsSymbol(value) {
 			blanks = append(blanks, n)
 		}
 	}
@@ -239,7 +261,8 @@ func (p *Page) Blanks(scope expr.Scope, r read.Reader, tag string, absent bool) 
 // align picks, among the nested elements that have an item's text, the one that stands as most other items do.
 func (p *Page) align(items []dom.Node) {
 	nested := func(n dom.Node) (chain []dom.Node) {
-		for d := p.outermost(n); d < p.End(p.outermost(n)); d++ {
+		top := p.outermost(n)
+		for d := top; d < p.End(top); d++ {
 			if p.spans[d] == p.spans[n] && p.Kind(d) == p.Kind(n) {
 				chain = append(chain, d)
 			}

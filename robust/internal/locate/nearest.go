@@ -2,6 +2,7 @@ package locate
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -13,10 +14,12 @@ import (
 // Nearest returns up to three texts of the scope that resemble a label which is not
 // on the page, by the pairs of characters that they share with it.
 func (p *Page) Nearest(scope expr.Scope, text string) []string {
+	const most = 3
+	longest := 4*len(text) + 20 // a longer text has many pairs by chance
 	want := pairs(text)
 	scores := map[string]float64{}
 	note := func(candidate string) {
-		if _, seen := scores[candidate]; seen || candidate == "" || len(candidate) > 4*len(text)+20 {
+		if candidate == "" || len(candidate) > longest || scores[candidate] > 0 {
 			return
 		}
 		have, shared := pairs(candidate), 0
@@ -25,30 +28,27 @@ func (p *Page) Nearest(scope expr.Scope, text string) []string {
 				shared++
 			}
 		}
-		scores[candidate] = float64(2*shared) / float64(len(want)+len(have))
+		if shared > 0 {
+			scores[candidate] = float64(2*shared) / float64(len(want)+len(have))
+		}
 	}
 	for n := scope.Node; n < scope.End; n++ {
-		if size := len(p.text(n)); size > 0 && size <= 4*len(text)+20 && n != dom.Root {
+		if size := len(p.text(n)); size > 0 && size <= longest && n != dom.Root {
 			note(p.Text(n))
 		}
 		for _, name := range []string{"content", "href", "src"} {
 			note(read.Reader{Attr: name, URL: read.IsURL(text)}.Text(p.Page, n))
 		}
 	}
-	var nearest []string
-	for candidate, score := range scores {
-		if score > 0 {
-			nearest = append(nearest, candidate)
-		}
-	}
-	slices.SortFunc(nearest, func(a, b string) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b)) })
-	return nearest[:min(len(nearest), 3)]
+	bestFirst := func(a, b string) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b)) }
+	return slices.SortedFunc(maps.Keys(scores), bestFirst)[:min(len(scores), most)]
 }
 
 func pairs(text string) map[[2]rune]bool {
 	set, before := map[[2]rune]bool{}, ' '
 	for _, r := range strings.ToLower(read.Fold(text)) + " " {
-		set[[2]rune{before, r}], before = true, r
+		set[[2]rune{before, r}] = true
+		before = r
 	}
 	return set
 }

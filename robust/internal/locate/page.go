@@ -16,11 +16,11 @@ import (
 type Page struct {
 	*read.Page
 	folded string
-	spans  [][2]int32
+	spans  [][2]int32 // for each node, where its text starts and ends in folded
 	paths  []int32    // nodes with the same tags from the root have the same number
 	veiled []dom.Node // the elements just above those with a text that is not read, in order
 	found  expr.Memo[search, finding]
-	leaves func() map[dom.Node][]read.Leaf
+	leaves func() map[dom.Node][]read.Leaf // the values in each JSON-LD script
 }
 
 // NewPage prepares p in one pass.
@@ -41,7 +41,8 @@ func NewPage(p *read.Page) *Page {
 			if numbers[key] == 0 {
 				numbers[key] = int32(len(numbers)) + 1
 			}
-			if page.paths[c] = numbers[key]; !p.Unseen(c) {
+			page.paths[c] = numbers[key]
+			if !p.Unseen(c) {
 				walk(c)
 			}
 		}
@@ -49,12 +50,7 @@ func NewPage(p *read.Page) *Page {
 	}
 	walk(dom.Root)
 	page.folded = string(folded)
-	for n := range dom.Node(p.Len()) {
-		for up, levels := p.Parent(n), 0; levels < 3 && up > dom.Root && page.text(n) != "" && p.Unread(n); up, levels = p.Parent(up), levels+1 {
-			page.veiled = append(page.veiled, up)
-		}
-	}
-	page.veiled = slices.Compact(slices.Sorted(slices.Values(page.veiled)))
+	page.veiled = page.findVeiled()
 	page.leaves = sync.OnceValue(func() map[dom.Node][]read.Leaf {
 		leaves := map[dom.Node][]read.Leaf{}
 		for _, n := range p.Select(read.LinkedData, p.Scope(dom.Root)) {
@@ -63,6 +59,20 @@ func NewPage(p *read.Page) *Page {
 		return leaves
 	})
 	return page
+}
+
+func (p *Page) findVeiled() (veiled []dom.Node) {
+	const levels = 3
+	for n := range dom.Node(p.Len()) {
+		if p.text(n) == "" || !p.Unread(n) {
+			continue
+		}
+		for up, level := p.Parent(n), 0; up > dom.Root && level < levels; up, level = p.Parent(up), level+1 {
+			veiled = append(veiled, up)
+		}
+	}
+	slices.Sort(veiled)
+	return slices.Compact(veiled)
 }
 
 func (p *Page) text(n dom.Node) string { return p.folded[p.spans[n][0]:p.spans[n][1]] }
@@ -86,10 +96,7 @@ func (p *Page) outermost(n dom.Node) dom.Node {
 	return n
 }
 
-func (p *Page) classes(n dom.Node) []string {
-	class, _ := p.Attr(n, "class")
-	return expr.Tokens(class)
-}
+func (p *Page) classes(n dom.Node) []string { return expr.Classes(p.Tree, n) }
 
 // A label is a folded text to look for.
 type label struct {

@@ -13,7 +13,7 @@ import (
 //
 // If a label has a place, that comes first, and other copies follow only if they are unlikely to be coincidences.
 func Values(instances []Instance, near []dom.Node) []Copy {
-	if !slices.ContainsFunc(instances, Instance.IsPlaced) {
+	if !slices.ContainsFunc(instances, Instance.isPlaced) {
 		return values(instances, near)
 	}
 	narrowed, texts := slices.Clone(instances), map[string]bool{}
@@ -35,8 +35,9 @@ func Values(instances []Instance, near []dom.Node) []Copy {
 	}
 	isShownTwice := slices.ContainsFunc(others, func(c Copy) bool { return isInBody(c) && c.Reader.Visible() })
 	for _, c := range others {
-		// Metadata is about the page's own item, but may be about either of two like texts.
-		if isBorneOut := len(texts) > 1; isBorneOut || !isInBody(c) && !isShownTwice {
+		// A copy that follows two different values is no coincidence. Nor is metadata,
+		// unless the page shows the text twice, when it may be about either.
+		if len(texts) > 1 || !isInBody(c) && !isShownTwice {
 			c.Second = true
 			copies = append(copies, c)
 		}
@@ -44,12 +45,11 @@ func Values(instances []Instance, near []dom.Node) []Copy {
 	return copies
 }
 
-// IsPlaced reports whether the label is known to stand in one part of its scope.
-func (in Instance) IsPlaced() bool { return in.Place != expr.Scope{} }
+func (in Instance) isPlaced() bool { return in.Place != expr.Scope{} }
 
 // Narrowed returns the instance with its place, if it has one, as its scope.
 func (in Instance) Narrowed() Instance {
-	if in.IsPlaced() {
+	if in.isPlaced() {
 		in.Scope = in.Place
 	}
 	return in

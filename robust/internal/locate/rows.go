@@ -30,17 +30,17 @@ func Rows(in Instance, records [][]string) (Table, bool) {
 		for !in.Page.Contains(in.Page.Parent(n), before) {
 			n = in.Page.Parent(n)
 		}
-		return in.Page.shows(Table{Labelled: []expr.Scope{in.Page.vicinity(n)}}, records[i:i+1])
+		return in.Page.showsRecord(in.Page.vicinity(n), records[i])
 	}
 	columns := keyColumns(records)
+	// The best column is tried twice: with that check, and without.
 	for i, column := range slices.Concat(columns[:1], columns) {
-		if in.Texts = column; i > 0 || !in.Partial {
+		in.Texts = column
+		if i > 0 || !in.Partial {
 			in.belongs = nil
 		}
 		runs := in.runs()
-		slices.SortStableFunc(runs, func(a, b run) int {
-			return cmp.Compare(in.Page.doubt(a.spot, label{text: "item"}, nil), in.Page.doubt(b.spot, label{text: "item"}, nil))
-		})
+		slices.SortStableFunc(runs, func(a, b run) int { return cmp.Compare(in.Page.doubt(a.spot), in.Page.doubt(b.spot)) })
 		for _, r := range runs {
 			if r.reader.JSON != (read.Route{}) {
 				continue
@@ -81,15 +81,17 @@ func keyColumns(records [][]string) (columns [][]string) {
 	for c := range records[0] {
 		column := make([]string, len(records))
 		for r, record := range records {
-			column[r], firsts[r] = record[c], cmp.Or(firsts[r], record[c])
+			column[r] = record[c]
+			firsts[r] = cmp.Or(firsts[r], record[c])
 		}
 		if !slices.Contains(column, "") {
 			columns = append(columns, column)
 		}
 	}
+	const distinctive = 20 // bytes; a longer text is no better as a key
 	weight := func(column []string) (bytes int) {
 		for _, text := range slices.Compact(slices.Sorted(slices.Values(column))) {
-			bytes += min(len(text), 20)
+			bytes += min(len(text), distinctive)
 		}
 		return bytes
 	}
@@ -108,14 +110,11 @@ func (in Instance) around(keys []dom.Node, records [][]string, together bool) (T
 		}
 	}
 	for {
-		distinct := len(slices.Compact(slices.Clone(tops))) == len(tops)
-		if !distinct || !in.Scope.Holds(tops[0]) || tops[0] == in.Scope.Node {
+		isInside := in.Scope.Holds(tops[0]) && tops[0] != in.Scope.Node
+		if !isInside || repeats(tops) || !slices.IsSorted(tops) {
 			return Table{}, false
 		}
-		if !slices.IsSorted(tops) {
-			return Table{}, false
-		}
-		if t := p.table(tops, false); p.shows(t, records) {
+		if t, ok := p.table(tops, false, records); ok {
 			return t, !together || !slices.ContainsFunc(tops, func(n dom.Node) bool { return p.Tag(n) != p.Tag(tops[0]) })
 		}
 		next, deepest := slices.Clone(tops), 0
@@ -127,36 +126,43 @@ func (in Instance) around(keys []dom.Node, records [][]string, together bool) (T
 				next[i] = p.Parent(n)
 			}
 		}
-		if len(slices.Compact(slices.Clone(next))) < len(next) || next[0] == in.Scope.Node {
+		if repeats(next) || next[0] == in.Scope.Node {
 			return in.runsFrom(tops, records)
 		}
 		tops = next
 	}
 }
 
+// repeats reports whether a node stands twice in a row.
+func repeats(nodes []dom.Node) bool { return len(slices.Compact(slices.Clone(nodes))) < len(nodes) }
+
 // maxLeadIn is how many siblings before its key a run may start.
 const maxLeadIn = 4
 
+// runsFrom takes the rows as runs of siblings, and moves their starts back until they show the records.
 func (in Instance) runsFrom(starts []dom.Node, records [][]string) (Table, bool) {
-	p := in.Page
 	for range maxLeadIn {
-		if t := p.table(starts, true); p.shows(t, records) {
+		if t, ok := in.Page.table(starts, true, records); ok {
 			return t, true
 		}
 		for i, n := range starts {
-			for n = p.PrevSibling(n); n != dom.None && p.Kind(n) != dom.Element; {
-				n = p.PrevSibling(n)
-			}
-			if starts[i] = n; n == dom.None {
-				return Table{}, false
-			}
+			starts[i] = expr.ElementBefore(in.Page.Tree, n)
+		}
+		if slices.Contains(starts, dom.None) {
+			break
 		}
 	}
 	return Table{}, false
 }
 
-func (p *Page) table(starts []dom.Node, run bool) Table {
-	return Table{Labelled: p.Records(starts, run), Run: run}
+// table returns the rows that begin at some nodes, and whether each shows its record.
+func (p *Page) table(starts []dom.Node, run bool, records [][]string) (Table, bool) {
+	rows := p.Records(starts, run)
+	return Table{Labelled: rows, Run: run}, slices.EqualFunc(rows, records, p.showsRecord)
+}
+
+func (p *Page) showsRecord(row expr.Scope, record []string) bool {
+	return !slices.ContainsFunc(record, func(text string) bool { return text != "" && !p.Shows(row, text) })
 }
 
 func (p *Page) depth(n dom.Node) (depth int) {
@@ -166,30 +172,22 @@ func (p *Page) depth(n dom.Node) (depth int) {
 	return depth
 }
 
-func (p *Page) shows(t Table, records [][]string) bool {
-	for r, record := range records {
-		for _, text := range record {
-			if text != "" && !p.Shows(t.Labelled[r], text) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
 // completeRows adds the rows that were not labelled, leaving out those that are built
 // quite unlike the labelled ones, such as headings and pagers within a table.
 func (in Instance) completeRows(t Table) Table {
 	p := in.Page
-	if t.Rows = t.Labelled; !in.Partial {
+	if !in.Partial {
+		t.Rows = t.Labelled
 		return t
 	}
 	known := make([]dom.Node, len(t.Labelled))
 	fewest := p.Len()
 	for i, row := range t.Labelled {
-		known[i], fewest = row.Node, min(fewest, p.width(row))
+		known[i] = row.Node
+		fewest = min(fewest, p.width(row))
 	}
-	t.Rows = slices.DeleteFunc(p.Records(p.withReplies(p.Complete(in.Scope, known)), t.Run), func(row expr.Scope) bool {
+	starts := p.withReplies(p.wholeList(in.Scope, known))
+	t.Rows = slices.DeleteFunc(p.Records(starts, t.Run), func(row expr.Scope) bool {
 		return p.odd(row, fewest) && !slices.Contains(known, row.Node)
 	})
 	for i, n := range known {
@@ -210,5 +208,7 @@ func (p *Page) width(row expr.Scope) (cells int) {
 
 // odd reports whether a row is no record: it is blank, or has under half the cells of one.
 func (p *Page) odd(row expr.Scope, width int) bool {
-	return 2*p.width(row) < width || p.End(row.Node) == row.End && p.text(row.Node) == "" && row.End-row.Node <= 2 && len(p.Attrs(row.Node)) == 0
+	isLoneElement := p.End(row.Node) == row.End && row.End-row.Node <= 2 // with one node in it at most
+	isBlank := isLoneElement && p.text(row.Node) == "" && len(p.Attrs(row.Node)) == 0
+	return isBlank || 2*p.width(row) < width
 }

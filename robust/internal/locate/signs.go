@@ -8,6 +8,7 @@ import (
 
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/expr"
+	"github.com/collyheal/collyheal/robust/internal/read"
 )
 
 // A Sign is what sets a row apart from the rest of its list: a feature that it has, or one that it lacks.
@@ -42,14 +43,16 @@ func SignOf(t *dom.Tree, row dom.Node, rows []dom.Node) (best Sign, found bool) 
 	own, _ := slices.BinarySearch(rows, row)
 	if len(rows) > comparedRows {
 		from := min(max(0, own-comparedRows/2), len(rows)-comparedRows)
-		rows, own = slices.Concat(rows[from:from+comparedRows], rows[:1], rows[len(rows)-1:]), own-from
+		rows = slices.Concat(rows[from:from+comparedRows], rows[:1], rows[len(rows)-1:])
+		own -= from
 	}
 	var features []feature
 	holders := map[feature][]bool{}
 	for i, n := range rows {
 		for _, f := range featuresOf(t, n) {
 			if holders[f] == nil {
-				features, holders[f] = append(features, f), make([]bool, len(rows))
+				features = append(features, f)
+				holders[f] = make([]bool, len(rows))
 			}
 			holders[f][i] = true
 		}
@@ -58,8 +61,8 @@ func SignOf(t *dom.Tree, row dom.Node, rows []dom.Node) (best Sign, found bool) 
 	for _, f := range features {
 		has := holders[f]
 		alike := len(slices.DeleteFunc(slices.Clone(has), func(other bool) bool { return other != has[own] }))
-		// What it lacks says something only if most rows have that.
-		if alike == len(rows) || !has[own] && 2*alike > len(rows) || alternates(has[:min(len(has), comparedRows)]) {
+		isLackedByMost := !has[own] && 2*alike > len(rows)
+		if alike == len(rows) || isLackedByMost || alternates(has[:min(len(has), comparedRows)]) {
 			continue
 		}
 		if !found || cmp.Or(cmp.Compare(f.where, best.where), cmp.Compare(alike, fewest)) < 0 {
@@ -93,8 +96,7 @@ func featuresOf(t *dom.Tree, row dom.Node) (features []feature) {
 		}
 	}
 	addClasses := func(where whereabouts, n dom.Node) {
-		class, _ := t.Attr(n, "class")
-		for _, token := range expr.Tokens(class) {
+		for _, token := range expr.Classes(t, n) {
 			add(where, "."+token)
 		}
 	}
@@ -131,11 +133,8 @@ func namesPosition(name string) bool {
 
 // headingBefore returns the text of the element right before n, if that is a heading.
 func headingBefore(t *dom.Tree, n dom.Node) string {
-	for n = t.PrevSibling(n); n != dom.None && t.Kind(n) != dom.Element; {
-		n = t.PrevSibling(n)
+	if before := expr.ElementBefore(t, n); before != dom.None && read.IsHeading(t.Tag(before)) {
+		return t.Text(before)
 	}
-	if n == dom.None || !slices.Contains([]string{"h1", "h2", "h3", "h4", "h5", "h6"}, t.Tag(n)) {
-		return ""
-	}
-	return t.Text(n)
+	return ""
 }

@@ -22,12 +22,13 @@ func (s spot) whole() bool { return s.part == read.Part{} }
 
 // spots returns the label's spots in a scope, the whole ones first. Letter case is
 // ignored, and long texts and attributes are searched within, only if nothing else finds it.
+// The label says how it was found. Callers must not change the spots.
 func (p *Page) spots(scope expr.Scope, text string) ([]spot, label) {
 	found := p.found.Get(search{scope, text}, func() (f finding) {
 		f.spots, f.label = p.findSpots(scope, text)
 		return f
 	})
-	return slices.Clone(found.spots), found.label
+	return found.spots, found.label
 }
 
 // Each label is searched for several times.
@@ -74,10 +75,7 @@ func (p *Page) findSpots(scope expr.Scope, text string) ([]spot, label) {
 }
 
 // Shows reports whether the text can be found in the scope.
-func (p *Page) Shows(scope expr.Scope, text string) bool {
-	found, _ := p.spots(scope, text)
-	return len(found) > 0
-}
+func (p *Page) Shows(scope expr.Scope, text string) bool { return p.First(scope, text) != dom.None }
 
 // First returns the first node in the scope that shows the text, or [dom.None].
 func (p *Page) First(scope expr.Scope, text string) dom.Node {
@@ -87,6 +85,7 @@ func (p *Page) First(scope expr.Scope, text string) dom.Node {
 	return dom.None
 }
 
+// wholes returns the spots in which the label is a whole text, attribute or value of JSON-LD.
 func (p *Page) wholes(scope expr.Scope, l label, isURL bool) (found []spot) {
 	for n := scope.Node; n < scope.End; n++ {
 		if p.says(n, l) {
@@ -95,7 +94,9 @@ func (p *Page) wholes(scope expr.Scope, l label, isURL bool) (found []spot) {
 			found = append(found, spot{node: n, reader: read.Reader{Own: true}})
 		}
 		for _, a := range p.Attrs(n) {
-			if r := (read.Reader{Attr: a.Key, URL: isURL}); holdsValue(a.Key) && (r.IsSourceSet() || mayBe(a.Val, l, isURL)) && l.is(p.value(r, n)) {
+			r := read.Reader{Attr: a.Key, URL: isURL}
+			isWorthReading := holdsValue(a.Key) && (r.IsSourceSet() || mayBe(a.Val, l, isURL))
+			if isWorthReading && l.is(p.value(r, n)) {
 				found = append(found, spot{node: n, reader: r})
 			}
 		}
@@ -149,15 +150,20 @@ func routes(holder dom.Node, attr string, leaves []read.Leaf, l label, isURL boo
 
 // inData searches attributes with JSON, and the scripts other than JSON-LD, which are large and slow to read.
 func (p *Page) inData(scope expr.Scope, l label, text string) (found []spot) {
-	longest := slices.MaxFunc(append(strings.FieldsFunc(text, func(r rune) bool {
-		return r >= utf8.RuneSelf || !unicode.IsLetter(r) && !unicode.IsDigit(r)
-	}), ""), func(a, b string) int { return len(a) - len(b) })
+	// JSON may escape anything but ASCII letters and digits, so the longest run of those is sought.
+	words := strings.FieldsFunc(text, func(r rune) bool { return !isAlphanumeric(r) })
+	longest := slices.MaxFunc(append(words, ""), func(a, b string) int { return len(a) - len(b) })
 	for n, attr := range p.Holders(scope.Node, scope.End, longest) {
 		if attr != "" || p.leaves()[n] == nil {
 			found = append(found, routes(n, attr, p.Leaves(n, attr), l, read.IsURL(text))...)
 		}
 	}
 	return found
+}
+
+// isAlphanumeric tells the letters and digits of ASCII.
+func isAlphanumeric(r rune) bool {
+	return r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r))
 }
 
 func holdsValue(attr string) bool {
@@ -179,7 +185,7 @@ func mayBe(value string, l label, isURL bool) bool {
 		return endsAlike
 	}
 	// An address is slow to resolve, and that leaves the letters and digits at its end as they are.
-	tail := value[len(strings.TrimRightFunc(value, func(r rune) bool { return r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) })):]
+	tail := value[len(strings.TrimRightFunc(value, isAlphanumeric)):]
 	return strings.HasSuffix(l.text, tail) && (endsAlike || strings.ContainsAny(value, ` |[]"'<>`))
 }
 
@@ -207,22 +213,26 @@ func (p *Page) parts(scope expr.Scope, l label) (found []spot) {
 	}
 	seen := map[dom.Node]bool{}
 	for len(seen) < maxParts {
-		i, size := l.index(p.folded[from:to])
+		i := l.index(p.folded[from:to])
 		if i < 0 {
 			break
 		}
-		n := p.covering(scope, from+i, from+i+size)
-		if from += i + size; n == dom.None {
+		start := from + i
+		from = start + len(l.text)
+		lowest := p.covering(scope, start, from)
+		if lowest == dom.None {
 			continue
 		}
-		nodes := []dom.Node{n}
-		if up := p.Parent(n); p.Kind(n) == dom.Text && scope.Holds(up) {
-			if nodes = []dom.Node{up}; p.spans[up] != p.spans[n] {
-				nodes = append(nodes, n)
+		// A text node gives way to its element, and counts beside it only if that has more text.
+		nodes := []dom.Node{lowest}
+		if up := p.Parent(lowest); p.Kind(lowest) == dom.Text && scope.Holds(up) {
+			nodes = []dom.Node{up}
+			if p.spans[up] != p.spans[lowest] {
+				nodes = append(nodes, lowest)
 			}
 		}
 		for _, n := range nodes {
-			if !seen[n] && len(p.text(n)) < len(l.text)+maxRemainder && !l.is(p.text(nodes[len(nodes)-1])) {
+			if !seen[n] && len(p.text(n)) < len(l.text)+maxRemainder && !l.is(p.text(lowest)) {
 				if part, ok := l.split(p.Text(n)); ok {
 					found = append(found, spot{node: n, part: part})
 				}
@@ -253,7 +263,7 @@ func (p *Page) covering(scope expr.Scope, from, to int) dom.Node {
 func (p *Page) attributeParts(scope expr.Scope, l label) (found []spot) {
 	for n := scope.Node; n < scope.End; n++ {
 		for _, a := range p.Attrs(n) {
-			if i, _ := l.index(read.Fold(a.Val)); i < 0 || len(a.Val) > len(l.text)+maxRemainder {
+			if len(a.Val) > len(l.text)+maxRemainder || l.index(read.Fold(a.Val)) < 0 {
 				continue
 			}
 			if part, ok := l.split(read.Collapse(a.Val)); ok {
@@ -264,16 +274,17 @@ func (p *Page) attributeParts(scope expr.Scope, l label) (found []spot) {
 	return found
 }
 
-func (l label) index(folded string) (at, size int) {
+// index returns where the label first stands in a folded text, or -1.
+func (l label) index(folded string) int {
 	if !l.anyCase {
-		return strings.Index(folded, l.text), len(l.text)
+		return strings.Index(folded, l.text)
 	}
 	for i := range folded {
 		if end := i + len(l.text); end <= len(folded) && strings.EqualFold(folded[i:end], l.text) {
-			return i, len(l.text)
+			return i
 		}
 	}
-	return -1, 0
+	return -1
 }
 
 // split finds the label in an unfolded text.
@@ -281,20 +292,21 @@ func (l label) split(text string) (read.Part, bool) {
 	var folded []byte
 	var starts, ends []int // in text, of the character behind each folded byte
 	for i, r := range text {
-		end := i + utf8.RuneLen(r)
-		for folded = read.AppendFold(folded, string(r)); len(starts) < len(folded); {
-			starts, ends = append(starts, i), append(ends, min(end, len(text)))
+		folded = read.AppendFold(folded, string(r))
+		for len(starts) < len(folded) {
+			starts = append(starts, i)
+			ends = append(ends, min(i+utf8.RuneLen(r), len(text)))
 		}
 	}
 	for at, all := 0, string(folded); ; at++ {
-		i, size := l.index(all[at:])
+		i := l.index(all[at:])
 		if i < 0 {
 			return read.Part{}, false
 		}
 		at += i
-		from, to := starts[at], ends[at+size-1]
-		if part := (read.Part{Before: text[:from], Value: text[from:to], After: text[to:]}); part.Value != text &&
-			isBoundary(text, from) && isBoundary(text, to) {
+		from, to := starts[at], ends[at+len(l.text)-1]
+		part := read.Part{Before: text[:from], Value: text[from:to], After: text[to:]}
+		if part.Value != text && isBoundary(text, from) && isBoundary(text, to) {
 			return part, true
 		}
 	}
@@ -317,8 +329,10 @@ func isBoundary(text string, i int) bool {
 
 // isAffixed reports whether the rest of the text looks like a label or a tag line, and not like prose.
 func isAffixed(part read.Part) bool {
+	const spacesBefore, bytesBefore, bytesAfter = 3, 30, 50
 	after := strings.TrimSpace(part.After)
 	first, _ := utf8.DecodeRuneInString(after)
-	return strings.Count(part.Before, " ") <= 3 && len(part.Before) <= 30 && len(after) <= 50 &&
-		(!unicode.IsLetter(first) && !unicode.IsDigit(first) || !strings.Contains(after, " "))
+	isShort := strings.Count(part.Before, " ") <= spacesBefore && len(part.Before) <= bytesBefore && len(after) <= bytesAfter
+	runsOn := (unicode.IsLetter(first) || unicode.IsDigit(first)) && strings.Contains(after, " ")
+	return isShort && !runsOn
 }

@@ -26,58 +26,64 @@ func values(instances []Instance, near []dom.Node) []Copy {
 	first := instances[0].Page
 	var copies []Copy
 	for _, seed := range spots[0] {
-		c := Copy{Reader: seed.reader, Place: first.place(seed), Seed: seed.node, Doubt: first.doubt(seed, labels[0], near)}
+		c := Copy{Reader: seed.reader, Place: first.place(seed), Seed: seed.node, Doubt: first.valueDoubt(seed, labels[0], near)}
 		if !seed.whole() {
-			var ok bool
-			if c.Reader.Cut, ok = learnCut(instances, spots, seed); !ok {
+			cut, ok := learnCut(instances, spots, seed)
+			if !ok {
 				continue
 			}
+			c.Reader.Cut = cut
 			if seed.part.Before == c.Reader.Prefix && c.Reader.Visible() {
 				c.Prefix = c.Reader.Prefix
 			}
 		}
 		copies = append(copies, c)
 	}
-	slices.SortStableFunc(copies, func(a, b Copy) int { return cmp.Compare(a.Doubt, b.Doubt) })
+	slices.SortStableFunc(copies, byDoubt)
 	var shared []Copy
 	for _, c := range copies[:min(len(copies), maxSeeds)] {
-		if c.target(instances, spots, labels) {
+		c.Targets = targets(c.Reader, instances, spots, labels)
+		if c.Targets != nil && slices.Contains(c.Targets[0], c.Seed) {
 			shared = append(shared, c)
 		}
 	}
 	return best(shared, len(instances))
 }
 
-// target fills in the copy's targets, and reports whether every instance with a value has some.
-func (c *Copy) target(instances []Instance, spots [][]spot, labels []label) bool {
-	c.Targets = make([][]dom.Node, len(instances))
+func byDoubt(a, b Copy) int { return cmp.Compare(a.Doubt, b.Doubt) }
+
+// targets returns, for each instance, the nodes in which a reader finds the label. It returns nil if one with a value has none.
+func targets(r read.Reader, instances []Instance, spots [][]spot, labels []label) (all [][]dom.Node) {
 	for i, in := range instances {
+		var nodes []dom.Node
 		for _, s := range spots[i] {
-			if labels[i].is(in.Page.value(c.Reader, s.node)) {
-				c.Targets[i] = append(c.Targets[i], s.node)
+			if labels[i].is(in.Page.value(r, s.node)) {
+				nodes = append(nodes, s.node)
 			}
 			// In this example the whole text may happen to be the element's own.
-			if up := in.Page.Parent(s.node); c.Reader.Own && in.Scope.Holds(up) && labels[i].is(in.Page.value(c.Reader, up)) {
-				c.Targets[i] = append(c.Targets[i], up)
+			if up := in.Page.Parent(s.node); r.Own && in.Scope.Holds(up) && labels[i].is(in.Page.value(r, up)) {
+				nodes = append(nodes, up)
 			}
 		}
-		slices.Sort(c.Targets[i])
-		if c.Targets[i] = slices.Compact(c.Targets[i]); len(c.Targets[i]) == 0 && len(in.Texts) > 0 {
-			return false
+		if len(nodes) == 0 && len(in.Texts) > 0 {
+			return nil
 		}
+		slices.Sort(nodes)
+		all = append(all, slices.Compact(nodes))
 	}
-	return slices.Contains(c.Targets[0], c.Seed)
+	return all
 }
 
 // learnCut pairs the seed with the most similar part in each other instance.
 func learnCut(instances []Instance, spots [][]spot, seed spot) (read.Cut, bool) {
+	const samePrefix = 4 // counts as much as two like ancestors
 	parts := []read.Part{seed.part}
 	for i, in := range instances[1:] {
 		best, bestScore := read.Part{}, -1
 		for _, s := range spots[i+1] {
 			score := resemblance(instances[0].Page, seed.node, in.Page, s.node)
 			if s.part.Before == seed.part.Before {
-				score += 4
+				score += samePrefix
 			}
 			if !s.whole() && s.reader == seed.reader && score > bestScore {
 				best, bestScore = s.part, score
@@ -93,7 +99,8 @@ func learnCut(instances []Instance, spots [][]spot, seed spot) (read.Cut, bool) 
 // resemblance counts the tags and classes that two nodes and their ancestors share.
 func resemblance(p *Page, a dom.Node, q *Page, b dom.Node) (score int) {
 	for a != dom.None && b != dom.None && p.Tag(a) == q.Tag(b) {
-		if score++; slices.Equal(p.classes(a), q.classes(b)) {
+		score++
+		if slices.Equal(p.classes(a), q.classes(b)) {
 			score++
 		}
 		a, b = p.Parent(a), q.Parent(b)
@@ -112,32 +119,36 @@ const (
 	shortValue = 5
 )
 
-func (p *Page) doubt(s spot, l label, near []dom.Node) (doubt float64) {
+// doubt returns how likely a spot is to be a coincidence, whatever its text.
+func (p *Page) doubt(s spot) (doubt float64) {
 	if !s.whole() {
 		doubt += doubtCut
 	}
-	switch s.reader.Attr {
-	case "", "content", "href", "src", "datetime":
-	default:
-		if !s.reader.URL && s.reader.JSON == (read.Route{}) {
-			doubt += doubtAttribute
-		}
+	isData := s.reader.JSON != read.Route{}
+	isUsual := s.reader.URL || slices.Contains([]string{"", "content", "href", "src", "datetime"}, s.reader.Attr)
+	if !isUsual && !isData {
+		doubt += doubtAttribute
 	}
-	if s.reader.JSON != (read.Route{}) && s.reader.JSON.Type == "" {
+	if isData && s.reader.JSON.Type == "" {
 		doubt += doubtData
 	}
 	if p.Aside(s.node) {
 		doubt += doubtAside
 	}
-	if len(l.text) <= shortValue && !read.HasLetter(l.text) {
-		distance := p.Len()
-		for _, n := range near {
-			distance = min(distance, int(max(n-s.node, s.node-n)))
-		}
-		doubt += doubtFar * min(1, 4*float64(distance)/float64(p.Len()))
-		doubt *= 2
-	}
 	return doubt
+}
+
+// valueDoubt doubles the doubt for a short number, and adds to it with the distance from the nodes of other fields.
+func (p *Page) valueDoubt(s spot, l label, near []dom.Node) float64 {
+	if len(l.text) > shortValue || read.HasLetter(l.text) {
+		return p.doubt(s)
+	}
+	distance := p.Len()
+	for _, n := range near {
+		distance = min(distance, int(max(n-s.node, s.node-n)))
+	}
+	farness := min(1, 4*float64(distance)/float64(p.Len())) // a quarter of the page is as far as any
+	return 2 * (p.doubt(s) + doubtFar*farness)
 }
 
 // best keeps the first few places, and of each the outermost and innermost elements.
@@ -147,7 +158,8 @@ func best(copies []Copy, examples int) []Copy {
 	byPlace := map[Place][]Copy{}
 	for _, c := range copies {
 		if byPlace[c.Place] == nil {
-			if len(places) == maxPlaces || examples == 1 && c.Doubt > copies[0].Doubt+doubtAttribute+doubtCut/2 {
+			isFarBehind := c.Doubt > copies[0].Doubt+doubtAttribute+doubtCut/2
+			if len(places) == maxPlaces || examples == 1 && isFarBehind {
 				continue
 			}
 			places = append(places, c.Place)

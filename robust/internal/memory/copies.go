@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/collyheal/collyheal/robust/internal/candidate"
@@ -8,10 +9,10 @@ import (
 )
 
 // On a few examples, a label may stand somewhere by coincidence: the director also wrote the film, or
-// the item was that week's tip. On other items such a copy parts from the true ones.
+// the item was that week's tip. On other items such a copy differs from the true ones.
 
-// Strays returns the numbers of a variant's copies that are coincidences. One copy at least is always left.
-func (s *Site) Strays(f *schema.Field, v *schema.Variant) (strays []int) {
+// strays returns the numbers of a variant's copies that are coincidences. One copy at least is always left.
+func (s *Site) strays(f *schema.Field, v *schema.Variant) (strays []int) {
 	c := copies{field: f.Name, looks: v.Profile.Looks}
 	for _, visit := range s.Visits {
 		if sighting := visit.Fields[f.Name]; sighting.Variant == v.ID() && len(sighting.Copies) == len(c.looks) {
@@ -20,7 +21,7 @@ func (s *Site) Strays(f *schema.Field, v *schema.Variant) (strays []int) {
 	}
 	for i := range c.looks {
 		for other := range c.looks {
-			if c.part(i, other) && c.prevails(other, i) {
+			if c.differ(i, other) && c.prevails(other, i) {
 				strays = append(strays, i+1)
 				break
 			}
@@ -32,6 +33,7 @@ func (s *Site) Strays(f *schema.Field, v *schema.Variant) (strays []int) {
 	return strays
 }
 
+// copies is what the visits have shown of one variant's copies, which are numbered from 0 here.
 type copies struct {
 	field string
 	looks []schema.Look
@@ -51,8 +53,8 @@ func (c copies) compare(a, b int) (same, different int) {
 	return same, different
 }
 
-// part reports whether two copies differ too often for a page that is out of date.
-func (c copies) part(a, b int) bool {
+// differ reports whether two copies disagree more often than one that is merely out of date would.
+func (c copies) differ(a, b int) bool {
 	same, different := c.compare(a, b)
 	return different >= fewestItems && 2*different >= same
 }
@@ -78,14 +80,16 @@ func (c copies) mayOverrule(a, b int) bool {
 	return c.looks[a].Channel.InPage() || !c.looks[b].Channel.InPage() || c.looks[b].Traits&schema.Aside != 0
 }
 
+// varies reports whether a copy has had more than one value.
 func (c copies) varies(i int) bool {
 	var first schema.Mark
-	return slices.ContainsFunc(c.read, func(marks []schema.Mark) bool {
-		if first == 0 {
-			first = marks[i]
+	for _, marks := range c.read {
+		first = cmp.Or(first, marks[i])
+		if marks[i] != 0 && marks[i] != first {
+			return true
 		}
-		return marks[i] != 0 && marks[i] != first
-	})
+	}
+	return false
 }
 
 func (c copies) named(i int) bool {

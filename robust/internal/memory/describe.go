@@ -18,7 +18,7 @@ func (s *Site) Describe(f *schema.Field) (sentences []string) {
 			sentences = append(sentences, sentence)
 		}
 	}
-	found, absent := s.Count(f.Name, Checked)+s.Count(f.Name, agreed), s.Count(f.Name, Absent)
+	found, absent := s.count(f.Name, Checked)+s.count(f.Name, agreed), s.count(f.Name, Absent)
 	say(true, fmt.Sprintf("found on %d and absent on %d of %d remembered pages", found, absent, len(s.Visits)))
 	var counts []int
 	for _, visit := range s.Visits {
@@ -34,9 +34,9 @@ func (s *Site) Describe(f *schema.Field) (sentences []string) {
 	}
 	for _, v := range f.Variants {
 		was := v.Profile.Shape
-		patterns := widerShape(was, 1, s.Values(f.Name)).Patterns[len(was.Patterns):]
+		patterns := widerShape(was, 1, s.values(f.Name)).Patterns[len(was.Patterns):]
 		say(was.IsNumber() && len(patterns) > 0, "also in the patterns "+strings.Join(patterns, ", "))
-		for _, number := range s.Strays(f, v) {
+		for _, number := range s.strays(f, v) {
 			w := v.Wrappers[max(0, slices.IndexFunc(v.Wrappers, func(w schema.Wrapper) bool { return w.Copy == number }))]
 			say(true, fmt.Sprintf("%s reads something else on other items", w.XPath))
 		}

@@ -45,8 +45,7 @@ func (s *Site) Settle(learnt *layout.Site) *layout.Site {
 	settled := s.Inform(learnt)
 	sure := &Site{}
 	for _, v := range s.Visits {
-		isUnsure := func(f *schema.Field) bool { return !v.Fields[f.Name].HasValue() && v.Fields[f.Name].Standing != Absent }
-		if v.Layout > 0 && !slices.ContainsFunc(learnt.Fields, isUnsure) {
+		if v.Layout > 0 && v.isWellRead(learnt.Fields) {
 			sure.Visits = append(sure.Visits, v)
 		}
 	}
@@ -89,8 +88,8 @@ func (s *Site) layouts(learnt []*layout.Layout) (all []*layout.Layout) {
 	return all
 }
 
-// proved has a bit for each visit whose names are known to be something else than a field: it had the
-// field too, in a known place, or the field has come back since, so that it only took its turn to be absent.
+// proved returns a bit for each visit on which the field cannot have moved to another of the page's names:
+// either it was found in a known place, or it was absent and has come back since.
 func (s *Site) proved(f *schema.Field) (visits uint64) {
 	cameBack := false
 	for i, v := range slices.Backward(s.Visits) {
@@ -123,11 +122,12 @@ func (s *Site) history(f *schema.Field, examples, layouts []*layout.Layout) *lay
 	for _, l := range examples {
 		readOn[l.ID] = true
 	}
-	absences := 0
+	absences := 0 // since the field last had a value
 	for _, v := range s.Visits {
 		switch sighting := v.Fields[f.Name]; {
 		case sighting.HasValue():
-			readOn[v.Layout], absences = true, 0
+			readOn[v.Layout] = true
+			absences = 0
 			if v.URL != "" {
 				h.Values[v.URL] = strings.Join(sighting.Texts, " ")
 			}
@@ -140,10 +140,10 @@ func (s *Site) history(f *schema.Field, examples, layouts []*layout.Layout) *lay
 		}
 	}
 	h.Layouts = slices.DeleteFunc(slices.Clone(layouts), func(l *layout.Layout) bool { return !readOn[l.ID] })
-	found := len(s.Visits) - s.Count(f.Name, Absent) - s.Count(f.Name, Failed)
-	h.Presence = float64(found) / float64(found+s.Count(f.Name, Absent)+1)
-	earlierAbsences := s.Count(f.Name, Absent) - absences
-	h.Missed = absences >= fewestItems && earlierAbsences == 0 && !f.Optional()
+	absent := s.count(f.Name, Absent)
+	found := len(s.Visits) - absent - s.count(f.Name, Failed)
+	h.Presence = float64(found) / float64(found+absent+1)
+	h.Missed = absences >= fewestItems && absences == absent && !f.Optional()
 	return h
 }
 
@@ -155,7 +155,8 @@ func (s *Site) constants(f *schema.Field) (marks schema.Marks) {
 	items := map[schema.Hash]bool{}
 	for _, v := range s.Visits {
 		if !v.Fields[f.Name].HasValue() && !items[v.Item] {
-			texts, items[v.Item] = texts.With(v.Texts), true
+			items[v.Item] = true
+			texts = texts.With(v.Texts)
 		}
 	}
 	if texts.Of < fewestItems {
@@ -163,7 +164,9 @@ func (s *Site) constants(f *schema.Field) (marks schema.Marks) {
 	}
 	rate := s.repeatRate(f)
 	for _, m := range texts.Seen() {
-		if times := texts.Times(m); times >= fewestItems && 2*times > texts.Of && math.Pow(rate, float64(times-1)) < byChance {
+		times := texts.Times(m)
+		isOnMost := times >= fewestItems && 2*times > texts.Of
+		if isOnMost && math.Pow(rate, float64(times-1)) < byChance {
 			marks = append(marks, m)
 		}
 	}
@@ -173,7 +176,7 @@ func (s *Site) constants(f *schema.Field) (marks schema.Marks) {
 // repeatRate returns the chance that an item has the value of the one before. Any value may
 // be as common as the commonest so far, and the crawl may be sorted by the field.
 func (s *Site) repeatRate(f *schema.Field) float64 {
-	remembered := s.Values(f.Name)
+	remembered := s.values(f.Name)
 	values := slices.Clone(remembered)
 	for _, seen := range f.Variants[len(f.Variants)-1].Profile.Seen {
 		if len(seen.Texts) > 0 && !slices.Contains(remembered, seen.Texts[0]) {
@@ -195,7 +198,7 @@ func (s *Site) repeatRate(f *schema.Field) float64 {
 func (s *Site) informVariant(f *schema.Field, v *schema.Variant) *schema.Variant {
 	wider := *v
 	p := &wider.Profile
-	p.Optional = p.Optional || s.Count(f.Name, Absent) > 1 || s.takesTurnsWithWords(f.Name)
+	p.Optional = p.Optional || s.count(f.Name, Absent) > 1 || s.takesTurnsWithWords(f.Name)
 	p.Looks = slices.Clone(p.Looks)
 	if look := p.MainLook(); look.Channel != "" {
 		look.Setting = setting.With(look.Setting, s.settings(f.Name, v)...)
@@ -204,13 +207,13 @@ func (s *Site) informVariant(f *schema.Field, v *schema.Variant) *schema.Variant
 	if f.Kind != schema.Text {
 		return &wider
 	}
-	values := s.Values(f.Name)
+	values := s.values(f.Name)
 	for _, text := range values {
 		p.Values = p.Values.With(schema.TextMark(text))
 	}
 	values = slices.DeleteFunc(values, func(text string) bool { return strings.HasSuffix(text, "…") }) // their lengths are not known
 	p.Shape = widerShape(p.Shape, len(p.Seen), values)
-	if strays := s.Strays(f, v); len(strays) > 0 && !slices.Contains(strays, v.Wrappers[0].Copy) {
+	if strays := s.strays(f, v); len(strays) > 0 && !slices.Contains(strays, v.Wrappers[0].Copy) {
 		return wider.WithoutCopies(strays)
 	}
 	return &wider
@@ -236,7 +239,8 @@ func (s *Site) takesTurnsWithWords(field string) bool {
 	return false
 }
 
-// settings returns those of a variant's values that are to be counted. A surprise is counted only once it has proved to be variety.
+// settings returns the settings to count for a variant: those of its checked values, and
+// the words beside it that were doubted at first, but have proved to differ from item to item.
 func (s *Site) settings(field string, v *schema.Variant) (counted []setting.Sighting) {
 	for _, visit := range s.Visits {
 		if sighting := visit.Fields[field]; sighting.Variant == v.ID() && sighting.HasValue() && sighting.Setting != nil {
@@ -251,8 +255,8 @@ func (s *Site) settings(field string, v *schema.Variant) (counted []setting.Sigh
 	return counted
 }
 
-// otherWords returns the different things that an aspect was where a field went without a value, if they are new to its look.
-// It also reports whether they were the only surprise on each of those visits.
+// otherWords returns the distinct new words that an aspect had on the visits where a field got no value.
+// alone says that each of those visits had new words of its own, and nothing else unusual.
 func (s *Site) otherWords(field string, v *schema.Variant, aspect schema.Aspect) (distinct []schema.Marks, alone bool) {
 	usual, alone := v.Profile.MainLook().Setting, true
 	for _, visit := range s.Visits {
@@ -271,12 +275,12 @@ func (s *Site) otherWords(field string, v *schema.Variant, aspect schema.Aspect)
 	return distinct, alone
 }
 
-// itemsOwn returns what an aspect was on other items, if that shows it to be the item's own text, which the examples
-// shared by chance. A new meaning brings one new label, and an item's text brings many.
-// Among peers, so do other values that slide into the field's place, but they differ in more than that.
+// itemsOwn returns the new words of an aspect, if they show it to be the item's own text, which the examples shared by chance.
+// The sign is that they keep changing: a redesign would bring just one new label. Among peers, values that slide
+// into the field's place bring many labels too, so there nothing else may have been unusual.
 func (s *Site) itemsOwn(field string, v *schema.Variant, aspect schema.Aspect) []schema.Marks {
 	distinct, alone := s.otherWords(field, v, aspect)
-	isBorneOut := s.Count(field, Checked) > len(v.Profile.Seen)
+	isBorneOut := s.count(field, Checked) > len(v.Profile.Seen)
 	if len(distinct) < fewestItems || isBorneOut || v.Profile.MainLook().Peered && !alone {
 		return nil
 	}
@@ -286,7 +290,7 @@ func (s *Site) itemsOwn(field string, v *schema.Variant, aspect schema.Aspect) [
 // Corrected returns a variant without the wrappers that were right only by coincidence, if its primary is one of them, or else nil.
 // They read a copy that parts from the others, or go by a label that was the item's own text.
 func (s *Site) Corrected(f *schema.Field, v *schema.Variant) *schema.Variant {
-	if strays := s.Strays(f, v); slices.Contains(strays, v.Wrappers[0].Copy) {
+	if strays := s.strays(f, v); slices.Contains(strays, v.Wrappers[0].Copy) {
 		return v.WithoutCopies(strays)
 	}
 	label := v.Profile.MainLook().Label
@@ -303,16 +307,16 @@ func (s *Site) Corrected(f *schema.Field, v *schema.Variant) *schema.Variant {
 	return &rest
 }
 
-// Count returns the number of visits on which a field had a standing.
-func (s *Site) Count(field string, standing Standing) (n int) {
+// count returns the number of visits on which a field had a standing.
+func (s *Site) count(field string, standing Standing) (n int) {
 	for _, v := range s.Visits {
 		n += int(read.Bit(v.Fields[field].Standing == standing))
 	}
 	return n
 }
 
-// Values returns the first text of a field on each visit that had one, oldest first.
-func (s *Site) Values(field string) (texts []string) {
+// values returns the first text of a field on each visit that had one, oldest first.
+func (s *Site) values(field string) (texts []string) {
 	for _, v := range s.Visits {
 		if sighting := v.Fields[field]; len(sighting.Texts) > 0 {
 			texts = append(texts, sighting.Texts[0])

@@ -5,7 +5,6 @@
 package memory
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -35,7 +34,7 @@ type Visit struct {
 	Time time.Time   `json:"time"`
 	// URL is set where the page can be fetched again.
 	URL string `json:"url,omitempty"`
-	// Layout is the one that the page is of, or 0.
+	// Layout is the ID of the page's layout, or 0. It is negative for one that only visits have shown.
 	Layout int `json:"like,omitempty"`
 
 	// Names and Texts mark the page's. Format 1 kept only the names that were new, in NewNames.
@@ -153,15 +152,15 @@ func (s *Site) WithoutOne() *Site {
 			counts[t]++
 		}
 	}
-	rarity := func(v *Visit) int {
+	commonness := func(v *Visit) int {
 		rarest := enough
 		for _, t := range v.traits() {
 			rarest = min(rarest, counts[t])
 		}
-		return -rarest
+		return rarest
 	}
 	older := s.Visits[:(len(s.Visits)+1)/2]
-	i := slices.Index(older, slices.MinFunc(older, func(a, b *Visit) int { return cmp.Compare(rarity(a), rarity(b)) }))
+	i := slices.Index(older, slices.MaxFunc(older, func(a, b *Visit) int { return commonness(a) - commonness(b) }))
 	return &Site{slices.Delete(slices.Clone(s.Visits), i, i+1), s.Outlines}
 }
 
@@ -195,7 +194,8 @@ func (s *Site) AdoptOutlines(roots []*outline.Part) {
 	for _, v := range slices.Backward(s.Visits) {
 		hasOutline := slices.ContainsFunc(s.Outlines, func(o Outline) bool { return o.Layout == v.Layout })
 		if len(roots) > 0 && v.Layout != 0 && !hasOutline {
-			s.Outlines, roots = append(s.Outlines, Outline{v.Layout, roots[0]}), roots[1:]
+			s.Outlines = append(s.Outlines, Outline{v.Layout, roots[0]})
+			roots = roots[1:]
 		}
 	}
 }

@@ -3,7 +3,6 @@ package memory
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/layout"
@@ -20,11 +19,10 @@ const maxNames = 3000
 // Observe returns the memory of one page, given the caller's sightings of its fields.
 // learnt is the site as it is stored, and informed as its memory has widened it.
 func Observe(learnt, informed *layout.Site, p *page.Page, v *Visit) *Site {
-	wellRead, anyValue := true, false
+	anyValue := false
 	for _, f := range learnt.Fields {
 		s := withCopies(v.Fields[f.Name], f, p)
 		v.Fields[f.Name] = s
-		wellRead = wellRead && (s.HasValue() || s.Standing == Absent)
 		anyValue = anyValue || s.HasValue() && f.Profile().MainLook().Channel != ""
 	}
 	v.Item, v.Texts = itemOf(learnt.Fields, p, v.Fields), shortTexts(p)
@@ -34,6 +32,7 @@ func Observe(learnt, informed *layout.Site, p *page.Page, v *Visit) *Site {
 	}
 
 	v.Names = p.Names()
+	wellRead := v.isWellRead(learnt.Fields)
 	if fit := layout.NewView(p).Best(informed.Layouts); fit.Known {
 		v.Layout = fit.Layout.ID
 	} else if wellRead && anyValue { // the wrappers have come through a change by themselves
@@ -48,7 +47,13 @@ func Observe(learnt, informed *layout.Site, p *page.Page, v *Visit) *Site {
 	return m
 }
 
-// shortTexts marks those that may be the site's own. Where they are too many, it keeps the same on every page that has them.
+// isWellRead reports whether each of the fields was found or absent without doubt.
+func (v *Visit) isWellRead(fields []*schema.Field) bool {
+	isInDoubt := func(f *schema.Field) bool { return !v.Fields[f.Name].HasValue() && v.Fields[f.Name].Standing != Absent }
+	return !slices.ContainsFunc(fields, isInDoubt)
+}
+
+// shortTexts marks the texts that may be the site's own. Of too many it keeps the lowest marks, so that pages keep the same ones.
 func shortTexts(p *page.Page) (texts schema.Marks) {
 	const most = 600
 	s := p.Survey()
@@ -61,7 +66,7 @@ func shortTexts(p *page.Page) (texts schema.Marks) {
 	return slices.Clone(texts[:min(len(texts), most)])
 }
 
-// itemOf goes by a page's title, its main headings, and the values that do not change while the item stays the same.
+// itemOf hashes which item a page shows: its title, its main headings, and the values that stay while the item does.
 func itemOf(fields []*schema.Field, p *page.Page, sightings map[string]Sighting) schema.Hash {
 	item := schema.Fresh
 	for n := range dom.Node(p.Len()) {
@@ -165,12 +170,7 @@ func readCopies(f *schema.Field, v *schema.Variant, p *page.Page) []schema.Mark 
 // gist marks the first few letters and digits of a text, since copies spell one value in their own ways.
 func gist(text string) schema.Mark {
 	const runes = 24
-	letters := []rune(strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, text))
+	letters := []rune(schema.Plain(text))
 	if !read.IsAddress(text) {
 		letters = letters[:min(len(letters), runes)]
 	}

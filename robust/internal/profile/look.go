@@ -26,6 +26,7 @@ type shown struct {
 	page.Copy
 }
 
+// look describes the numbered copy.
 func (b *builder) look(number int, shape *schema.Shape) schema.Look {
 	var look schema.Look
 	var firsts []shown // what the copy's best wrapper selects in each scope
@@ -75,21 +76,28 @@ func describe(c shown) schema.Look {
 		own = appendPublicWords(own, p, at)
 	}
 	for _, at := range p.Around(n) {
-		around, tags = appendPublicWords(around, p, at), append(tags, p.Tag(at))
+		around = appendPublicWords(around, p, at)
+		tags = append(tags, p.Tag(at))
 	}
-	look.Words, look.Around, look.Path = schema.JoinWords(own, maxOwnWords), schema.JoinWords(around, maxAroundWords), strings.Join(tags, " ")
+	look.Words = schema.JoinWords(own, maxOwnWords)
+	look.Around = schema.JoinWords(around, maxAroundWords)
+	look.Path = strings.Join(tags, " ")
 	depth, offset := s.Depth(c.Nodes[0])
 	from, to := s.PiecesIn(n)
-	look.Depth, look.Offset, look.Pieces = schema.Round(depth), schema.Round(offset), schema.Round(math.Log1p(float64(to-from)))
+	look.Depth, look.Offset = schema.Round(depth), schema.Round(offset)
+	look.Pieces = schema.Round(math.Log1p(float64(to - from)))
 	return look
 }
 
 // appendPublicWords leaves out those of an element's attributes that may be the visitor's.
 func appendPublicWords(words []schema.Word, p *page.Page, n dom.Node) []schema.Word {
+	const longestData = 100 // bytes; a longer value gives no words anyway
 	var private []schema.Word
 	for _, a := range p.Attrs(n) {
-		isData := strings.HasPrefix(a.Key, "data-") && len(a.Val) < 100
-		if isData && (secret.IsName(a.Key) || secret.IsOpaque(a.Val)) || (isData || a.Key != "class" && strings.Contains(a.Val, "@")) && p.Private(a.Val) {
+		isData := strings.HasPrefix(a.Key, "data-") && len(a.Val) < longestData
+		isKey := isData && (secret.IsName(a.Key) || secret.IsOpaque(a.Val))
+		mayBeMailbox := a.Key != "class" && strings.Contains(a.Val, "@")
+		if isKey || (isData || mayBeMailbox) && p.Private(a.Val) {
 			private = schema.AppendWords(private, a.Val)
 		}
 	}

@@ -52,9 +52,8 @@ func New(sightings []Sighting, many bool, isValue func(string) bool) schema.Prof
 			add(&p.Placeholders, schema.TextMark(s.Texts[0]))
 		}
 	}
-	b := builder{slices.DeleteFunc(slices.Clone(sightings), func(s Sighting) bool {
-		return len(s.Texts) == 0 || p.IsPlaceholder(s.Texts[0])
-	}), many, isValue}
+	isBlank := func(s Sighting) bool { return len(s.Texts) == 0 || p.IsPlaceholder(s.Texts[0]) }
+	b := builder{sightings: slices.DeleteFunc(slices.Clone(sightings), isBlank), many: many, isValue: isValue}
 	if len(b.sightings) == 0 { // the same text is a value in one example, and none in another
 		b.sightings, p.Placeholders = sightings[:1], nil
 	}
@@ -62,7 +61,8 @@ func New(sightings []Sighting, many bool, isValue func(string) bool) schema.Prof
 	var texts []string
 	var counts float64
 	for _, s := range b.sightings {
-		texts, counts = append(texts, s.Texts...), counts+math.Log(float64(len(s.Texts)))
+		texts = append(texts, s.Texts...)
+		counts += math.Log(float64(len(s.Texts)))
 		if len(p.Seen) < seenExamples {
 			p.Seen = append(p.Seen, schema.SeenOf(secret.Clean(s.Page.URL), s.Texts))
 		}
@@ -76,18 +76,12 @@ func New(sightings []Sighting, many bool, isValue func(string) bool) schema.Prof
 	for _, text := range texts[:min(len(texts), maxMarks)] {
 		p.Values = p.Values.With(schema.TextMark(text))
 	}
-	if !many && p.Shape.Patterned() && len(p.Shape.Patterns) == 1 && strings.Count(p.Shape.Patterns[0], "9") == 1 {
-		p.Units = slices.DeleteFunc(commonStems(texts), func(m schema.Mark) bool {
-			return slices.ContainsFunc(texts, func(text string) bool { return !slices.Contains(schema.Stems(text), m) })
-		})
+	isOneNumber := len(p.Shape.Patterns) == 1 && strings.Count(p.Shape.Patterns[0], "9") == 1
+	if !many && p.Shape.Patterned() && isOneNumber {
+		p.Units = sharedStems(texts)
 	}
 	for number := range b.sightings[0].Copies {
-		look := b.look(number, &p.Shape)
-		p.Looks = append(p.Looks, look)
-		if number == 0 {
-			p.Traits = look.Traits
-		}
-		p.Traits = p.Traits.Join(look.Traits)
+		p.AddLook(b.look(number, &p.Shape))
 	}
 	return p
 }
@@ -112,10 +106,13 @@ func common(sets [][]schema.Mark) (marks schema.Marks) {
 	return marks
 }
 
-func commonStems(texts []string) schema.Marks {
+// sharedStems returns those that all the texts have.
+func sharedStems(texts []string) schema.Marks {
 	var sets [][]schema.Mark
 	for _, text := range texts {
 		sets = append(sets, schema.Stems(text))
 	}
-	return common(sets)
+	return slices.DeleteFunc(common(sets), func(m schema.Mark) bool {
+		return slices.ContainsFunc(sets, func(set []schema.Mark) bool { return !slices.Contains(set, m) })
+	})
 }

@@ -33,8 +33,8 @@ func (b *builder) addSetting(look *schema.Look, copies []shown, shape *schema.Sh
 	look.Position, look.StemsBefore, look.StemsAfter = common(positions), common(before), common(after)
 	look.Column, look.Label = b.column(copies), b.label(copies, look)
 
-	const short = 4.1 // as a logarithm: 60 characters
-	form := setting.Form{Many: b.many, Number: shape.IsNumber() && shape.Length < short || shape.Patterned() && look.Peered, Short: shape.Length < short}
+	isNumber := shape.IsNumber() && shape.IsShort() || shape.Patterned() && look.Peered
+	form := setting.Form{Many: b.many, Number: isNumber, Short: shape.IsShort()}
 	look.Setting = setting.Learn(values, look, form, b.isValue)
 	for _, text := range []*string{&look.Label, &look.Column} {
 		if copies[0].on.Private(*text) {
@@ -80,22 +80,27 @@ func (b *builder) label(copies []shown, look *schema.Look) string {
 		return ""
 	}
 	several := len(copies) > 1
-	if l.Node == c.Nodes[0] && c.on.IsLink(l.Node, c.Reader) {
-		return when(several || l.Bond == page.Marked || turnsPage(c), l.Text)
-	}
 	isOwn := l.Node == c.Nodes[0]
-	if !read.HasLetter(l.Text) || !isOwn && (c.on.Hides(l.Node) || read.HoldsValue(c.on.Tree, l.Node, l.Text)) || !several && b.isValue(l.Text) {
-		return ""
-	}
+	var trusted bool
 	switch {
+	case isOwn && c.on.IsLink(l.Node, c.Reader):
+		trusted = several || l.Bond == page.Marked || turnsPage(c)
+	case !read.HasLetter(l.Text), !several && b.isValue(l.Text):
+	case !isOwn && (c.on.Hides(l.Node) || read.HoldsValue(c.on.Tree, l.Node, l.Text)):
 	case b.many: // what stands before a list is seldom its label
 		heading, _ := c.on.ColumnHeading(c.Nodes[0])
 		isHeading := read.IsHeading(c.on.Tag(l.Node)) && l.Bond != page.Apart
-		return when(heading.Text == "" && (l.Bond == page.Marked || isHeading) && (several || !read.HasDigit(l.Text)), l.Text)
+		mayVary := !several && read.HasDigit(l.Text)
+		trusted = heading.Text == "" && (l.Bond == page.Marked || isHeading) && !mayVary
 	case several:
-		return when(l.Bond != page.Apart || look.Peered && standsAmongPeers(c, l.Node), l.Text)
+		trusted = l.Bond != page.Apart || look.Peered && standsAmongPeers(c, l.Node)
+	default:
+		trusted = read.Wordy(l.Text) && (l.Bond == page.Marked || l.Bond == page.Paired && look.Peered)
 	}
-	return when(read.Wordy(l.Text) && (l.Bond == page.Marked || l.Bond == page.Paired && look.Peered), l.Text)
+	if !trusted {
+		return ""
+	}
+	return l.Text
 }
 
 // standsAmongPeers reports whether a label lies in the smallest block that holds a copy and one of its peers.
@@ -109,13 +114,6 @@ func standsAmongPeers(c shown, label dom.Node) bool {
 		block = c.on.Parent(block)
 	}
 	return block < c.scope.Node || c.on.Contains(block, label)
-}
-
-func when(holds bool, text string) string {
-	if holds {
-		return text
-	}
-	return ""
 }
 
 // turnsPage reports whether a link leads to its own page's address with another number. Its words then say

@@ -25,14 +25,15 @@ func (contest *Contest) Choose() []*Candidate {
 	}
 	// A decision needs a way to every copy, by its name and by its label, even where no future called for one.
 	for _, c := range ranked {
-		if !slices.ContainsFunc(chosen, func(other *Candidate) bool {
+		standsIn := func(other *Candidate) bool {
 			return other.family() == c.family() || other.Copy == c.Copy && c.family().grip == byStructure
-		}) {
+		}
+		if !slices.ContainsFunc(chosen, standsIn) {
 			chosen = append(chosen, c)
 		}
 	}
 	for _, c := range ranked {
-		if len(chosen) < rescuers && !slices.ContainsFunc(chosen, c.nearCopyOf) {
+		if len(chosen) < rescuers && !slices.ContainsFunc(chosen, c.breaksWith) {
 			chosen = append(chosen, c)
 		}
 	}
@@ -61,8 +62,8 @@ func rescuer(ranked, chosen []*Candidate) (best *Candidate) {
 	return best
 }
 
-func (c *Candidate) nearCopyOf(other *Candidate) bool {
-	hooks, others := c.Path.Hooks(), other.Path.Hooks()
-	return c.Copy == other.Copy && (len(hooks)+len(others) == 0 ||
-		slices.ContainsFunc(hooks, func(hook string) bool { return slices.Contains(others, hook) }))
+// breaksWith reports whether two candidates read one copy, and rely on the same name or label, or both on none.
+func (c *Candidate) breaksWith(other *Candidate) bool {
+	haveNoHooks := len(c.Path.Hooks())+len(other.Path.Hooks()) == 0
+	return c.Copy == other.Copy && (haveNoHooks || c.Path.SharesHook(other.Path))
 }

@@ -33,7 +33,8 @@ func newFuture(past *read.Page, out change.Outcome) *future {
 	return f
 }
 
-// judge notes each candidate's outcome in the case with the index, as that of the numbered future. Over several cases, the worst counts.
+// judge notes how each candidate fares in one of the contest's cases. index is the case's, and number the future's.
+// Over several cases, the worst outcome counts.
 func (f *future) judge(contest *Contest, index, number int) {
 	was := contest.Cases[index].Scope
 	if f.now[was.Node] == dom.None {
@@ -53,7 +54,7 @@ func (f *future) judge(contest *Contest, index, number int) {
 			continue
 		}
 		o := f.outcome(c, c.items[index], scope, contest.List)
-		if o == empty && removed {
+		if o == empty && removed { // the change has taken the value away
 			o = right
 		}
 		c.outcomes[number] = max(c.outcomes[number], o)
@@ -65,6 +66,7 @@ func (f *future) survives(n dom.Node) bool {
 	return slices.ContainsFunc(f.now[n:f.past.End(n)], func(m dom.Node) bool { return m != dom.None })
 }
 
+// outcome compares what a candidate selects now with the items that it read before the change.
 func (f *future) outcome(c *Candidate, before []read.Item, scope expr.Scope, list bool) outcome {
 	nodes := f.page.Select(c.Path, scope)
 	if c.Reader.JSON != (read.Route{}) {

@@ -15,6 +15,9 @@ type Scope struct {
 // votes weighs the families. A label says most about what a value is, and a position least.
 var votes = [...]float64{byStructure: 0.6, byName: 1, byLabel: 1.2}
 
+// dissentDoubt is for a candidate that is outvoted in every scope. It is more than any robustness makes up for.
+const dissentDoubt = 2
+
 // Poll doubts each candidate by the share of some scopes in which it reads something else than most of those for its copy.
 // The candidates of a family share one vote. It returns what those for the first copy agree on in each scope.
 func (contest *Contest) Poll(scopes []Scope) (agreed [][]read.Item) {
@@ -52,7 +55,7 @@ func (contest *Contest) Poll(scopes []Scope) (agreed [][]read.Item) {
 		}
 		for i, c := range contest.Candidates {
 			if readings[i] != readings[winners[c.Copy]] {
-				c.Doubt += 2 / float64(len(scopes))
+				c.Doubt += dissentDoubt / float64(len(scopes))
 			}
 		}
 		agreed = append(agreed, items[winners[readings[0].copy]])

@@ -86,11 +86,12 @@ func Run(ctx context.Context, pages []*read.Page, futures [][]change.Future, con
 		}
 		packed[i] = read.NewPage(out.Tree, p.URL)
 	}
-	for _, early := range []bool{true, false} { // every fourth future is tried early
+	const earlyEvery = 4 // every fourth future is tried before the hopeless candidates are dropped
+	for _, early := range []bool{true, false} {
 		group, ctx := errgroup.WithContext(ctx)
 		group.SetLimit(runtime.GOMAXPROCS(0))
 		for i := range len(pages) * count {
-			if page := i / count; early == (i%4 == 0) {
+			if page := i / count; early == (i%earlyEvery == 0) {
 				group.Go(func() error {
 					defer tried()
 					return try(ctx, packed[page], page, i, futures[page][i%count], contests)
@@ -107,6 +108,7 @@ func Run(ctx context.Context, pages []*read.Page, futures [][]change.Future, con
 	return nil
 }
 
+// try builds the numbered future of a page, and judges all candidates on it.
 func try(ctx context.Context, page *read.Page, pageNumber, number int, edits change.Future, contests []*Contest) error {
 	if err := ctx.Err(); err != nil {
 		return err

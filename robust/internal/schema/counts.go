@@ -35,25 +35,29 @@ func (c Counts) With(marks Marks) Counts {
 	}
 	next.marks = make(Marks, 0, max(len(c.marks), len(marks)))
 	next.times = make([]int32, 0, cap(next.marks))
-	add := func(m Mark, times int32) {
-		next.marks, next.times = append(next.marks, m), append(next.times, times)
-	}
+
 	for i, m := range c.marks {
 		for len(marks) > 0 && marks[0] < m {
-			add(marks[0], 1)
+			next.add(marks[0], 1)
 			marks = marks[1:]
 		}
 		if len(marks) > 0 && marks[0] == m {
-			add(m, c.times[i]+1)
+			next.add(m, c.times[i]+1)
 			marks = marks[1:]
 		} else {
-			add(m, c.times[i])
+			next.add(m, c.times[i])
 		}
 	}
 	for _, m := range marks {
-		add(m, 1)
+		next.add(m, 1)
 	}
 	return next
+}
+
+// add appends a mark to counts that are being built.
+func (c *Counts) add(m Mark, times int32) {
+	c.marks = append(c.marks, m)
+	c.times = append(c.times, times)
 }
 
 // Halved returns the counts with half their weight, so that later sightings count for more. Marks that were seen once are forgotten.
@@ -61,7 +65,7 @@ func (c Counts) Halved() Counts {
 	half := Counts{Of: c.Of / 2, Changes: c.Changes / 2}
 	for i, m := range c.marks {
 		if c.times[i] > 1 {
-			half.marks, half.times = append(half.marks, m), append(half.times, c.times[i]/2)
+			half.add(m, c.times[i]/2)
 		}
 	}
 	return half

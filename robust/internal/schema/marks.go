@@ -24,7 +24,7 @@ func (m Marks) Has(mark Mark) bool {
 	return found
 }
 
-// With returns a new set with more marks. Without any, it makes a set of marks in any order.
+// With returns a new set with more marks. Neither need be sorted, so With() turns any marks into a set.
 func (m Marks) With(more ...Mark) Marks {
 	all := slices.Concat(m, more)
 	slices.Sort(all)

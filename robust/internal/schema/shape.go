@@ -143,7 +143,7 @@ func (s *Shape) IsNumber() bool {
 	return s.Numeric > allValues && s.Digits > manyDigits && s.URLs == 0
 }
 
-// Admits is a loose test, since the values of one field differ a lot.
+// Admits reports whether other values may be of the same field. The test is loose, since a field's values differ a lot.
 func (s *Shape) Admits(other *Shape) bool {
 	const lengthRatio = 1.7 // as a logarithm: about five times
 	return math.Abs(s.Length-other.Length) <= lengthRatio+s.Spread && s.SameKind(other)
@@ -151,10 +151,17 @@ func (s *Shape) Admits(other *Shape) bool {
 
 // SameKind tells numbers, addresses and words apart.
 func (s *Shape) SameKind(other *Shape) bool {
-	onlyOneHasURLs := math.Abs(s.URLs-other.URLs) >= 0.9
-	numbersBecomeWords := s.IsNumber() && other.Numeric <= 0.4
-	wordsBecomeNumbers := s.Numeric <= 0 && other.Digits > 0.5
+	const nearlyAll, few, most = 0.9, 0.4, 0.5
+	onlyOneHasURLs := math.Abs(s.URLs-other.URLs) >= nearlyAll
+	numbersBecomeWords := s.IsNumber() && other.Numeric <= few
+	wordsBecomeNumbers := s.Numeric <= 0 && other.Digits > most
 	return !onlyOneHasURLs && !numbersBecomeWords && !wordsBecomeNumbers
+}
+
+// IsShort reports whether the values have fewer than some 60 characters.
+func (s *Shape) IsShort() bool {
+	const short = 4.1 // as a logarithm
+	return s.Length < short
 }
 
 // CloseShapes is the distance within which values are of one kind.

@@ -18,10 +18,7 @@ func (w *Wrapper) Run(p *read.Page, scope expr.Scope) []read.Item {
 }
 
 // SharesHook reports whether two wrappers rely on the same name or label, and so break together.
-func (w *Wrapper) SharesHook(other *Wrapper) bool {
-	hooks := other.XPath.Hooks()
-	return slices.ContainsFunc(w.XPath.Hooks(), func(hook string) bool { return slices.Contains(hooks, hook) })
-}
+func (w *Wrapper) SharesHook(other *Wrapper) bool { return w.XPath.SharesHook(other.XPath.Path) }
 
 // IsIndependentOf reports whether two wrappers can fail apart: they read different copies, or
 // they share no name or label and one of them holds on to more than tags and positions.
@@ -41,6 +38,7 @@ func (v *Variant) Witness() (best *Wrapper) {
 	return best
 }
 
+// rankAsWitness is the higher, the less likely a runner-up is to fail together with the primary.
 func (v *Variant) rankAsWitness(w *Wrapper) int {
 	primary, look := &v.Wrappers[0], v.Look(w)
 	isOtherCopy := look != nil && w.Copy != primary.Copy
@@ -63,6 +61,15 @@ func (v *Variant) rankAsWitness(w *Wrapper) int {
 // Held reports whether the field's first value held that of another field, or either has none on record.
 func (p *Profile) Held(other *Profile) bool {
 	return len(p.Seen) == 0 || len(other.Seen) == 0 || p.Seen[0].Holds(other.Seen[0])
+}
+
+// AddLook adds the look of one more copy, and joins its traits to the profile's.
+func (p *Profile) AddLook(look Look) {
+	if len(p.Looks) == 0 {
+		p.Traits = look.Traits
+	}
+	p.Traits = p.Traits.Join(look.Traits)
+	p.Looks = append(p.Looks, look)
 }
 
 // AnyLook reports whether one of the profile's looks passes the test.
@@ -115,8 +122,12 @@ func (p *Profile) IsPlaceholder(text string) bool {
 // Fleeting reports whether a single value may change while its page's item stays the same:
 // it is a number, or the first of many headlines.
 func (p *Profile) Fleeting() bool {
-	const shortText, headline = 4.1, 3.2 // as logarithms: 60 and 24 characters
-	number := p.Shape.URLs == 0 && p.Shape.Numeric > 0 && p.Shape.Digits > 0.08 && p.Shape.Length < shortText
+	const (
+		headline   = 3.2  // as a logarithm: 24 characters
+		someDigits = 0.08 // as a share of the characters
+	)
+	hasNumbers := p.Shape.Numeric > 0 && p.Shape.Digits > someDigits
+	number := hasNumbers && p.Shape.URLs == 0 && p.Shape.IsShort()
 	oneOfMany := p.Traits&Peered != 0 && p.Traits&(Link|Heading) != 0 && p.Traits&(Declared|InData) == 0
 	return number || oneOfMany && p.Shape.Length > headline
 }
@@ -150,7 +161,7 @@ func (f *Field) Ever(t Traits) bool {
 	return slices.ContainsFunc(f.Variants, func(v *Variant) bool { return v.Profile.Ever(t) })
 }
 
-// Optional reports whether any variant knows the field to be. That of a repair has seen only pages that have it.
+// Optional reports whether any variant has seen the field absent. That of a repair is learnt only from pages that have it.
 func (f *Field) Optional() bool {
 	return slices.ContainsFunc(f.Variants, func(v *Variant) bool { return v.Profile.Optional })
 }
@@ -162,7 +173,8 @@ func (f *Field) CellNames() []string {
 	for _, v := range f.Variants {
 		for _, cell := range v.Cells {
 			if !seen[cell.Name] {
-				seen[cell.Name], names = true, append(names, cell.Name)
+				seen[cell.Name] = true
+				names = append(names, cell.Name)
 			}
 		}
 	}
@@ -174,8 +186,10 @@ func (f *Field) Cell(name string, first *Variant) *Field {
 	merged := &Field{Name: name}
 	add := func(v *Variant) {
 		for _, cell := range v.Cells {
-			if cell.Name == name && (merged.Kind == "" || merged.Kind == cell.Kind && merged.Above == cell.Above) {
-				merged.Kind, merged.Above, merged.Variants = cell.Kind, cell.Above, append(merged.Variants, cell.Variants...)
+			fits := merged.Kind == "" || merged.Kind == cell.Kind && merged.Above == cell.Above
+			if cell.Name == name && fits {
+				merged.Kind, merged.Above = cell.Kind, cell.Above
+				merged.Variants = append(merged.Variants, cell.Variants...)
 			}
 		}
 	}
@@ -206,14 +220,17 @@ func (v *Variant) Mark() Mark {
 	return sum.Mark()
 }
 
+// SharesPrimary reports whether two variants have the same primary.
+func (v *Variant) SharesPrimary(other *Variant) bool {
+	a, b := &v.Wrappers[0], &other.Wrappers[0]
+	return a.Reader == b.Reader && a.XPath.String() == b.XPath.String()
+}
+
 // Repeats reports whether v adds nothing to an older variant: it has its primary, and as many copies in the same places.
 func (v *Variant) Repeats(older *Variant) bool {
-	a, b := &v.Wrappers[0], &older.Wrappers[0]
-	samePrimary := a.Reader == b.Reader && a.XPath.String() == b.XPath.String()
-	sameCopies := len(v.Profile.Looks) == len(older.Profile.Looks) && !v.Profile.AnyLook(func(look *Look) bool {
-		return !older.Profile.AnyLook(func(old *Look) bool { return slices.ContainsFunc(look.Places, old.Places.Has) })
-	})
-	return v.Mark() == older.Mark() && samePrimary && sameCopies &&
+	isNew := func(look *Look) bool { return !slices.ContainsFunc(look.Places, older.Profile.Stood) }
+	sameCopies := len(v.Profile.Looks) == len(older.Profile.Looks) && !v.Profile.AnyLook(isNew)
+	return v.Mark() == older.Mark() && v.SharesPrimary(older) && sameCopies &&
 		slices.EqualFunc(v.Cells, older.Cells, func(x, y *Field) bool { return slices.ContainsFunc(y.Variants, x.Variants[0].Repeats) })
 }
 
@@ -233,17 +250,12 @@ func (v *Variant) WithoutCopies(numbers []int) *Variant {
 		}
 		if look := v.Look(&w); look != nil {
 			if !slices.Contains(kept, w.Copy) {
-				kept, rest.Profile.Looks = append(kept, w.Copy), append(rest.Profile.Looks, *look)
+				kept = append(kept, w.Copy)
+				rest.Profile.AddLook(*look)
 			}
 			w.Copy = 1 + slices.Index(kept, w.Copy)
 		}
 		rest.Wrappers = append(rest.Wrappers, w)
-	}
-	for i, look := range rest.Profile.Looks {
-		if i == 0 {
-			rest.Profile.Traits = look.Traits
-		}
-		rest.Profile.Traits = rest.Profile.Traits.Join(look.Traits)
 	}
 	return &rest
 }

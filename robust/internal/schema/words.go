@@ -125,6 +125,16 @@ func folderOf(link string) string {
 	return folder
 }
 
+// Plain returns a text's letters and digits in lower case, as an id or class would be made of them.
+func Plain(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, text)
+}
+
 // Bounds on the stems of a text.
 const (
 	maxStemmedWords = 8

@@ -74,9 +74,9 @@ func isSecretParameter(name, value string) bool {
 }
 
 // IsOpaque reports whether a text looks like a random key.
-func IsOpaque(text string) bool {
-	return opaque.MatchString(text) && strings.ContainsAny(text, "0123456789")
-}
+func IsOpaque(text string) bool { return opaque.MatchString(text) && hasDigit(text) }
+
+func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
 
 // InMarkup reports whether a class, an id or the like holds a mailbox or a key. The hashes that build tools put there are shorter than keys.
 func InMarkup(name string) bool {
@@ -85,7 +85,7 @@ func InMarkup(name string) bool {
 		return false
 	}
 	hasMailbox := strings.Contains(name, "@") && mailboxWithin.MatchString(name)
-	hasKey := strings.ContainsAny(name, "0123456789") && slices.ContainsFunc(longWord.FindAllString(name, -1), scatteredDigits.MatchString)
+	hasKey := hasDigit(name) && slices.ContainsFunc(longWord.FindAllString(name, -1), scatteredDigits.MatchString)
 	return hasMailbox || hasKey || Clean(name) != name
 }
 
@@ -97,7 +97,9 @@ func WithoutLogin(address string) string {
 		return u.String()
 	}
 	// One that is not well-formed may have anything in its password.
-	if scheme, rest, found := strings.Cut(address, "://"); found && (err != nil || !strings.HasPrefix(strings.ToLower(scheme), "http")) {
+	scheme, rest, found := strings.Cut(address, "://")
+	isWebAddress := err == nil && strings.HasPrefix(strings.ToLower(scheme), "http")
+	if found && !isWebAddress {
 		return scheme + "://" + rest[strings.LastIndexByte(rest, '@')+1:]
 	}
 	return address
@@ -111,9 +113,9 @@ func Clean(text string) string {
 	if strings.Contains(text, "=") {
 		text = dropValues(parameter, text, func(m []string) bool { return isSecretParameter(m[2], m[3]) })
 	}
-	if strings.Contains(text, "://") && strings.ContainsAny(text, "0123456789") {
+	if strings.Contains(text, "://") && hasDigit(text) {
 		text = dropValues(pathKey, text, func(m []string) bool {
-			return strings.ContainsAny(m[3], "0123456789") && !strings.HasPrefix(m[3], "0x") // that is a coin's public address
+			return hasDigit(m[3]) && !strings.HasPrefix(m[3], "0x") // that is a coin's public address
 		})
 	}
 	if strings.Contains(text, "://") && (strings.Contains(text, "@") || strings.Contains(text, "%40")) {
