@@ -142,11 +142,10 @@ type step struct {
 // A state is a path from its last step upwards.
 type state struct {
 	steps    []step
-	rooted   bool // the top step is a child of the scope
-	size     int
-	cost     float64
-	priority float64
-	wrong    int // nodes selected that should not be
+	rooted   bool    // the top step is a child of the scope
+	size     int     // the number of its constraints
+	priority float64 // their costs, and any penalties
+	wrong    int     // nodes selected that should not be
 	serial   int
 }
 
@@ -205,7 +204,7 @@ func (s *search) expand(from *state) {
 
 func (st *state) with(cost float64) *state {
 	steps := append(make([]step, 0, len(st.steps)+1), st.steps...)
-	return &state{steps: steps, size: st.size + 1, cost: st.cost + cost, priority: st.priority + cost}
+	return &state{steps: steps, size: st.size + 1, priority: st.priority + cost}
 }
 
 // admits keeps a step's constraints in order, and to one head.

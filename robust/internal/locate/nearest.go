@@ -22,14 +22,8 @@ func (p *Page) Nearest(scope expr.Scope, text string) []string {
 		if candidate == "" || len(candidate) > longest || scores[candidate] > 0 {
 			return
 		}
-		have, shared := pairs(candidate), 0
-		for pair := range have {
-			if want[pair] {
-				shared++
-			}
-		}
-		if shared > 0 {
-			scores[candidate] = float64(2*shared) / float64(len(want)+len(have))
+		if score := want.Overlap(pairs(candidate)); score > 0 {
+			scores[candidate] = score
 		}
 	}
 	for n := scope.Node; n < scope.End; n++ {
@@ -44,10 +38,10 @@ func (p *Page) Nearest(scope expr.Scope, text string) []string {
 	return slices.SortedFunc(maps.Keys(scores), bestFirst)[:min(len(scores), most)]
 }
 
-func pairs(text string) map[[2]rune]bool {
-	set, before := map[[2]rune]bool{}, ' '
+func pairs(text string) read.TermSet {
+	set, before := read.TermSet{}, ' '
 	for _, r := range strings.ToLower(read.Fold(text)) + " " {
-		set[[2]rune{before, r}] = true
+		set[string(before)+string(r)] = true
 		before = r
 	}
 	return set

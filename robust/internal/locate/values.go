@@ -178,31 +178,23 @@ func best(copies []Copy, examples int) []Copy {
 	return kept
 }
 
-// Landmark returns an element that shows the text. A short one may be there by chance, and so must be the only one.
+// Landmark returns the last element outside the page's asides that shows the text, and holds no other that does.
+// A short text may be there by chance, and so must be shown only once.
 func (p *Page) Landmark(text string) (dom.Node, bool) {
-	found := slices.DeleteFunc(p.showing(text), p.Aside)
-	if len(found) == 0 || len(found) > 1 && len(read.Fold(text)) <= shortValue {
-		return dom.None, false
-	}
-	return found[len(found)-1], true
-}
-
-// showing returns the innermost elements that [read.Page.Describe] gives as a text.
-func (p *Page) showing(text string) (found []dom.Node) {
-	l := label{text: read.Fold(text)}
-	for n := dom.Root + 1; n < p.End(dom.Root); n++ {
-		if p.Kind(n) != dom.Element || p.Tag(n) == "title" || p.Tag(n) == "head" {
-			continue
-		}
-		own := p.text(n)
-		shows := l.is(own) || own == "" && p.Describe(n, "") == text
-		switch last := len(found) - 1; {
-		case !shows:
-		case last >= 0 && p.Contains(found[last], n):
-			found[last] = n
-		default:
+	folded := read.Fold(text)
+	var found []dom.Node
+	for n := range dom.Node(p.Len()) {
+		isInBody := p.Kind(n) == dom.Element && p.Tag(n) != "title" && p.Tag(n) != "head"
+		if isInBody && (p.text(n) == folded || p.text(n) == "" && p.Describe(n, "") == text) {
+			if last := len(found) - 1; last >= 0 && p.Contains(found[last], n) {
+				found = found[:last]
+			}
 			found = append(found, n)
 		}
 	}
-	return found
+	found = slices.DeleteFunc(found, p.Aside)
+	if len(found) == 0 || len(found) > 1 && len(folded) <= shortValue {
+		return dom.None, false
+	}
+	return found[len(found)-1], true
 }

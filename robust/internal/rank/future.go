@@ -11,15 +11,14 @@ import (
 
 // A future is a changed page that knows where its nodes came from.
 type future struct {
+	change.Outcome
 	page, past *read.Page
-	origin     []dom.Node // for each node, that of the past which it is or is a clone of, or None
-	cloned     []bool
 	now        []dom.Node // for each node of the past, or None
 	clones     []int32    // how many nodes descend from each node of the past, itself included
 }
 
 func newFuture(past *read.Page, out change.Outcome) *future {
-	f := &future{page: read.NewPage(out.Tree, past.URL), past: past, origin: out.Origin, cloned: out.Cloned,
+	f := &future{Outcome: out, page: read.NewPage(out.Tree, past.URL), past: past,
 		now: slices.Repeat([]dom.Node{dom.None}, past.Len()), clones: make([]int32, past.Len())}
 	for n, origin := range out.Origin {
 		if origin == dom.None {
@@ -75,8 +74,8 @@ func (f *future) outcome(c *Candidate, before []read.Item, scope expr.Scope, lis
 	hits := 0
 	readsWhole := c.Reader == read.Reader{} || c.Reader.Element
 	for _, n := range nodes {
-		_, wasTarget := slices.BinarySearchFunc(before, f.origin[n], func(item read.Item, origin dom.Node) int { return int(item.Node - origin) })
-		isHit := wasTarget && (list || !f.cloned[n])
+		_, wasTarget := slices.BinarySearchFunc(before, f.Origin[n], func(item read.Item, origin dom.Node) int { return int(item.Node - origin) })
+		isHit := wasTarget && (list || !f.Cloned[n])
 		switch {
 		case (!readsWhole || !isHit) && c.Reader.Text(f.page, n) == "": // the reader passes it over
 		case isHit:
@@ -113,8 +112,8 @@ func (f *future) jsonOutcome(r read.Reader, nodes []dom.Node, before []read.Item
 		return empty
 	}
 	unchanged := func(n dom.Node) bool {
-		origin := f.origin[n]
-		if origin == dom.None || f.cloned[n] {
+		origin := f.Origin[n]
+		if origin == dom.None || f.Cloned[n] {
 			return false
 		}
 		return f.page.End(n) > n+1 && f.past.End(origin) > origin+1 && f.page.Data(n+1) == f.past.Data(origin+1)
