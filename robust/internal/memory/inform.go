@@ -300,6 +300,9 @@ func (s *Site) Corrected(f *schema.Field, v *schema.Variant) *schema.Variant {
 	}
 	rest := *v
 	rest.Wrappers = slices.DeleteFunc(slices.Clone(v.Wrappers), goesByLabel)
+	if len(rest.Wrappers) == 0 {
+		return nil
+	}
 	rest.Profile.Looks = slices.Clone(v.Profile.Looks)
 	look := rest.Profile.MainLook()
 	look.Label, look.Setting = "", maps.Clone(look.Setting)
