@@ -50,6 +50,7 @@ func scorerSigns() (signs []score.Sign) {
 	return signs
 }
 
+// half splits the sites in two, independently of their folds.
 func (c *testCase) half() int {
 	h := fnv.New32a()
 	h.Write([]byte(c.Site))
@@ -90,11 +91,13 @@ func (t *trial) share(shift float64, part func(i int) float64) float64 {
 
 // noneShift returns the shift under which the right answers are likeliest.
 func noneShift(trials []trial) (best float64) {
+	const lowest, step = -3.0, 0.1
+	const floor = 1e-3 // keeps one hopeless contest from deciding
 	bestLikelihood := math.Inf(-1)
-	for shift := -3.0; shift <= 0; shift += 0.1 {
+	for shift := lowest; shift <= 0; shift += step {
 		likelihood := 0.0
 		for _, t := range trials {
-			likelihood += t.weight * math.Log(1e-3+t.share(shift, func(i int) float64 { return math.Ceil(t.options[i].credit) }))
+			likelihood += t.weight * math.Log(floor+t.share(shift, func(i int) float64 { return math.Ceil(t.options[i].credit) }))
 		}
 		if likelihood > bestLikelihood {
 			best, bestLikelihood = shift, likelihood
@@ -110,7 +113,7 @@ type claim struct {
 	good         bool
 }
 
-// leastLead is the least that can win a contest.
+// leastLead is the least chance that can win a contest.
 const leastLead = 0.5
 
 func claims(trials []trial, shift float64) (all []claim) {
@@ -128,7 +131,10 @@ func claims(trials []trial, shift float64) (all []claim) {
 // The slope is held near 1, and each shift near their mean, so a form without claims has the others' bias.
 func platt(claims []claim) score.Calibration {
 	const rounds, penalty = 6000, 5
-	c, step := score.Calibration{Slope: 1, Ceiling: 0.98}, 1/float64(max(1, len(claims)))
+	const firstCeiling, highestCeiling = 0.98, 0.998
+	const shiftSpeed, ceilingSlowness = 4, 500 // beside the slope's steps
+	c := score.Calibration{Slope: 1, Ceiling: firstCeiling}
+	step := 1 / float64(max(1, len(claims)))
 	for range rounds {
 		dSlope, dCeiling, mean := penalty*(1-c.Slope), 0.0, 0.0
 		var dShift [score.Forms]float64
@@ -142,9 +148,10 @@ func platt(claims []claim) score.Calibration {
 			dSlope, dCeiling = dSlope+pull*score.LogOdds(claim.lead), dCeiling+miss
 			dShift[claim.class.Form()] += pull
 		}
-		c.Slope, c.Ceiling = c.Slope+step*dSlope, min(0.998, c.Ceiling+step*dCeiling/500)
+		c.Slope += step * dSlope
+		c.Ceiling = min(highestCeiling, c.Ceiling+step*dCeiling/ceilingSlowness)
 		for class := range score.Classes {
-			c.Shift[class] += 4 * step * (dShift[class.Form()] + penalty*(mean-c.Shift[class]))
+			c.Shift[class] += shiftSpeed * step * (dShift[class.Form()] + penalty*(mean-c.Shift[class]))
 		}
 	}
 	for class := range c.Shift {
@@ -156,7 +163,8 @@ func platt(claims []claim) score.Calibration {
 
 // passRate returns how many of a pass's values were good. A pass with few of them is held near the usual rate.
 func passRate(samples []sample, pass score.Pass) float64 {
-	good, all := 28.5, 30.0
+	const usualRate, imagined = 0.95, 30.0
+	good, all := usualRate*imagined, imagined
 	for _, s := range samples {
 		if s.options == nil && s.pass == pass {
 			good, all = good+s.weight*read.Bit(s.good), all+s.weight

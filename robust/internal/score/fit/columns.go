@@ -4,11 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"go/format"
-	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/internal/assign"
@@ -17,10 +14,10 @@ import (
 	"github.com/collyheal/collyheal/robust/internal/score"
 )
 
-// These weigh the samples that are made from a contest: one without the right columns, as if the field were gone, and one without its markup.
+// The weights of the further samples that are made from a contest.
 const (
-	withoutTruthWeight = 0.15
-	unmarkedWeight     = 0.4
+	withoutTruthWeight = 0.15 // without the right columns, as if the field were gone
+	unmarkedWeight     = 0.4  // without the evidence of the markup
 )
 
 // A columnOracle takes the place of the weights in an assignment, as an oracle does in a decision.
@@ -33,17 +30,12 @@ type columnOracle struct {
 }
 
 // sampleCrawls assigns the fields of each crawl. Its pages are scored under weights that have not seen its site.
-func sampleCrawls(crawls []crawl, unseen func(*testCase) *score.Weights) ([]sample, error) {
+func sampleCrawls(crawls []crawl, unseen [2]*score.Weights) ([]sample, error) {
 	samples := make([][]sample, len(crawls))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, c := range crawls {
-		group.Go(func() (err error) {
-			samples[i], err = c.sample(unseen(c.from))
-			return err
-		})
-	}
-	err := group.Wait()
+	err := each(crawls, func(i int, c crawl) (err error) {
+		samples[i], err = c.sample(unseen[c.from.half()])
+		return err
+	})
 	return slices.Concat(samples...), err
 }
 
@@ -63,7 +55,8 @@ func (c crawl) sample(w *score.Weights) ([]sample, error) {
 			e = c.from.changeAlike(c.seed, e, root)
 		}
 		p := page.New(pageOf(root, e))
-		pages, o.truth[p] = append(pages, p), e
+		pages = append(pages, p)
+		o.truth[p] = e
 	}
 	opts := assign.Defaults(robust.DefaultMinConfidence)
 	opts.Decide.Arbiter, opts.Judge, opts.Past = w, o, set.Past
@@ -180,14 +173,15 @@ func (o *columnOracle) count(path []string, truth *entry, texts []string) (good,
 
 // overlapsTruth reports whether a column often holds the right value, or a part of it. It would be gone with the field.
 func (o *columnOracle) overlapsTruth(c *assign.Contest, e *assign.Entry) bool {
+	const half = 0.5
 	var overlaps []bool
 	for p, texts := range c.Texts(e) {
 		want := strings.Join(o.truth[p].Fields[c.Path[len(c.Path)-1]].texts, " ")
 		if got := strings.Join(texts, " "); got != "" && want != "" {
-			overlaps = append(overlaps, strings.Contains(got, want) || strings.Contains(want, got) || wordOverlap([]string{got}, []string{want}) >= 0.5)
+			overlaps = append(overlaps, eitherContains(got, want) || wordOverlap([]string{got}, []string{want}) >= half)
 		}
 	}
-	return read.Share(overlaps, func(holds bool) bool { return holds }) >= 0.5
+	return read.Share(overlaps, func(holds bool) bool { return holds }) >= half
 }
 
 // fitColumns returns the weights for some sources of evidence. The others get none.

@@ -23,6 +23,7 @@ import (
 	"github.com/collyheal/collyheal/robust/internal/outline"
 	"github.com/collyheal/collyheal/robust/internal/page"
 	"github.com/collyheal/collyheal/robust/internal/read"
+	"github.com/collyheal/collyheal/robust/internal/schema"
 	"github.com/collyheal/collyheal/robust/internal/score"
 )
 
@@ -37,16 +38,20 @@ type testCase struct {
 	file []byte       // the same as a wrapper file
 }
 
+func (c *testCase) String() string { return c.ID }
+
 // An entry is a page with its values. For a list of records they are its columns.
 type entry struct {
 	Page, URL string
 	Fields    map[string]value
 
-	file string // or
-	html string
+	file string // of a page of the corpus
+	html string // of a made-up page
 	// grafted says that a made-up page is to be put into a real one, which has more to distract.
 	grafted bool
 }
+
+func (e *entry) fieldNames() []string { return slices.Sorted(maps.Keys(e.Fields)) }
 
 // A value is a list, or one text, or with no texts absent.
 type value struct {
@@ -55,7 +60,8 @@ type value struct {
 }
 
 func (v *value) UnmarshalJSON(data []byte) error {
-	if v.list = data[0] == '['; v.list {
+	v.list = data[0] == '['
+	if v.list {
 		return json.Unmarshal(data, &v.texts)
 	}
 	return json.Unmarshal(slices.Concat([]byte("["), bytes.TrimPrefix(data, []byte("null")), []byte("]")), &v.texts)
@@ -103,47 +109,52 @@ func loadCases(folder string) (cases []*testCase, err error) {
 	return cases, nil
 }
 
+// derive returns another case of the same site.
+func (c *testCase) derive(suite string, examples, tests []*entry) *testCase {
+	return &testCase{ID: suite + "/" + c.ID, Site: c.Site, Suite: suite, View: c.View, Fold: c.Fold, Examples: examples, Tests: tests}
+}
+
 // derived returns further cases of the same pages: the redesigns run backwards, and
 // the catalogues learnt from one example, as users often do.
 func derived(cases []*testCase) (more []*testCase) {
-	add := func(c *testCase, suite string, examples, tests []*entry) {
-		more = append(more, &testCase{ID: suite + "/" + c.ID, Site: c.Site, Suite: suite, View: c.View, Fold: c.Fold, Examples: examples, Tests: tests})
-	}
+	const mostTests = 8
 	for _, c := range cases {
 		switch c.Suite {
 		case "drift":
-			add(c, "back", c.Tests[:1], c.Examples[:1])
+			more = append(more, c.derive("back", c.Tests[:1], c.Examples[:1]))
 		case "relaunch-items":
-			add(c, "back-items", c.Tests[len(c.Tests)-1:], c.Examples)
+			more = append(more, c.derive("back-items", c.Tests[len(c.Tests)-1:], c.Examples))
 		case "redesign-items":
-			add(c, "back-items", c.Tests[:1], c.Examples[:1])
+			more = append(more, c.derive("back-items", c.Tests[:1], c.Examples[:1]))
 		case "site-items", "calm-items", "restyle-items", "steady":
-			add(c, "one-example", c.Examples[:1], c.Tests[max(0, len(c.Tests)-8):])
+			more = append(more, c.derive("one-example", c.Examples[:1], c.Tests[max(0, len(c.Tests)-mostTests):]))
 		}
 	}
 	return more
 }
 
+// mostOthers is how many pages of other sites a set is tried on.
+const mostOthers = 6
+
 // otherItems returns a case for each catalogue that tries its set on a page of other sites with the same fields.
 func otherItems(cases []*testCase) (more []*testCase) {
-	const mostOthers = 6
 	catalogues := slices.DeleteFunc(slices.Clone(cases), func(c *testCase) bool {
 		return !slices.Contains([]string{"site-items", "calm-items", "relaunch-items", "redesign-items"}, c.Suite)
 	})
 	for _, c := range catalogues {
-		other := &testCase{ID: "other-items/" + c.ID, Site: c.Site, Suite: "other-items", View: c.View, Fold: c.Fold, Examples: c.Examples}
+		var others []*entry
 		for _, d := range catalogues {
-			shared := sharedFields(c, d)
-			if d.Site == c.Site || d.Fold != c.Fold || len(shared) < 2 {
+			if !c.mayBeTriedOn(d) {
 				continue
 			}
+			shared := sharedFields(c, d)
 			e := *d.Tests[len(d.Tests)-1]
 			e.Fields = maps.Clone(e.Fields)
 			maps.DeleteFunc(e.Fields, func(name string, _ value) bool { return !slices.Contains(shared, name) })
-			other.Tests = append(other.Tests, &e)
+			others = append(others, &e)
 		}
-		if other.Tests = read.Sample(other.Tests, mostOthers); len(other.Tests) > 0 {
-			more = append(more, other)
+		if len(others) > 0 {
+			more = append(more, c.derive("other-items", c.Examples, read.Sample(others, mostOthers)))
 		}
 	}
 	return more
@@ -152,22 +163,22 @@ func otherItems(cases []*testCase) (more []*testCase) {
 // derivedLists returns further redesigns of the lists that have been learnt: each one run backwards, where its
 // own wrappers give the rest of the example's rows, and the lists of other sites that have the same cells.
 func derivedLists(cases []*testCase) (more []*testCase, err error) {
-	const mostOthers = 6
 	lists := slices.DeleteFunc(slices.Clone(cases), func(c *testCase) bool { return c.Suite != "redesign-lists" || c.set == nil })
 	for _, c := range lists {
 		example, err := c.inFull(c.Examples[0])
 		if err != nil {
 			return nil, err
 		}
-		more = append(more, &testCase{ID: "back-lists/" + c.ID, Site: c.Site, Suite: "back-lists", View: c.View, Fold: c.Fold, Examples: c.Tests[:1], Tests: []*entry{example}})
-		other := &testCase{ID: "other-lists/" + c.ID, Site: c.Site, Suite: "other-lists", View: c.View, Fold: c.Fold, Examples: c.Examples}
+		more = append(more, c.derive("back-lists", c.Tests[:1], []*entry{example}))
+		var others []*entry
 		for _, d := range lists {
-			if e := d.Tests[0]; d != c && d.Fold == c.Fold && slices.Equal(slices.Sorted(maps.Keys(e.Fields)), slices.Sorted(maps.Keys(example.Fields))) {
-				other.Tests = append(other.Tests, e)
+			e := d.Tests[0]
+			if d != c && d.Fold == c.Fold && slices.Equal(e.fieldNames(), example.fieldNames()) {
+				others = append(others, e)
 			}
 		}
-		if other.Tests = read.Sample(other.Tests, mostOthers); len(other.Tests) > 0 {
-			more = append(more, other)
+		if len(others) > 0 {
+			more = append(more, c.derive("other-lists", c.Examples, read.Sample(others, mostOthers)))
 		}
 	}
 	return more, nil
@@ -189,16 +200,27 @@ func (c *testCase) remembering() (*layout.Site, error) {
 	return layout.NewSite(c.set.Fields, []*layout.Layout{c.set.Layouts[0].With(nil, nil, root)}), nil
 }
 
-// inFull returns an example with all the rows that its case's set reads there.
+// inFull labels a page of the examples' layout with all that the case's set reads there.
 func (c *testCase) inFull(e *entry) (*entry, error) {
 	root, err := c.parse(e)
 	if err != nil {
 		return nil, err
 	}
-	var r result
-	r.add(c, pageOf(root, e), decide.Options{Arbiter: score.Fitted(), PrimaryOnly: true})
+	outcomes, _ := decide.Page(c.set, page.New(pageOf(root, e)), decide.Options{Arbiter: score.Fitted(), PrimaryOnly: true})
 	whole := *e
-	whole.Fields = r.Answers[0]
+	whole.Fields = map[string]value{}
+	for i, o := range outcomes {
+		if f := c.set.Fields[i]; len(o.Columns) == 0 {
+			whole.Fields[f.Name] = value{read.Texts(o.Items), f.Kind != schema.Text}
+		}
+		for k, cell := range o.Columns {
+			column := value{list: true}
+			for _, row := range o.Cells {
+				column.texts = append(column.texts, strings.Join(read.Texts(row[k].Items), " "))
+			}
+			whole.Fields[cell.Name] = column
+		}
+	}
 	return &whole, nil
 }
 
@@ -212,7 +234,8 @@ func (c *testCase) body(e *entry) ([]byte, error) {
 		return page, err
 	}
 	var kept []byte
-	for z, skipping := html.NewTokenizer(bytes.NewReader(page)), false; z.Next() != html.ErrorToken; {
+	skipping := false
+	for z := html.NewTokenizer(bytes.NewReader(page)); z.Next() != html.ErrorToken; {
 		raw := slices.Clone(z.Raw())
 		token := z.Token()
 		isTag := token.Type != html.TextToken
@@ -227,30 +250,17 @@ func (c *testCase) body(e *entry) ([]byte, error) {
 	return kept, nil
 }
 
-// A learner runs the command, so that the sets are just what users get.
-type learner struct {
-	command string
-	work    string
-}
-
-func learnAll(cases []*testCase, l learner) (err error) {
-	if l.work == "" {
-		if l.work, err = os.MkdirTemp("", "fit"); err != nil {
-			return err
-		}
-		defer os.RemoveAll(l.work)
-	}
+// learnAll runs the command on each case, so that the sets are just what users get.
+func learnAll(cases []*testCase, command string) error {
 	// Cases of several suites have the same examples.
-	sets := map[string]*testCase{}
-	var distinct []*testCase
-	for _, c := range cases {
-		if key := c.examplesKey(); sets[key] == nil {
-			sets[key], distinct = c, append(distinct, c)
-		}
+	first := map[string]*testCase{}
+	for _, c := range slices.Backward(cases) {
+		first[c.examplesKey()] = c
 	}
-	err = each(distinct, func(_ int, c *testCase) error { return l.learn(c) })
+	err := each(slices.Collect(maps.Values(first)), func(_ int, c *testCase) error { return c.learn(command) })
 	for _, c := range cases {
-		c.set, c.file = sets[c.examplesKey()].set, sets[c.examplesKey()].file
+		learnt := first[c.examplesKey()]
+		c.set, c.file = learnt.set, learnt.file
 	}
 	return err
 }
@@ -264,13 +274,14 @@ func must(data []byte, err error) []byte {
 	return data
 }
 
-func each(cases []*testCase, do func(int, *testCase) error) error {
+// each works on all the cases or crawls in parallel. An error names the one that it came from.
+func each[T fmt.Stringer](all []T, do func(int, T) error) error {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, c := range cases {
+	for i, one := range all {
 		group.Go(func() error {
-			if err := do(i, c); err != nil {
-				return fmt.Errorf("%s: %w", c.ID, err)
+			if err := do(i, one); err != nil {
+				return fmt.Errorf("%s: %w", one, err)
 			}
 			return nil
 		})
@@ -278,24 +289,27 @@ func each(cases []*testCase, do func(int, *testCase) error) error {
 	return group.Wait()
 }
 
-func (l learner) learn(c *testCase) error {
-	folder := filepath.Join(l.work, strings.ReplaceAll(c.ID, "/", "_"))
-	wrappers, log := filepath.Join(folder, "wrappers.json"), filepath.Join(folder, "learn.log")
-	if _, err := os.Stat(log); err != nil {
-		if err := c.layOut(folder); err != nil {
-			return err
-		}
-		output, err := exec.Command(l.command, "learn", filepath.Join(folder, "examples.json"), "--out", wrappers, "--keep-going").CombinedOutput()
-		if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
-			return fmt.Errorf("%w: %s", err, output)
-		}
-		if err := os.WriteFile(log, output, 0o644); err != nil {
-			return err
-		}
+func (c *testCase) learn(command string) error {
+	folder, err := os.MkdirTemp("", "fit")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	if err := c.layOut(folder); err != nil {
+		return err
+	}
+	wrappers := filepath.Join(folder, "wrappers.json")
+	learning := exec.Command(command, "learn", filepath.Join(folder, "examples.json"), "--out", wrappers, "--keep-going")
+	output, err := learning.CombinedOutput()
+	if err != nil && learning.ProcessState.ExitCode() != 1 { // 1 says that a field could not be learnt
+		return fmt.Errorf("%w: %s", err, output)
 	}
 	data, err := os.ReadFile(wrappers)
 	if errors.Is(err, os.ErrNotExist) {
 		return nil
+	}
+	if err != nil {
+		return err
 	}
 	var stored layout.Site
 	if err := json.Unmarshal(data, &stored); err != nil {
@@ -307,28 +321,23 @@ func (l learner) learn(c *testCase) error {
 
 // layOut writes the examples as a user would have them.
 func (c *testCase) layOut(folder string) error {
-	type example struct {
-		Page   string                     `json:"page"`
-		URL    string                     `json:"url"`
-		Fields map[string]json.RawMessage `json:"fields"`
-	}
-	var examples []example
-	err := os.MkdirAll(folder, 0o755)
+	var examples []map[string]any
 	for i, e := range c.Examples {
-		x := example{fmt.Sprintf("example-%d.html", i), e.URL, map[string]json.RawMessage{}}
+		body, err := c.body(e)
+		if err != nil {
+			return err
+		}
+		name := fmt.Sprintf("example-%d.html", i)
+		if err := write(filepath.Join(folder, name), body); err != nil {
+			return err
+		}
+		var fields any = e.Fields
 		if c.hasRecords() {
-			x.Fields[recordsField] = e.rows()
+			fields = map[string]any{recordsField: e.rows()}
 		}
-		for name, v := range e.Fields {
-			if !c.hasRecords() {
-				x.Fields[name] = must(json.Marshal(v))
-			}
-		}
-		body, readErr := c.body(e)
-		examples, err = append(examples, x), errors.Join(err, readErr, os.WriteFile(filepath.Join(folder, x.Page), body, 0o644))
+		examples = append(examples, map[string]any{"page": name, "url": e.URL, "fields": fields})
 	}
-	file := must(json.Marshal(map[string][]example{"examples": examples}))
-	return errors.Join(err, os.WriteFile(filepath.Join(folder, "examples.json"), file, 0o644))
+	return write(filepath.Join(folder, "examples.json"), must(json.Marshal(map[string]any{"examples": examples})))
 }
 
 const recordsField = "rows"
@@ -351,17 +360,16 @@ func (e *entry) records() (records []map[string]string) {
 }
 
 // rows returns the entry's first three rows as a list of records labelled in part.
-func (e *entry) rows() json.RawMessage {
-	var rows []json.RawMessage
+func (e *entry) rows() (rows []any) {
 	records := e.records()
 	for _, record := range records[:min(len(records), 3)] {
 		row := map[string]value{}
 		for name, text := range record {
 			row[name] = valueOf(text)
 		}
-		rows = append(rows, must(json.Marshal(row)))
+		rows = append(rows, row)
 	}
-	return must(json.Marshal(append(rows, json.RawMessage(`"..."`))))
+	return append(rows, "...")
 }
 
 func valueOf(text string) value {

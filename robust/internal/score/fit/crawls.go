@@ -2,7 +2,6 @@ package main
 
 import (
 	"maps"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"time"
@@ -32,24 +31,30 @@ type crawl struct {
 	seed uint64
 }
 
+func (c crawl) String() string { return "a crawl of " + c.from.ID }
+
 // The classes of crawls that are no real redesigns.
 const (
 	madeUp score.Class = 1 + iota
 	otherSite
 )
 
+// remembered is how many pages a crawl of an unchanged site has read before the new layout.
+const remembered = 8
+
 // poolSizes are how many pages a crawl may have gathered.
 var poolSizes = []int{3, 5, 8}
 
 // relaunchesBackwards returns a case for each relaunch that learns from its new pages.
 func relaunchesBackwards(cases []*testCase) (more []*testCase, err error) {
+	const examples = 3
 	for _, c := range cases {
 		if c.Suite != "relaunch-items" || c.set == nil {
 			continue
 		}
 		old, changed := c.aroundChange()
-		back := &testCase{ID: "back-crawl/" + c.ID, Site: c.Site, Suite: "back-crawl", View: c.View, Fold: c.Fold, Examples: changed[:3]}
-		for _, e := range changed[3:] {
+		back := c.derive("back-crawl", changed[:examples], nil)
+		for _, e := range changed[examples:] {
 			back.Tests = append(back.Tests, &entry{URL: e.URL, file: e.file})
 		}
 		for _, e := range old {
@@ -76,7 +81,7 @@ func crawlsOf(cases []*testCase) (crawls []crawl) {
 		if c.set == nil {
 			continue
 		}
-		m := maker{rand.New(rand.NewPCG(uint64(i), 3))}
+		m := newMaker(uint64(i), 3)
 		switch c.Suite {
 		case "relaunch-items", "back-crawl":
 			crawls = append(crawls, m.realCrawls(c, 6, 0.6)...)
@@ -103,7 +108,7 @@ func (m maker) some(pages []*entry) (some []*entry) {
 	return some
 }
 
-// realCrawls returns some over a case's own change. Every second one has only new addresses.
+// realCrawls returns crawls that meet the case's own change. Every second one has only new addresses.
 func (m maker) realCrawls(c *testCase, count int, weight float64) (crawls []crawl) {
 	before, after := c.aroundChange()
 	for i := range count {
@@ -131,9 +136,9 @@ func withoutLinks(fields map[string]value) map[string]value {
 	return fields
 }
 
-// madeCrawls returns some over an unchanged site that is then changed. They have read some of the pages before.
+// madeCrawls returns crawls of an unchanged site that meet a made-up change. They have read some of the pages before.
 func (m maker) madeCrawls(c *testCase) (crawls []crawl) {
-	const count, weight, remembered = 2, 0.25, 8
+	const count, weight = 2, 0.25
 	for range count {
 		next := crawl{from: c, read: c.Tests[:min(remembered, len(c.Tests)/2)], changed: m.some(c.Tests), weight: weight, class: madeUp}
 		next.seed = 1 + m.rand.Uint64N(1<<32)
@@ -142,20 +147,20 @@ func (m maker) madeCrawls(c *testCase) (crawls []crawl) {
 	return crawls
 }
 
-// crawlsOfOthers returns some that go on to another site with fields of the same names. No redesign is more thorough.
+// crawlsOfOthers returns crawls that go on to another site with fields of the same names. No redesign is more thorough.
 func (m maker) crawlsOfOthers(c *testCase, cases []*testCase) (crawls []crawl) {
-	const count, weight, remembered = 3, 0.4, 8
+	const count, weight = 3, 0.4
+	if c.hasRecords() {
+		return nil
+	}
 	known := c.Tests[:min(remembered, len(c.Tests))]
-	if before, _ := c.aroundChange(); c.Suite == "relaunch-items" || c.Suite == "back-crawl" {
-		known = before
+	if c.Suite == "relaunch-items" || c.Suite == "back-crawl" {
+		known, _ = c.aroundChange()
 	}
 	for _, i := range m.rand.Perm(len(cases)) {
 		other := cases[i]
 		isCrawl := slices.Contains([]string{"site-items", "calm-items", "relaunch-items", "back-crawl"}, other.Suite)
-		if !isCrawl || other.Fold != c.Fold || other.Site == c.Site || c.hasRecords() || len(crawls) == count {
-			continue
-		}
-		if len(sharedFields(c, other)) > 1 {
+		if isCrawl && len(crawls) < count && c.mayBeTriedOn(other) {
 			_, changed := other.aroundChange()
 			crawls = append(crawls, crawl{from: c, read: known, changed: m.some(changed), weight: weight, class: otherSite})
 		}
@@ -163,11 +168,17 @@ func (m maker) crawlsOfOthers(c *testCase, cases []*testCase) (crawls []crawl) {
 	return crawls
 }
 
+// mayBeTriedOn reports whether another site of the same fold has several of the case's fields.
+func (c *testCase) mayBeTriedOn(other *testCase) bool {
+	return other.Site != c.Site && other.Fold == c.Fold && len(sharedFields(c, other)) > 1
+}
+
 // sharedFields returns those that two cases both have, with values of one kind.
 func sharedFields(a, b *testCase) (names []string) {
 	for name, ours := range a.Examples[0].Fields {
 		theirs, was := b.Examples[0].Fields[name], schema.ShapeOf(ours.texts)
-		if len(ours.texts) > 0 && len(theirs.texts) > 0 && ours.list == theirs.list && was.Admits(new(schema.ShapeOf(theirs.texts))) {
+		inBoth := len(ours.texts) > 0 && len(theirs.texts) > 0
+		if inBoth && ours.list == theirs.list && was.Admits(new(schema.ShapeOf(theirs.texts))) {
 			names = append(names, name)
 		}
 	}
@@ -194,9 +205,8 @@ func (c crawl) informed() (*core.Set, error) {
 
 // changeAlike makes the same change to each page that it is given with one seed, and returns the page's new truth.
 func (c *testCase) changeAlike(seed uint64, e *entry, root *html.Node) *entry {
-	stage := func(number uint64) maker { return maker{rand.New(rand.NewPCG(seed, number))} }
-	s := newScene(stage(0), c, e, root)
-	field := pick(s.maker, slices.Sorted(maps.Keys(c.Examples[0].Fields))...)
+	s := newScene(newMaker(seed, 0), c, e, root)
+	field := pick(s.maker, c.Examples[0].fieldNames()...)
 	change := pick(s.maker, s.cut, s.rename, s.addRival, s.addRival, s.addTeaser)
 	if s.rows != nil {
 		change = pick(s.maker, s.cut, s.addRival, s.addColumn, s.swapColumns)
@@ -206,9 +216,10 @@ func (c *testCase) changeAlike(seed uint64, e *entry, root *html.Node) *entry {
 		change(field)
 	}
 	if isRedesigned {
-		s.maker = stage(1)
+		// Each step starts its draws afresh, since the one before has used more of them on some pages than on others.
+		s.maker = newMaker(seed, 1)
 		s.rebuild()
-		s.maker = stage(2)
+		s.maker = newMaker(seed, 2)
 		s.restyle()
 	}
 	return &entry{URL: e.URL, Fields: s.truth}

@@ -12,9 +12,9 @@ type design struct {
 	frame   tags
 	box     tags // around a thing's details, or around the list
 	row     tags
-	order   []int // of the properties
+	props   []property // with the labels of this design
+	order   []int      // of the properties
 	styles  map[int]style
-	labels  map[int]string
 	table   bool
 	titled  bool // the page's title has the thing's name
 	adverts bool // stand among the rows
@@ -69,7 +69,7 @@ func (m maker) tags(naming int, names []string, elements ...string) tags {
 func (m maker) design(c catalogue) design {
 	naming := m.rand.IntN(namings)
 	main := m.tags(naming, []string{"content", "page"}, "main", "main", "div")
-	d := design{order: slices.Clone(c.stated), styles: map[int]style{}, labels: map[int]string{}}
+	d := design{props: c.props, order: slices.Clone(c.stated), styles: map[int]style{}}
 	d.table = c.records && m.rand.IntN(4) == 0
 	d.frame = m.frame(naming, c.menu, main)
 	d.box = m.tags(naming, []string{"details", "info", "list"}, "div", "section")
@@ -87,7 +87,6 @@ func (m maker) design(c catalogue) design {
 	}
 	for _, i := range c.stated {
 		d.styles[i] = m.style(c.props[i], i, naming, labelling, heading)
-		d.labels[i] = c.props[i].label
 	}
 	return d
 }
@@ -152,14 +151,14 @@ func (m maker) listStyle(p property, naming, labelling int) style {
 func bare(open string) string { return strings.TrimSuffix(strings.Fields(open)[0], ">") }
 
 // retouch changes a design a little: a class renamed, a level added, or the order.
-func (m maker) retouch(d design, props []property, field int) design {
+func (m maker) retouch(d design, field int) design {
 	d.styles = maps.Clone(d.styles)
 	d.order = slices.Clone(d.order)
 	s := d.styles[field]
 	switch m.rand.IntN(6) {
 	case 0, 1:
 		if s.open != "" {
-			s.open = bare(s.open) + m.class(hashedNames+m.rand.IntN(4), props[field].names) + ">"
+			s.open = bare(s.open) + m.class(hashedNames+m.rand.IntN(4), d.props[field].names) + ">"
 		}
 	case 2:
 		s.lead = "<div" + m.class(randomNames, nil) + ">" + s.lead
@@ -178,13 +177,13 @@ func (m maker) retouch(d design, props []property, field int) design {
 }
 
 // thing marks up one thing, leaving out the property skip, and returns its values by property.
-func (d design) thing(props []property, skip int) (html string, values map[int][]string) {
+func (d design) thing(skip int) (html string, values map[int][]string) {
 	values = map[int][]string{}
 	for _, i := range d.order {
 		if i == skip {
 			continue
 		}
-		values[i] = props[i].value()
+		values[i] = d.props[i].value()
 		s := d.styles[i]
 		if d.table {
 			s = style{open: "<td>", close: "</td>"}

@@ -18,6 +18,8 @@ import (
 const (
 	steps = 160
 	rate  = 0.15
+	// By pruningStep the weights are good enough to tell which options are hopeless.
+	pruningStep = steps / 5
 	// These are how much of its running means of the gradient, and of its square, Adam keeps at each step.
 	meanDecay, squareDecay = 0.9, 0.98
 	epsilon                = 1e-8
@@ -48,12 +50,12 @@ func penalty(part int) float64 {
 // parameters holds the parts of each feature's weights.
 type parameters [][parts]float64
 
-// fit takes the sign of each feature.
+// fit returns the weights that explain the samples best. Each feature's keep its sign, unless that is 0.
 func fit(samples []sample, signs []score.Sign) *score.Weights {
 	n := len(signs)
 	p, mean, square := make(parameters, n), make(parameters, n), make(parameters, n)
 	for step := 1.0; step <= steps; step++ {
-		if step == steps/5 {
+		if step == pruningStep {
 			samples = p.withoutHopeless(samples)
 		}
 		g := p.gradient(samples)

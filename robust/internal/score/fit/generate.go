@@ -14,9 +14,9 @@ const madeSites = 300
 
 func generate() (cases []*testCase) {
 	for i := range madeSites {
-		m := maker{rand.New(rand.NewPCG(uint64(i), 1))}
+		m := newMaker(uint64(i), 1)
 		c := &testCase{ID: fmt.Sprintf("made/%d", i), Site: fmt.Sprint(i), Suite: "made", View: "full", Fold: i % 2}
-		if i%6 < 2 {
+		if i%6 < 2 { // a third of each fold
 			c.Suite = "made records"
 		}
 		m.fill(c)
@@ -27,6 +27,8 @@ func generate() (cases []*testCase) {
 
 // A maker makes things at random. The fitted weights depend on the order of its draws.
 type maker struct{ rand *rand.Rand }
+
+func newMaker(seed, stream uint64) maker { return maker{rand.New(rand.NewPCG(seed, stream))} }
 
 func pick[T any](m maker, choices ...T) T { return choices[m.rand.IntN(len(choices))] }
 
@@ -163,7 +165,7 @@ func (m maker) fill(t *testCase) {
 	}
 	fields := slices.Sorted(maps.Keys(c.fields))
 	optional := func() int { return max(priceProperty, pick(m, fields...)) }
-	retouched := func() design { return m.retouch(d, c.props, pick(m, fields...)) }
+	retouched := func() design { return m.retouch(d, pick(m, fields...)) }
 	rebuilt := func(skip int, grafted bool) *entry {
 		e := m.page(c, m.redesign(c), skip)
 		e.grafted = grafted
@@ -199,7 +201,7 @@ func (m maker) page(c catalogue, d design, skip int) *entry {
 	}
 	hasAdverts := d.adverts && c.records && !d.table
 	for range things {
-		html, values := d.thing(c.props, skip)
+		html, values := d.thing(skip)
 		if d.titled {
 			d.frame.open = strings.Replace(d.frame.open, "<title>", "<title>"+values[nameProperty][0]+" | ", 1)
 		}
@@ -220,7 +222,7 @@ func (m maker) page(c catalogue, d design, skip int) *entry {
 	if d.table {
 		var head strings.Builder
 		for _, i := range slices.DeleteFunc(slices.Clone(d.order), func(i int) bool { return i == skip }) {
-			head.WriteString("<th>" + d.labels[i] + "</th>")
+			head.WriteString("<th>" + d.props[i].label + "</th>")
 		}
 		body = "<table><tr>" + head.String() + "</tr>" + body + "</table>"
 	}

@@ -87,6 +87,8 @@ func distinctWords(texts []string) []string {
 	return slices.Compact(slices.Sorted(strings.FieldsFuncSeq(strings.ToLower(strings.Join(texts, " ")), divides)))
 }
 
+func eitherContains(a, b string) bool { return strings.Contains(a, b) || strings.Contains(b, a) }
+
 var pictureSize = regexp.MustCompile(`-(\d+x\d+|scaled)$`)
 
 // recut reports whether two texts are one picture in two sizes, or one is most of the other.

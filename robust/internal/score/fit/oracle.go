@@ -36,13 +36,14 @@ type oracle struct {
 func (o oracle) sample(site *layout.Site, p *page.Page, e *entry, thorough bool) (samples []sample) {
 	labelled := *site
 	if !o.from.hasRecords() {
-		labelled.Fields = slices.DeleteFunc(slices.Clone(site.Fields), func(f *schema.Field) bool { _, known := e.Fields[f.Name]; return !known })
+		labelled.Fields = slices.DeleteFunc(slices.Clone(site.Fields), func(f *schema.Field) bool { return !slices.Contains(e.fieldNames(), f.Name) })
 	}
 	o.entry = e
 	outcomes := o.decide(&labelled, p, 1, false)
 	contested := map[string]bool{}
 	for _, c := range o.contests {
-		samples, contested[c.Search.Field.Name] = o.appendContest(samples, c, 1), true
+		samples = o.appendContest(samples, c, 1)
+		contested[c.Search.Field.Name] = true
 	}
 	if o.real {
 		samples = append(samples, o.passes(labelled.Fields, outcomes, p)...)
@@ -65,7 +66,7 @@ func (o *oracle) decide(site *layout.Site, p *page.Page, trust float64, primaryO
 		v := site.Fields[0].Variants[0]
 		o.noteRows(p, v.Wrappers[0].Run(p.Page, p.Scope(dom.Root)), v.Run)
 	}
-	outcomes, _ := decide.Page(site, p, decide.Options{Arbiter: o, MinConfidence: 0.5, PrimaryOnly: primaryOnly})
+	outcomes, _ := decide.Page(site, p, decide.Options{Arbiter: o, MinConfidence: leastLead, PrimaryOnly: primaryOnly})
 	return outcomes
 }
 
@@ -119,13 +120,16 @@ func (o *oracle) credit(q *candidate.Query, items []read.Item, run bool) float64
 }
 
 func (o *oracle) appendContest(samples []sample, c *score.Contest, weight float64) []sample {
+	const alikeBits = 64
 	s := sample{from: o.from, field: c.Search.Field.Name, weight: weight * o.weight, real: o.real && weight == 1, class: c.Class}
 	known := false
 	for _, e := range c.Entries {
 		known = known || o.credits[e] != unknown
 		next := option{terms: terms(e.Evidence), credit: max(0, o.credits[e])}
-		for k := 0; k < min(len(c.Entries), 64) && s.real; k++ {
-			next.alike |= uint64(read.Bit(c.Search.Alike(e.Candidate, c.Entries[k].Candidate))) << k
+		for k, other := range c.Entries[:min(len(c.Entries), alikeBits)] {
+			if s.real && c.Search.Alike(e.Candidate, other.Candidate) {
+				next.alike |= 1 << k
+			}
 		}
 		s.options = append(s.options, next)
 	}

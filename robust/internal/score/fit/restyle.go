@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"hash/fnv"
 	"maps"
-	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -80,7 +79,7 @@ func (s *scene) restyle() {
 	t := theme{salt: s.word() + s.word(), kept: pick(s.maker, 0, 0, 0.5), wrapped: 0.25 * s.rand.Float64(), swapped: 0.5 * s.rand.Float64(),
 		flat: s.chance(0.4), bare: s.chance(0.5), prefix: s.pick("", "", "", s.word()+"-")}
 	if s.chance(0.3) {
-		s.dropMetadata()
+		dropMetadata(s.root)
 	}
 	if s.chance(0.35) {
 		s.reword(s.chance(0.15))
@@ -139,7 +138,9 @@ func (s *scene) textsAtValues(all []*html.Node) map[*html.Node]bool {
 	for _, nodes := range s.shown {
 		for i, piece := range pieces {
 			if slices.ContainsFunc(nodes, func(n *html.Node) bool { return holds(n, piece) }) {
-				found[pieces[max(0, i-1)]], found[piece], found[pieces[min(i+1, len(pieces)-1)]] = true, true, true
+				for _, near := range pieces[max(0, i-1):min(i+2, len(pieces))] {
+					found[near] = true
+				}
 			}
 		}
 	}
@@ -193,9 +194,7 @@ func (s *scene) mayMove(n *html.Node) bool {
 func (s *scene) isValue(text string) bool {
 	text = read.Collapse(text)
 	for _, v := range s.truth {
-		if slices.ContainsFunc(v.texts, func(want string) bool {
-			return want != "" && (strings.Contains(text, want) || strings.Contains(want, text))
-		}) {
+		if slices.ContainsFunc(v.texts, func(want string) bool { return want != "" && eitherContains(text, want) }) {
 			return true
 		}
 	}
@@ -209,7 +208,7 @@ func (m maker) graft(made *html.Node, hosts []*testCase) (*html.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	(&scene{root: host}).dropMetadata()
+	dropMetadata(host)
 	at := cmp.Or(htmlquery.FindOne(host, "//h1"), htmlquery.FindOne(host, "//body/*[last()]"))
 	insertBefore(at, remove(htmlquery.FindOne(made, "//body/*[2]")))
 	if title := htmlquery.FindOne(host, "//title"); title != nil {
@@ -230,7 +229,7 @@ func (s *scene) reword(translate bool) {
 		if !isShownText(n) || !mayChange || s.isValue(was) {
 			continue
 		}
-		alike := &scene{maker: makerFor(salt, was)}
+		alike := makerFor(salt, was)
 		stem := strings.TrimSuffix(was, ":")
 		colon := was[len(stem):]
 		reworded := alike.another(number.ReplaceAllString(stem, ""), 1) + colon
@@ -242,15 +241,15 @@ func (s *scene) reword(translate bool) {
 	}
 }
 
-// makerFor returns one that makes the same choices for the same key, as a template does.
+// makerFor returns a maker that makes the same choices for the same key, as a template does.
 func makerFor(salt uint64, key string) maker {
 	h := fnv.New64a()
 	h.Write([]byte(key))
-	return maker{rand.New(rand.NewPCG(salt, h.Sum64()))}
+	return newMaker(salt, h.Sum64())
 }
 
-func (s *scene) dropMetadata() {
-	for _, n := range descendants(s.root) {
+func dropMetadata(root *html.Node) {
+	for _, n := range descendants(root) {
 		if n.Type == html.ElementNode && (n.Data == "meta" || n.Data == "script") {
 			remove(n)
 		}

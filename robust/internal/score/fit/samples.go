@@ -1,8 +1,6 @@
 package main
 
 import (
-	"maps"
-	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -20,7 +18,7 @@ type sample struct {
 	from   *testCase
 	field  string
 	weight float64
-	// real says that a crawl would meet it: its page is the corpus's, and the check left it open.
+	// real says that a crawl would meet it: its page is the corpus's, and the wrappers' value did not pass unchallenged.
 	real  bool
 	class score.Class
 	// options are the candidates and, last, "none of these". They are nil for a pass.
@@ -32,7 +30,7 @@ type sample struct {
 type option struct {
 	terms  []term
 	credit float64 // 1 for the right value, less for a close one
-	alike  uint64  // the options that are the same thing, in a real sample
+	alike  uint64  // in a real sample, a bit for each option that is the same thing as this one
 }
 
 type term struct {
@@ -61,7 +59,8 @@ const (
 	cutWeight = 0.3
 	// passedWeight is that of a value that passed the check, and is put to a contest all the same.
 	passedWeight = 0.3
-	nearCredit   = 0.4
+	// nearCredit is what a value earns that is the right one cut differently.
+	nearCredit = 0.4
 )
 
 func (c *testCase) parse(e *entry) (*html.Node, error) {
@@ -79,7 +78,7 @@ func (c *testCase) parse(e *entry) (*html.Node, error) {
 func pageOf(root *html.Node, e *entry) *read.Page { return read.NewPage(dom.FromHTML(root), e.URL) }
 
 func sampleAll(cases []*testCase) ([]sample, error) {
-	var hosts [2][]*testCase
+	var hosts [2][]*testCase // by fold: the catalogues, into whose pages made-up ones are grafted
 	for _, c := range cases {
 		if c.real && strings.Contains(c.Suite, "-") {
 			hosts[c.Fold] = append(hosts[c.Fold], c)
@@ -88,7 +87,7 @@ func sampleAll(cases []*testCase) ([]sample, error) {
 	samples := make([][]sample, len(cases))
 	err := each(cases, func(i int, c *testCase) (err error) {
 		if c.set != nil {
-			samples[i], err = c.sample(maker{rand.New(rand.NewPCG(uint64(i), 2))}, hosts[c.Fold])
+			samples[i], err = c.sample(newMaker(uint64(i), 2), hosts[c.Fold])
 			limit(samples[i])
 		}
 		return err
@@ -147,18 +146,23 @@ func (c *testCase) sampleWithoutEachField(e *entry) (samples []sample, err error
 	}
 	p, o := pageOf(root, e), oracle{from: c, weight: cutWeight * shares[c.Suite].weight}
 	texts := p.Texts()
-	for _, name := range slices.Sorted(maps.Keys(e.Fields)) {
+	for _, name := range e.fieldNames() {
 		script, want := change.NewScript(p.Tree), e.Fields[name].texts
 		for n := dom.Node(1); int(n) < p.Len(); n++ {
-			if text := texts.Of(n); text != "" && slices.ContainsFunc(want, func(w string) bool {
-				return len(text) < 2*len(w) && len(w) < 2*len(text) && (read.Same(w, text) || p.Kind(n) == dom.Text && recut(w, text))
-			}) {
+			text := texts.Of(n)
+			isCopyOf := func(w string) bool {
+				likeInLength := len(text) < 2*len(w) && len(w) < 2*len(text)
+				return likeInLength && (read.Same(w, text) || p.Kind(n) == dom.Text && recut(w, text))
+			}
+			if slices.ContainsFunc(want, isCopyOf) {
 				script.Remove(n)
 				n = p.End(n) - 1
 			}
 		}
-		if cut, err := change.Apply(p.Tree, script.Future()); err == nil && len(script.Future()) >= max(1, len(want)) {
-			samples = append(samples, o.sample(c.set, page.New(read.NewPage(cut.Tree, e.URL)), &entry{Fields: map[string]value{name: e.Fields[name]}}, false)...)
+		cut, err := change.Apply(p.Tree, script.Future())
+		if err == nil && len(script.Future()) >= max(1, len(want)) {
+			truth := &entry{Fields: map[string]value{name: e.Fields[name]}}
+			samples = append(samples, o.sample(c.set, page.New(read.NewPage(cut.Tree, e.URL)), truth, false)...)
 		}
 	}
 	return samples, nil
@@ -183,6 +187,7 @@ func limit(samples []sample) {
 	}
 }
 
+// those returns the samples of some cases.
 func those(samples []sample, keep func(*testCase) bool) []sample {
 	return slices.DeleteFunc(slices.Clone(samples), func(s sample) bool { return !keep(s.from) })
 }

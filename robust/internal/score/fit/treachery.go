@@ -10,9 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/net/html"
-
 	"github.com/antchfx/htmlquery"
+	"golang.org/x/net/html"
 
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/expr"
@@ -48,6 +47,7 @@ func (m maker) change(c *testCase, e *entry, root *html.Node) *entry {
 	fields := slices.Sorted(maps.Keys(s.shown))
 	restyled := len(fields) == 0 || m.chance(0.45)
 	if len(fields) > 0 && (!restyled || m.chance(0.35)) {
+		// A change that stands here twice is twice as likely.
 		changes := []func(string){s.cut, s.cut, s.rename, s.rename, s.move, s.addTeaser, s.addRival, s.addRival, s.addRival, s.moveIntoData}
 		if s.rows != nil {
 			changes = []func(string){s.cut, s.cutSome, s.cutSome, s.replaceSome, s.rename, s.renameSome, s.renameSome, s.renameSome, s.addRival,
@@ -134,10 +134,12 @@ func (s *scene) cut(field string) {
 			remove(n)
 		}
 	}
-	if want := s.truth[field].texts; s.rows == nil {
+	want := s.truth[field].texts
+	filled := slices.DeleteFunc(slices.Clone(want), func(text string) bool { return text == "" })
+	if s.rows == nil {
 		s.dropCopies(want)
 		s.truth[field] = value{}
-	} else if len(s.shown[field]) >= len(slices.DeleteFunc(slices.Clone(want), func(text string) bool { return text == "" })) {
+	} else if len(s.shown[field]) >= len(filled) {
 		s.truth[field] = value{make([]string, len(want)), true}
 	}
 }
@@ -154,8 +156,8 @@ func (s *scene) cutSome(field string) { s.dropSome(field, vacate) }
 func (s *scene) replaceSome(field string) {
 	class, notice := s.word(), s.phrase(1, 3)+s.pick("", "", " 2 "+s.word())
 	s.dropSome(field, func(n *html.Node) {
-		if added := element("span", class, text(notice)); !fixedTags[n.Data] {
-			insertBefore(n, added)
+		if !fixedTags[n.Data] {
+			insertBefore(n, element("span", class, text(notice)))
 		}
 		vacate(n)
 	})
@@ -265,10 +267,10 @@ func (s *scene) move(field string) {
 var number = regexp.MustCompile(`\d+`)
 
 // another returns a value of the same pattern: a number by the factor, or else other words.
-func (s *scene) another(text string, factor float64) string {
+func (m maker) another(text string, factor float64) string {
 	at := number.FindStringIndex(text)
 	if at == nil {
-		return s.phrase(1+strings.Count(text, " ")/2, 1+strings.Count(text, " "))
+		return m.phrase(1+strings.Count(text, " ")/2, 1+strings.Count(text, " "))
 	}
 	n, _ := strconv.ParseFloat(text[at[0]:at[1]], 64)
 	other := math.Round(n * factor)
@@ -309,7 +311,7 @@ func (s *scene) addRival(field string) {
 		s.placeRival(r, old)
 	}
 	if r.gone || s.chance(0.5) {
-		s.dropMetadata()
+		dropMetadata(s.root)
 	}
 	if r.gone {
 		s.dropCopies(s.truth[field].texts)
