@@ -101,12 +101,17 @@ func (p *Plugin) Futures(ctx context.Context, req change.Request) (change.Respon
 func (p *Plugin) Close() error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.current != nil {
-		p.current.close()
-	}
-	p.current = nil
+	p.disconnect()
 	p.closed = true
 	return nil
+}
+
+// disconnect ends the process, if there is one. The caller holds the lock.
+func (p *Plugin) disconnect() {
+	if p.current != nil {
+		p.current.close()
+		p.current = nil
+	}
 }
 
 func (p *Plugin) call(ctx context.Context, req change.Request) (*wire.Response, error) {
@@ -132,7 +137,8 @@ func (p *Plugin) call(ctx context.Context, req change.Request) (*wire.Response, 
 		p.drop(conn)
 		return nil, fmt.Errorf("no answer in %v, so it was stopped", limit)
 	case status.Code(err) == codes.Unavailable || status.Code(err) == codes.Canceled:
-		if closed := p.drop(conn); closed {
+		closed := p.drop(conn)
+		if closed {
 			return nil, errClosed
 		}
 		return nil, fmt.Errorf("it crashed%s", conn.process.lastWords())
@@ -148,8 +154,7 @@ func (p *Plugin) connect(ctx context.Context) (*connection, error) {
 		return nil, errClosed
 	}
 	if p.current != nil && p.current.process.gone() {
-		p.current.close()
-		p.current = nil
+		p.disconnect()
 	}
 	var err error
 	if p.current == nil {
@@ -163,8 +168,7 @@ func (p *Plugin) drop(conn *connection) (closed bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.current == conn {
-		conn.close()
-		p.current = nil
+		p.disconnect()
 	}
 	return p.closed
 }

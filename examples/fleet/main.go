@@ -31,6 +31,9 @@ import (
 const (
 	workers = 4
 	pages   = 2000
+	// The shop is rebuilt, and Redis is killed, after so many fetches.
+	rebuildAt = pages / 2
+	outageAt  = rebuildAt + 20
 	// workerVariable holds the address of Redis in a process that is to be a worker.
 	workerVariable = "FLEET_WORKER_REDIS"
 )
@@ -85,10 +88,10 @@ func demonstrate(ctx context.Context, out io.Writer) (*tally, error) {
 			fmt.Fprintf(out, "worker %d is at revision %d, %s\n", r.worker+1, r.Revision, r.Reason)
 		case len(t.resting) == workers:
 			dismiss()
-		case r.Kind == fetched && t.fetches == pages/2:
+		case r.Kind == fetched && t.fetches == rebuildAt:
 			site.SetMarkup(shop.Rebuilt)
 			fmt.Fprintf(out, "after %d pages: the shop is rebuilt\n", t.fetches)
-		case r.Kind == fetched && t.fetches == pages/2+20:
+		case r.Kind == fetched && t.fetches == outageAt:
 			fmt.Fprintf(out, "after %d pages: Redis is down for half a second\n", t.fetches)
 			server.kill()
 			time.Sleep(500 * time.Millisecond)
@@ -108,11 +111,13 @@ func prepare(ctx context.Context, redisURL, siteURL string) error {
 	}
 	defer storage.client.Close()
 	q, err := queue.New(1, storage)
-	for id := 1; id <= pages && err == nil; id++ {
-		err = q.AddURL(siteURL + shop.Item(id).Path())
-	}
 	if err != nil {
 		return err
+	}
+	for id := 1; id <= pages; id++ {
+		if err := q.AddURL(siteURL + shop.Item(id).Path()); err != nil {
+			return err
+		}
 	}
 
 	store, _, err := redisstore.Open(redisURL)

@@ -64,7 +64,13 @@ func work(ctx context.Context, redisURL string, model change.Model) error {
 	c := colly.NewCollector()
 	c.SetRequestTimeout(3 * time.Minute) // a request reads its cookies from Redis, and so sits out an outage too
 	q, err := queue.New(1, storage)
-	if err = errors.Join(err, c.SetStorage(storage), c.Limit(&colly.LimitRule{DomainGlob: "*", Delay: 5 * time.Millisecond})); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := c.SetStorage(storage); err != nil {
+		return err
+	}
+	if err := c.Limit(&colly.LimitRule{DomainGlob: "*", Delay: 5 * time.Millisecond}); err != nil {
 		return err
 	}
 

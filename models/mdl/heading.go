@@ -81,7 +81,8 @@ func (t *table) isHeading(n dom.Node) bool {
 	if t.page.Tag(n) != "tr" {
 		return false
 	}
-	if t.page.Tag(t.page.Parent(n)) == "thead" || !slices.ContainsFunc(t.elements(n), func(c dom.Node) bool { return t.page.Tag(c) == "td" }) {
+	hasDataCells := slices.ContainsFunc(t.elements(n), func(c dom.Node) bool { return t.page.Tag(c) == "td" })
+	if t.page.Tag(t.page.Parent(n)) == "thead" || !hasDataCells {
 		return true
 	}
 	for before := t.page.PrevSibling(n); before != dom.None; before = t.page.PrevSibling(before) {
@@ -110,12 +111,6 @@ func (t *table) tellingClass(n dom.Node) string {
 }
 
 func identifier(s string) string {
-	var parts []string
-	for word := range words(s) {
-		parts = append(parts, strings.ToLower(s[word.from:word.to]))
-		if len(parts) == maxHeadingWords {
-			break
-		}
-	}
-	return strings.Join(parts, "_")
+	parts := slices.Collect(words(s))
+	return strings.ToLower(strings.Join(parts[:min(len(parts), maxHeadingWords)], "_"))
 }

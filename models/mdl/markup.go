@@ -118,7 +118,7 @@ func (b *codebook) read(page *dom.Tree) *markup {
 func (b *codebook) write(m *markup, n dom.Node, named name) {
 	from := len(m.symbols)
 	for word := range words(named.value) {
-		m.symbols = append(m.symbols, b.symbol(named.value[word.from:word.to]))
+		m.symbols = append(m.symbols, b.symbol(word))
 		if len(m.symbols)-from == maxWords {
 			break
 		}
@@ -141,7 +141,7 @@ func (b *codebook) symbol(word string) symbol {
 func layout(page *dom.Tree) iter.Seq[dom.Node] {
 	return func(yield func(dom.Node) bool) {
 		for n := dom.Root + 1; int(n) < page.Len(); n++ {
-			if (page.Kind(n) == dom.Element || !blank(page.Data(n))) && !yield(n) {
+			if hasContent(page, n) && !yield(n) {
 				return
 			}
 			if opaque(page, n) {
@@ -149,6 +149,11 @@ func layout(page *dom.Tree) iter.Seq[dom.Node] {
 			}
 		}
 	}
+}
+
+// hasContent reports whether n is an element, or a text that is not blank.
+func hasContent(page *dom.Tree, n dom.Node) bool {
+	return page.Kind(n) == dom.Element || !blank(page.Data(n))
 }
 
 // names yields the names in an element's attributes.
@@ -190,30 +195,14 @@ func firstFolder(link string) string {
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
 
 // words yields the runs of letters and digits in s.
-func words(s string) iter.Seq[span] {
-	return func(yield func(span) bool) {
-		from := -1
-		for i, r := range s {
-			switch inWord := isWordRune(r); {
-			case inWord && from < 0:
-				from = i
-			case !inWord && from >= 0:
-				if !yield(span{int32(from), int32(i)}) {
-					return
-				}
-				from = -1
-			}
-		}
-		if from >= 0 {
-			yield(span{int32(from), int32(len(s))})
-		}
-	}
+func words(s string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(s, func(r rune) bool { return !isWordRune(r) })
 }
 
 // noise returns the bits of a word that no language predicts: its digits, and the jumps between
 // digits, capitals and small letters by which "x7Gq2" differs from "price" and "listPrice".
 func noise(word string) float64 {
-	const digitBits, jumpBits = 12, 20
+	const digitBits, jumpBits, shortestWord = 12, 20, 3
 	var bits float64
 	var last rune
 	sinceCapital := math.MaxInt16
@@ -223,7 +212,7 @@ func noise(word string) float64 {
 			bits += digitBits
 		case unicode.IsDigit(last):
 			bits += jumpBits
-		case unicode.IsUpper(r) && unicode.IsLower(last) && min(i, sinceCapital) < 3:
+		case unicode.IsUpper(r) && unicode.IsLower(last) && min(i, sinceCapital) < shortestWord:
 			bits += 2 * jumpBits // a hump too short to be a word
 		}
 		last = r

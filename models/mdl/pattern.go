@@ -79,7 +79,6 @@ func newIndex(ctx context.Context, pages []*dom.Tree, s settings) (*index, error
 		return nil, err
 	}
 	ix.tree, ix.tokens = tree, t.tokens
-
 	return ix, nil
 }
 

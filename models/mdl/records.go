@@ -122,7 +122,8 @@ func (f *recordFinder) bestPattern(siblings []dom.Node) record {
 	for _, t := range tallies {
 		r := record(siblings[t.first : t.first+t.width])
 		// A wide pattern must be the rule for its tag, or it is a record and a chance neighbour.
-		if t.count < 2 || t.width > 1 && 2*t.count*t.width < tags[f.page.Tag(r[0])] {
+		byChance := t.width > 1 && 2*t.count*t.width < tags[f.page.Tag(r[0])]
+		if t.count < 2 || byChance {
 			continue
 		}
 		if score := f.score(f.span(r), t.count); best == nil || score > bestScore {

@@ -54,7 +54,7 @@ func (s *sampler) sample(ctx context.Context) ([]change.Future, error) {
 	}
 	containers := s.containers()
 	each(ctx, s.terms, s.rename)
-	// A name for each node is more than real pages have, and keeps strays from swamping any.
+	// Strays add nodes, so there is at most one name for each node of the page. Real pages have fewer.
 	each(ctx, s.terms[:min(len(s.terms), s.page.Len())], func(t *term) { s.stray(t, containers) })
 	each(ctx, s.slots, s.reviseData)
 	each(ctx, s.slots, s.relabel)
@@ -167,7 +167,8 @@ func (s *sampler) addExtra(sl *slot, slotsByTag map[string]int) {
 				host = s.page.Parent(host)
 			}
 			if host != last {
-				s.scripts[f].InsertText(filler, s.scripts[f].Insert(tag, host, host+1, 0), dom.None)
+				extra := s.scripts[f].Insert(tag, host, host+1, 0)
+				s.scripts[f].InsertText(filler, extra, dom.None)
 			}
 			last = host
 		}
@@ -185,8 +186,8 @@ func (s *sampler) wrap(sl *slot) {
 	}
 	for f := range s.lottery.draw(rate) {
 		for _, n := range sl.nodes {
-			script := s.scripts[f]
-			script.Move(n, script.Insert(wrapper, s.page.Parent(n), n, 0), dom.None)
+			parent := s.scripts[f].Insert(wrapper, s.page.Parent(n), n, 0)
+			s.scripts[f].Move(n, parent, dom.None)
 		}
 	}
 }
@@ -200,7 +201,7 @@ func (s *sampler) drop(sl *slot) {
 	case linkedData(s.page, first) || tag == "meta" || tag == "link":
 		edit, rate = (*change.Script).Remove, standardRate
 	case tag == "script": // its data has the shape of the site's code, and lasts no longer
-		edit, rate = (*change.Script).Remove, rateOf(nameRate, 4*newWordBits)
+		edit, rate = (*change.Script).Remove, rateOf(nameRate, scriptBits)
 	case s.alphabet.drops(s.page, first) && s.page.End(first) > first+1:
 		rate = decorationRate
 	case synonyms(tag) != nil && s.roles[first].part == 0:

@@ -15,6 +15,8 @@ const (
 	maxRevisedBytes = 64 << 10
 	// titleBits is the cost of a page's <title>, which mixes its subject with words of the site's own.
 	titleBits = 3 * newWordBits
+	// scriptBits is the cost of any script but JSON-LD.
+	scriptBits = 4 * newWordBits
 )
 
 // jsonKey matches the keys of JSON-LD, but for its keywords, which start with "@".

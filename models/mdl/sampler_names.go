@@ -32,7 +32,8 @@ func (s *sampler) rename(t *term) {
 		return
 	}
 	for f := range s.lottery.draw(t.rate()) {
-		switch dropped := t.attr != "class" && s.lottery.IntN(2) == 0; {
+		dropped := t.attr != "class" && s.lottery.IntN(2) == 0
+		switch {
 		case t.attr == "href":
 			for _, n := range t.nodes {
 				s.scripts[f].SetAttr(n, t.attr, filler)
@@ -73,7 +74,7 @@ func (s *sampler) mayLabel(n dom.Node) bool {
 			return true
 		}
 		for next := s.page.NextSibling(n); next != dom.None; next = s.page.NextSibling(next) {
-			if s.page.Kind(next) == dom.Element || !blank(s.page.Data(next)) {
+			if hasContent(s.page, next) {
 				return true
 			}
 		}
@@ -87,13 +88,14 @@ func (s *sampler) mayLabel(n dom.Node) bool {
 func (s *sampler) reword(t *term) string {
 	fresh := "z" + strconv.FormatUint(s.lottery.Uint64N(1<<20), 36)
 	bits := s.lottery.Float64()*(nameRate/ratePerBit+t.bits()) - nameRate/ratePerBit - t.placeBits()
-	i := 0
-	for word := range words(t.value) {
+	at := 0
+	for i, word := range slices.Collect(words(t.value)) {
+		at += strings.Index(t.value[at:], word)
 		bits -= t.words[i]
 		if bits < 0 || i == maxWords-1 {
-			return t.value[:word.from] + fresh
+			return t.value[:at] + fresh
 		}
-		i++
+		at += len(word)
 	}
 	return fresh
 }
@@ -115,7 +117,9 @@ func (s *sampler) stray(t *term, containers []dom.Node) {
 	if t.attr != "class" && t.attr != "itemprop" || len(containers) == 0 {
 		return
 	}
-	for f := range s.lottery.draw(strayRate * float64(min(t.slots, maxStrays)) * newWordBits / max(t.bits()-t.placeBits(), newWordBits)) {
+	spelling := max(t.bits()-t.placeBits(), newWordBits)
+	rate := strayRate * float64(min(t.slots, maxStrays)) * newWordBits / spelling
+	for f := range s.lottery.draw(rate) {
 		script := s.scripts[f]
 		n := script.Insert(s.page.Tag(t.nodes[0]), pick(s.lottery, containers), dom.None, 0)
 		script.SetAttr(n, t.attr, t.value)

@@ -95,7 +95,8 @@ func (s *sampler) moveRecord(r *run) {
 
 // removeRecord spares short runs, which are more often parts of a layout than lists.
 func (s *sampler) removeRecord(r *run) {
-	if len(r.records) < 3 {
+	const shortestList = 3
+	if len(r.records) < shortestList {
 		return
 	}
 	for f := range s.lottery.draw(recordRate) {

@@ -84,7 +84,6 @@ func (t *template) findSlots(m *markup) []slot {
 		ordinal    int // among the siblings of that tag and class; for a record's node, below 0
 	}
 	page := t.page
-	slotOf := t.slotOf
 	type tally struct {
 		parent dom.Node
 		count  int
@@ -92,16 +91,16 @@ func (t *template) findSlots(m *markup) []slot {
 	var slots []slot
 	known := map[place]int32{}
 	siblings := map[place]tally{}
-	slotOf[dom.Root] = -1
+	t.slotOf[dom.Root] = -1
 	for n := range layout(page) {
 		if page.Kind(n) != dom.Element || t.roles[n].inert {
 			continue
 		}
 		parent := page.Parent(n)
-		p := place{parent: slotOf[parent], tag: page.Tag(n), ordinal: -int(t.roles[n].part)}
+		p := place{parent: t.slotOf[parent], tag: page.Tag(n), ordinal: -int(t.roles[n].part)}
 		switch {
 		case p.tag == "td" || p.tag == "th": // a column, with its heading
-			p.parent = slotOf[tableOf(page, n)]
+			p.parent = t.slotOf[tableOf(page, n)]
 			p.tag = "td"
 		case p.ordinal == 0:
 			p.class, _ = page.Attr(n, "class")
@@ -121,7 +120,7 @@ func (t *template) findSlots(m *markup) []slot {
 			slots = append(slots, slot{})
 		}
 		s := &slots[i]
-		slotOf[n] = i
+		t.slotOf[n] = i
 		s.nodes = append(s.nodes, n)
 		s.bits += (m.bits[m.tags[n]] - s.bits) / float64(len(s.nodes))
 	}

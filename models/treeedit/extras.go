@@ -44,7 +44,8 @@ func (f *future) addExtras() {
 		if f.rng.IntN(2) == 0 {
 			before = host + 1
 		}
-		f.fill(f.edits.Insert(tag, host, before, 0), tag)
+		extra := f.edits.Insert(tag, host, before, 0)
+		f.fill(extra, tag)
 	}
 }
 

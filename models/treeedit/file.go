@@ -147,11 +147,12 @@ func areChances(all []float64) bool {
 
 // isDistribution allows for rounding, and for the least chances having been left out.
 func isDistribution(chances []float64) bool {
+	const tolerance = 0.02
 	sum := 0.0
 	for _, p := range chances {
 		sum += p
 	}
-	return areChances(chances) && math.Abs(sum-1) < 0.02
+	return areChances(chances) && math.Abs(sum-1) < tolerance
 }
 
 // Training rounds its results and leaves out those that make no difference. That keeps the

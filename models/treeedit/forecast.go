@@ -33,7 +33,7 @@ type risk struct {
 type exposed struct {
 	subject
 	risk
-	// family is the key for losing the subject, which it shares with its like.
+	// family is the key of the roll for losing the subject. Names that share it are lost together.
 	family uint64
 	// itemsOwn marks a hook such as "post-213", where no second page shows that all items share it.
 	itemsOwn bool

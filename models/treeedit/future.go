@@ -103,17 +103,13 @@ func (f *future) editHook(h *exposed) {
 	if h.kind == aClass {
 		lost = classLost
 	}
-	if h.itemsOwn && f.dice.beats(otherItem, otherItemOdds) {
+	switch {
+	case h.itemsOwn && f.dice.beats(otherItem, otherItemOdds):
 		f.replace(h, h.stem+f.novel())
-		return
-	}
-	if !f.happensTo(h.family, lost, &h.risk) {
+	case !f.happensTo(h.family, lost, &h.risk):
 		if f.happens(echoed, &h.risk) {
 			f.echo(h)
 		}
-		return
-	}
-	switch {
 	case f.happens(attrDropped, &h.risk):
 		f.replace(h, "")
 	case f.happens(stemKept, &h.risk):
@@ -159,7 +155,8 @@ func (f *future) placeOutside(home dom.Node) (dom.Node, bool) {
 	const tries = 8
 	within := dom.Root
 	if f.rng.IntN(2) == 0 {
-		for within = home; within != dom.Root && (within == home || f.rng.IntN(3) > 0); {
+		within = home
+		for within != dom.Root && (within == home || f.rng.IntN(3) > 0) {
 			within = f.page.Parent(within)
 		}
 	}
@@ -202,9 +199,10 @@ func (f *future) editScripts() {
 	for i := range f.scripts {
 		s := &f.scripts[i]
 		script := s.nodes[0]
+		isHuge := len(f.page.source(script)) > maxRewritten
 		switch {
 		case f.gone[script]:
-		case f.happens(dataLost, &s.risk), len(f.page.source(script)) > maxRewritten && f.happens(typeLost, &s.risk):
+		case f.happens(dataLost, &s.risk), isHuge && f.happens(typeLost, &s.risk):
 			f.edits.SetText(script+1, "{}")
 		case f.happens(typeLost, &s.risk), f.happens(keyLost, &s.risk):
 			if source == nil {
@@ -214,7 +212,8 @@ func (f *future) editScripts() {
 		case f.happens(typeEchoed, &s.risk) && f.spend(2):
 			f.echoType(script, s.name)
 		}
-		if source != nil && (i+1 == len(f.scripts) || f.scripts[i+1].nodes[0] != script) {
+		isLastOfScript := i+1 == len(f.scripts) || f.scripts[i+1].nodes[0] != script
+		if source != nil && isLastOfScript {
 			f.edits.SetText(script+1, string(source))
 			source = nil
 		}

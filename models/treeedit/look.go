@@ -6,8 +6,16 @@ import (
 	"unicode"
 )
 
-// maxName is the length above which a value is no name but data.
-const maxName = 80
+// Lengths in bytes, by which a name's look is told.
+const (
+	maxName   = 80 // a longer value is data
+	maxShort  = 3
+	minSerial = 3 // of a number that is one item's own
+	minHash   = 5
+	maxHash   = 8 // of a build's hash; a longer piece with odd capitals is words
+	// minVowelless is how many letters without a vowel are no abbreviation.
+	minVowelless = 4
+)
 
 // lookOf says what kind of thing a class token or an attribute's value is.
 func lookOf(value string) string {
@@ -40,7 +48,7 @@ func lookOf(value string) string {
 			look = "sized" // as "col-6" and "h2" are
 		}
 	}
-	if look == "words" && len(value) <= 3 {
+	if look == "words" && len(value) <= maxShort {
 		return "short"
 	}
 	return look
@@ -68,19 +76,14 @@ func pieces(s string) iter.Seq2[int, string] {
 	}
 }
 
-func isAlphanumeric(c byte) bool { return isDigit(c) || isLower(c) || isUpper(c) }
+func isAlphanumeric(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || isUpper(c) }
 
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
 func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 
 // isSerial reports whether a piece ends in a number long enough to be one item's own.
 func isSerial(piece string) bool {
-	return len(piece)-len(strings.TrimRight(piece, digits)) >= 3
+	return len(piece)-len(strings.TrimRight(piece, digits)) >= minSerial
 }
-
-// maxHash is the length of a build's longest hash. A longer piece with odd capitals is words.
-const maxHash = 8
 
 // isBuildHash tells what a bundler makes anew with each build from the keys of a
 // database and from sizes such as "300x250", which last.
@@ -92,7 +95,7 @@ func isBuildHash(piece string) bool {
 // letters, a capital that starts no word, or no vowel.
 func isGenerated(piece string) bool {
 	letters := strings.TrimRight(piece, digits)
-	if len(piece) < 5 || letters == "" {
+	if len(piece) < minHash || letters == "" {
 		return false
 	}
 	if len(piece) <= maxHash && strings.ContainsFunc(letters, unicode.IsLower) {
@@ -103,7 +106,8 @@ func isGenerated(piece string) bool {
 			}
 		}
 	}
-	return strings.ContainsAny(letters, digits) || len(letters) >= 4 && !strings.ContainsAny(letters, "aeiouyAEIOUY")
+	isVowelless := len(letters) >= minVowelless && !strings.ContainsAny(letters, "aeiouyAEIOUY")
+	return isVowelless || strings.ContainsAny(letters, digits)
 }
 
 func isHashed(class string) bool { return lookOf(class) == "generated" }

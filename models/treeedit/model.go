@@ -51,7 +51,8 @@ func (m *Model) Futures(ctx context.Context, req change.Request) (change.Respons
 	}
 	if req.Params != nil {
 		var err error
-		if m, err = Parse(req.Params); err != nil {
+		m, err = Parse(req.Params)
+		if err != nil {
 			return change.Response{}, err
 		}
 	}
@@ -69,11 +70,12 @@ func (m *Model) Futures(ctx context.Context, req change.Request) (change.Respons
 		for i := 0; i < req.Count && ctx.Err() == nil; i++ {
 			group.Go(func() (err error) {
 				defer func() {
-					if cause := recover(); cause != nil { // on this goroutine, the caller could not
+					if cause := recover(); cause != nil { // the caller cannot recover a panic of this goroutine
 						err = fmt.Errorf("sampling panicked: %v", cause)
 					}
 				}()
-				futures[p][i] = sample(odds, &dice[i], rand.New(rand.NewPCG(req.Seed, mix(uint64(p)<<32|uint64(i)+1))))
+				stream := mix(uint64(p)<<32 | uint64(i) + 1)
+				futures[p][i] = sample(odds, &dice[i], rand.New(rand.NewPCG(req.Seed, stream)))
 				return nil
 			})
 		}

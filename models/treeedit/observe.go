@@ -71,7 +71,8 @@ func newRevision(older, newer *dom.Tree) *revision {
 		if u := r.after.Match[v]; u != dom.None {
 			r.findInsertions(v, &gap{insertedIn, u})
 		}
-		r.says[strings.TrimSpace(r.new.Data(v))], r.says[contentOf(newer, v)] = true, true
+		r.says[strings.TrimSpace(r.new.Data(v))] = true
+		r.says[contentOf(newer, v)] = true
 		for _, object := range r.new.objects[v] {
 			for _, k := range object.keys {
 				r.says[k.value.Str] = true
@@ -306,9 +307,10 @@ func (r *revision) observeScript(o *outcome, s subject) {
 			return
 		}
 		before := valuesOf(r.old.objectsOf(s.name), s.value)
-		o[keyLost].add(!slices.ContainsFunc(valuesOf(heirs, s.value), func(after gjson.Result) bool {
+		lasts := func(after gjson.Result) bool {
 			return after.Type != gjson.String || slices.ContainsFunc(before, func(b gjson.Result) bool { return !r.diverges(b.Str, after.Str) })
-		}))
+		}
+		o[keyLost].add(!slices.ContainsFunc(valuesOf(heirs, s.value), lasts))
 	}
 }
 

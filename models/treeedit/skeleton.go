@@ -40,10 +40,13 @@ func (s *skeleton) oldTree(u dom.Node) transducer.Tree {
 
 func (s *skeleton) oldBelow(parent dom.Node) (forest transducer.Forest) {
 	for u := range s.old.Children(parent) {
-		if fate := s.before.Fate[u]; fate == align.Kept || fate == align.Level {
-			if tree := s.oldTree(u); fate == align.Kept || len(tree.Kids) > 0 {
-				forest = append(forest, tree)
-			}
+		fate := s.before.Fate[u]
+		if fate != align.Kept && fate != align.Level {
+			continue
+		}
+		tree := s.oldTree(u)
+		if fate == align.Kept || len(tree.Kids) > 0 {
+			forest = append(forest, tree)
 		}
 	}
 	return forest

@@ -12,7 +12,7 @@ import "github.com/collyheal/collyheal/robust/dom"
 type level struct {
 	node   dom.Node
 	before dom.Node // what follows the node in its parent's list
-	// trees is how many its list has so far. Strangers that were put among them are not counted.
+	// trees is how many its list has so far. Moved nodes, echoes and extras are not counted.
 	trees int
 }
 
@@ -80,7 +80,7 @@ func (f *future) take(n, next dom.Node) {
 	}
 }
 
-// supplant puts a stranger of the same name in the place of a <meta>.
+// supplant replaces a <meta> by one of the same name that says something else.
 func (f *future) supplant(n dom.Node) {
 	stranger := f.edits.Insert(f.page.Tag(n), f.here().node, n, 0)
 	for _, a := range f.page.Attrs(n) {
@@ -137,7 +137,8 @@ func (f *future) gap(e event, n, next dom.Node) {
 		if blockAfter && f.common(f.page.Tag(n)) && f.happens(insertedAlike, r) {
 			tag = f.page.Tag(n)
 		}
-		if inserted := f.edits.Insert(tag, l.node, next, adopted); adopted == 0 {
+		inserted := f.edits.Insert(tag, l.node, next, adopted)
+		if adopted == 0 {
 			f.fill(inserted, tag)
 		}
 	}

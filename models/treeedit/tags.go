@@ -3,9 +3,7 @@ package treeedit
 import (
 	"maps"
 	"slices"
-	"sort"
 	"strings"
-	"sync"
 
 	"github.com/collyheal/collyheal/models/treeedit/internal/transducer"
 )
@@ -19,20 +17,20 @@ const commonTags = "div span a li p ul img section button svg script strong h2 h
 // otherTag is the label of every other tag, custom elements among them.
 const otherTag = "other"
 
-var isCommon = sync.OnceValue(func() map[string]bool {
+var isCommon = func() map[string]bool {
 	set := map[string]bool{}
 	for tag := range strings.FieldsSeq(commonTags) {
 		set[tag] = true
 	}
 	return set
-})
+}()
 
 // labelOf returns the transducer's label for a tag, which is "" for a text.
 func labelOf(tag string) string {
 	switch {
 	case tag == "":
 		return transducer.Text
-	case isCommon()[tag]:
+	case isCommon[tag]:
 		return tag
 	}
 	return otherTag
@@ -79,5 +77,6 @@ func (w wheel) spin(at float64) string {
 	if len(w.tags) == 0 {
 		return "div"
 	}
-	return w.tags[sort.SearchFloat64s(w.upTo, at*w.upTo[len(w.upTo)-1])]
+	i, _ := slices.BinarySearch(w.upTo, at*w.upTo[len(w.upTo)-1])
+	return w.tags[i]
 }

@@ -2,7 +2,6 @@ package align
 
 import (
 	"hash/fnv"
-	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,9 +15,9 @@ type pin struct{ u, v dom.Node }
 // A keyer yields the strings by which a node may be known again.
 type keyer func(s *Side, n dom.Node, yield func(key string))
 
-// unique yields, in the old page's order, the free nodes that share a key which no other free
+// unique returns, in the old page's order, the free nodes that share a key which no other free
 // node has: in their matched scope, or failing that in the whole page.
-func (m matcher) unique(keys keyer) iter.Seq[pin] {
+func (m matcher) unique(keys keyer) (pins []pin) {
 	type scoped struct {
 		scope dom.Node // in the old page; None for the whole
 		key   string
@@ -56,13 +55,12 @@ func (m matcher) unique(keys keyer) iter.Seq[pin] {
 			}
 		})
 	}
-	return func(yield func(pin) bool) {
-		for _, t := range order {
-			if t.old == 1 && t.new == 1 && !yield(t.pin) {
-				return
-			}
+	for _, t := range order {
+		if t.old == 1 && t.new == 1 {
+			pins = append(pins, t.pin)
 		}
 	}
+	return pins
 }
 
 // digests returns a hash of each subtree, in which the order of attributes does not count.
@@ -93,11 +91,12 @@ func digestKey(s *Side, n dom.Node) string {
 
 // matchSubtrees matches identical subtrees that say something: a bare <br> is nobody's landmark.
 func (m matcher) matchSubtrees() {
-	for p := range m.unique(func(s *Side, n dom.Node, yield func(string)) {
+	keys := func(s *Side, n dom.Node, yield func(string)) {
 		if s.texts.Of(n) != "" && s.Kind(n) == dom.Element || len(s.Attrs(n)) > 1 {
 			yield(digestKey(s, n))
 		}
-	}) {
+	}
+	for _, p := range m.unique(keys) {
 		if m.try(p.u, p.v) {
 			for i := range m.old.End(p.u) - p.u {
 				m.try(p.u+i, p.v+i)
@@ -108,7 +107,7 @@ func (m matcher) matchSubtrees() {
 
 // matchNames matches elements by what names them, and texts by what they say.
 func (m matcher) matchNames() {
-	for p := range m.unique(func(s *Side, n dom.Node, yield func(string)) {
+	keys := func(s *Side, n dom.Node, yield func(string)) {
 		tag := s.Tag(n)
 		switch tag {
 		case "":
@@ -128,7 +127,8 @@ func (m matcher) matchNames() {
 		if src, _ := s.Attr(n, "src"); src != "" {
 			yield(tag + " src " + fileName(src))
 		}
-	}) {
+	}
+	for _, p := range m.unique(keys) {
 		m.try(p.u, p.v)
 	}
 }
@@ -146,7 +146,7 @@ const maxPinText = 1000
 // matches, those are nodes that read the same or have a class of their own in common.
 func (m matcher) pins() []dom.Node {
 	pins := slices.Clone(m.old.Match)
-	for p := range m.unique(func(s *Side, n dom.Node, yield func(string)) {
+	keys := func(s *Side, n dom.Node, yield func(string)) {
 		if text := s.texts.Of(n); text != "" && len(text) <= maxPinText && s.innermost(n) {
 			yield("text " + strings.ReplaceAll(text, " ", ""))
 		}
@@ -157,7 +157,8 @@ func (m matcher) pins() []dom.Node {
 		for token := range strings.FieldsSeq(class) {
 			yield(s.Tag(n) + "." + token)
 		}
-	}) {
+	}
+	for _, p := range m.unique(keys) {
 		if pins[p.u] == dom.None {
 			pins[p.u] = p.v
 		}

@@ -50,7 +50,7 @@ func scorerSigns() (signs []score.Sign) {
 	return signs
 }
 
-// half splits the sites in two, independently of their folds.
+// half splits the sites in two, for calibration. Each fold has sites in both halves.
 func (c *testCase) half() int {
 	h := fnv.New32a()
 	h.Write([]byte(c.Site))
