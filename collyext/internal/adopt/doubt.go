@@ -21,13 +21,13 @@ type Doubt struct {
 func (r *Ruling) Doubts(lesson robust.Labels) []Doubt {
 	var doubts []Doubt
 	for s, scopes := range r.scopes {
-		for _, n := range scopes {
-			scope := r.page.Source(n)
-			v := r.values[place{s, scope}]
+		for _, scope := range scopes {
+			v := r.valueIn(s, scope)
 			if !v.Status.Found() {
 				continue
 			}
-			if own, expected := s.carriers(scope), r.elements(v); len(own) > 0 && differ(own, expected) {
+			own, expected := s.carriers(r.page.Source(scope)), r.elements(v)
+			if len(own) > 0 && differ(own, expected) {
 				doubts = append(doubts, Doubt{s, TextOf(own...), TextOf(expected...)})
 				if s.Used() {
 					delete(lesson, s.top().field())
@@ -40,7 +40,8 @@ func (r *Ruling) Doubts(lesson robust.Labels) []Doubt {
 	return doubts
 }
 
-// differ lets a list be a little longer or shorter than expected: its wrappers are not the selector.
+// differ compares by text. For a list one shared text is enough, since wrappers may take a few items
+// more or fewer than the selector does.
 func differ(own, expected []*html.Node) bool {
 	texts := map[string]bool{}
 	for _, n := range expected {

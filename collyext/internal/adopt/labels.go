@@ -58,7 +58,7 @@ func (l labeller) within(outer *Selector, scope dom.Node) robust.Labels {
 		label := robust.Label{Nodes: nodes}
 		for _, n := range nodes {
 			l.matched[s] = true
-			if len(s.children()) > 0 && s.step == "" {
+			if !s.isLeaf() && s.step == "" {
 				label.Rows = append(label.Rows, l.within(s, n))
 			}
 		}
@@ -71,7 +71,7 @@ func (l labeller) within(outer *Selector, scope dom.Node) robust.Labels {
 func (l labeller) settleAbsences(outer *Selector, labels robust.Labels) {
 	for field, label := range labels {
 		s := outer.children()[queryOf(field)]
-		if !l.matched[s] && (s.Learnt() || s.pages.Load() < 2) {
+		if !l.matched[s] && (s.Learnt() || s.pages.Load() < regularPages) {
 			delete(labels, field)
 		} else if l.matched[s] && len(label.Nodes) == 0 {
 			s.tree.mark(&s.optional) // other rows have it, and the callback gets this row as it is
@@ -100,5 +100,8 @@ func locate(page *dom.Tree, scope dom.Node, nodes []*html.Node) ([]dom.Node, boo
 			found = append(found, n)
 		}
 	}
-	return found, len(found) == len(wanted)
+	if len(found) < len(wanted) {
+		return nil, false
+	}
+	return found, true
 }

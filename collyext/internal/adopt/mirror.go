@@ -19,7 +19,7 @@ type Mirror struct {
 	copies []*Copy
 	// rebuilt has the copy on which a selector matches again, or nil if none was found.
 	rebuilt map[*Selector]*Copy
-	known   map[*Selector]bool
+	sure    map[*Selector]bool
 }
 
 // NewMirror returns the mirror of a page that has been compared with its template.
@@ -27,7 +27,7 @@ func NewMirror(report restore.Report) *Mirror {
 	if !report.Restorable() {
 		return nil
 	}
-	return &Mirror{report: report, rebuilt: map[*Selector]*Copy{}, known: map[*Selector]bool{}}
+	return &Mirror{report: report, rebuilt: map[*Selector]*Copy{}, sure: map[*Selector]bool{}}
 }
 
 // Added returns the copy to which names have only been added, or nil.
@@ -46,22 +46,28 @@ func (m *Mirror) Rebuilt(s *Selector) *Copy {
 	if m == nil {
 		return nil
 	}
-	c, tried := m.rebuilt[s]
-	if tried {
-		return c
+	if _, tried := m.rebuilt[s]; !tried {
+		m.rebuilt[s] = m.copyFor(s)
 	}
-	if i := slices.IndexFunc(m.copies, func(c *Copy) bool { return s.Matches(c.document) }); i >= 0 {
-		c = m.copies[i]
-	} else if made := newCopy(m.report.Copy(s.Matches)); made != nil {
-		c = made
-		m.copies = append(m.copies, made)
+	return m.rebuilt[s]
+}
+
+// copyFor makes a new copy only if s matches on none of the earlier ones.
+func (m *Mirror) copyFor(s *Selector) *Copy {
+	for _, c := range m.copies {
+		if s.Matches(c.document) {
+			return c
+		}
 	}
-	m.rebuilt[s] = c
+	c := newCopy(m.report.Copy(s.Matches))
+	if c != nil {
+		m.copies = append(m.copies, c)
+	}
 	return c
 }
 
-// Find returns the page's elements in scope that s matches once the page is restored.
-func (m *Mirror) Find(s *Selector, scope *html.Node) (nodes []*html.Node) {
+// find returns the page's elements in scope that s matches once the page is restored.
+func (m *Mirror) find(s *Selector, scope *html.Node) (nodes []*html.Node) {
 	c := m.Rebuilt(s)
 	if c == nil {
 		return nil
@@ -70,7 +76,7 @@ func (m *Mirror) Find(s *Selector, scope *html.Node) (nodes []*html.Node) {
 	for around != nil && c.twins[around] == nil { // it may be a new wrapper, which the copy lacks
 		around = around.Parent
 	}
-	for _, twin := range s.carriers(c.Twin(around)) {
+	for _, twin := range s.carriers(c.twin(around)) {
 		if n := c.Origin(twin); n != scope && holds(scope, n) {
 			nodes = append(nodes, n)
 		}
@@ -78,22 +84,16 @@ func (m *Mirror) Find(s *Selector, scope *html.Node) (nodes []*html.Node) {
 	return nodes
 }
 
-// knows reports whether what s finds in scope on the restored page is beyond doubt, even if that is nothing.
-func (m *Mirror) knows(s *Selector) bool {
-	known, asked := m.known[s]
-	if !asked {
-		known = !s.XPath && m.report.Knows(s.Text) && m.knowsScopeOf(s)
-		m.known[s] = known
+// isSureOf reports whether what s finds in a scope on the restored page is beyond doubt, even if that is nothing.
+func (m *Mirror) isSureOf(s *Selector) bool {
+	if _, asked := m.sure[s]; !asked {
+		m.sure[s] = !s.XPath && m.report.Knows(s.Text) && m.isSureOfScope(s)
 	}
-	return known
+	return m.sure[s]
 }
 
-// knowsScopeOf reports whether s runs on the whole page, or within restored elements that are beyond doubt.
-func (m *Mirror) knowsScopeOf(s *Selector) bool {
-	if s.Outermost() {
-		return true
-	}
-	return m.knows(s.parent) && m.Rebuilt(s.parent) != nil
+func (m *Mirror) isSureOfScope(s *Selector) bool {
+	return s.Outermost() || m.isSureOf(s.parent) && m.Rebuilt(s.parent) != nil
 }
 
 // A Copy is one restored copy of a page. A nil Copy is the page itself.
@@ -117,8 +117,8 @@ func newCopy(document *html.Node, origins map[*html.Node]*html.Node) *Copy {
 	return c
 }
 
-// Twin returns the copy's element for one of the page, or n if there is none.
-func (c *Copy) Twin(n *html.Node) *html.Node {
+// twin returns the copy's element for one of the page, or n if there is none.
+func (c *Copy) twin(n *html.Node) *html.Node {
 	if c == nil || c.twins[n] == nil {
 		return n
 	}
@@ -133,14 +133,14 @@ func (c *Copy) Origin(n *html.Node) *html.Node {
 	return c.origins[n]
 }
 
-// Twins returns those of some elements, but for any that a callback has removed from the copy.
+// Twins returns the copy's elements for some of the page, without any that a callback has removed.
 func (c *Copy) Twins(nodes []*html.Node) []*html.Node {
 	if c == nil {
 		return nodes
 	}
 	var twins []*html.Node
 	for _, n := range nodes {
-		if twin := c.Twin(n); twin == n || holds(c.document, twin) {
+		if twin := c.twin(n); twin == n || holds(c.document, twin) {
 			twins = append(twins, twin)
 		}
 	}
@@ -150,8 +150,9 @@ func (c *Copy) Twins(nodes []*html.Node) []*html.Node {
 // Serves reports whether some elements are better shown by their twins: names have been restored in them, and the texts are the same.
 // Otherwise the page's own are shown, so that what a callback does to them reaches the other callbacks.
 func (c *Copy) Serves(nodes []*html.Node) bool {
-	return c != nil && slices.ContainsFunc(nodes, func(n *html.Node) bool { return !sameMarkup(n, c.Twin(n)) }) &&
-		!slices.ContainsFunc(nodes, func(n *html.Node) bool { return TextOf(n) != TextOf(c.Twin(n)) })
+	isRestored := func(n *html.Node) bool { return !sameMarkup(n, c.twin(n)) }
+	hasOtherText := func(n *html.Node) bool { return TextOf(n) != TextOf(c.twin(n)) }
+	return c != nil && slices.ContainsFunc(nodes, isRestored) && !slices.ContainsFunc(nodes, hasOtherText)
 }
 
 func sameMarkup(a, b *html.Node) bool {

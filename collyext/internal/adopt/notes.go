@@ -9,7 +9,8 @@ import (
 )
 
 // Notes are stored beside a set. They say what its wrappers cannot: which selectors a callback
-// uses, which of them it can do without, and how many matches it may count on. Flags are only ever raised, so notes merge in any order.
+// uses, which of them it can do without, and how many matches it may count on.
+// Flags are only ever raised, so notes merge in any order.
 type notes struct {
 	Format    int    `json:"format"`
 	Selectors []note `json:"selectors"`

@@ -64,7 +64,8 @@ var readingStep = regexp.MustCompile(`^([^|]*[^|/])(/@[\w:.-]+|//?text\(\))\s*$`
 
 // split parts an XPath such as "//a/@href" into the elements, which can heal, and the step that reads them.
 func (q Query) split() (elements Query, step string) {
-	if parts := readingStep.FindStringSubmatch(q.Text); q.XPath && parts != nil {
+	parts := readingStep.FindStringSubmatch(q.Text)
+	if q.XPath && parts != nil {
 		return Query{parts[1], true}, parts[2]
 	}
 	return q, ""

@@ -3,6 +3,7 @@ package adopt
 import (
 	"slices"
 
+	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 
 	"github.com/collyheal/collyheal/robust"
@@ -27,9 +28,20 @@ type Ruling struct {
 	stoodIn map[*Selector]bool
 
 	// These are filled in as the template is asked.
-	settled   map[place]bool
-	matches   map[*Selector]map[*html.Node]bool
+	asked     map[place]bool
+	matches   map[*Selector]map[*html.Node]bool // on the restored page
 	numbering map[*html.Node]dom.Node
+}
+
+// Usurpers are selectors for the elements that have stood in the place of others and said that they are
+// something else, as a column "Draws" does in that of "Losses". Wrappers go by looks, and may take them.
+type Usurpers []string
+
+func (u Usurpers) has(n *html.Node) bool {
+	return slices.ContainsFunc(u, func(text string) bool {
+		selector, err := cascadia.Parse(text)
+		return err == nil && selector.Match(n)
+	})
 }
 
 type place struct {
@@ -41,7 +53,7 @@ type place struct {
 func (t *Tree) Rule(page *dom.Tree, result robust.Result) *Ruling {
 	r := &Ruling{
 		Refusal: result.Refusal, page: page, values: map[place]robust.Value{}, scopes: map[*Selector][]dom.Node{},
-		stoodIn: map[*Selector]bool{}, settled: map[place]bool{}, matches: map[*Selector]map[*html.Node]bool{},
+		stoodIn: map[*Selector]bool{}, asked: map[place]bool{}, matches: map[*Selector]map[*html.Node]bool{},
 	}
 	r.index(&t.Selector, dom.Root, result.Fields)
 	return r
@@ -61,22 +73,29 @@ func (r *Ruling) index(outer *Selector, scope dom.Node, values map[string]robust
 	}
 }
 
-func (r *Ruling) elements(v robust.Value) []*html.Node {
-	nodes := make([]*html.Node, len(v.Items))
-	for i, item := range v.Items {
-		nodes[i] = r.page.Source(item.Node)
+func (r *Ruling) valueIn(s *Selector, scope dom.Node) robust.Value {
+	return r.values[place{s, r.page.Source(scope)}]
+}
+
+func nodesOf(v robust.Value) (nodes []dom.Node) {
+	for _, item := range v.Items {
+		nodes = append(nodes, item.Node)
+	}
+	return nodes
+}
+
+func (r *Ruling) elements(v robust.Value) (nodes []*html.Node) {
+	for _, item := range v.Items {
+		nodes = append(nodes, r.page.Source(item.Node))
 	}
 	return nodes
 }
 
 // Lost reports whether some selector matches nothing although the set does not find its field absent.
 func (r *Ruling) Lost() bool {
-	document := r.page.Source(dom.Root)
 	for s, scopes := range r.scopes {
-		present := slices.ContainsFunc(scopes, func(scope dom.Node) bool {
-			return r.values[place{s, r.page.Source(scope)}].Status != robust.Absent
-		})
-		if present && s.used.Load() && !s.Matches(document) {
+		isPresent := slices.ContainsFunc(scopes, func(scope dom.Node) bool { return r.valueIn(s, scope).Status != robust.Absent })
+		if isPresent && s.Used() && !s.Matches(r.page.Source(dom.Root)) {
 			return true
 		}
 	}
@@ -88,18 +107,7 @@ func (r *Ruling) Lost() bool {
 func (r *Ruling) Replacement(s *Selector) robust.Selector {
 	last := s.replacement.Load()
 	if last == nil || r.tried(s, *last) != *last {
-		var nodes []dom.Node
-		for _, scope := range r.scopes[s] {
-			for _, item := range r.values[place{s, r.page.Source(scope)}].Items {
-				nodes = append(nodes, item.Node)
-			}
-		}
-		scopes := r.scopes[s]
-		if s.Outermost() {
-			scopes = nil
-		}
-		described, _ := robust.Describe(r.page, scopes, nodes)
-		last = new(r.tried(s, described))
+		last = new(r.tried(s, r.describe(s)))
 		if *last == (robust.Selector{}) {
 			return *last
 		}
@@ -111,20 +119,35 @@ func (r *Ruling) Replacement(s *Selector) robust.Selector {
 	return *last
 }
 
+// describe returns a selector for the stand-ins of s in all its scopes.
+func (r *Ruling) describe(s *Selector) robust.Selector {
+	scopes := r.scopes[s]
+	var nodes []dom.Node
+	for _, scope := range scopes {
+		nodes = append(nodes, nodesOf(r.valueIn(s, scope))...)
+	}
+	if s.Outermost() {
+		scopes = nil
+	}
+	described, _ := robust.Describe(r.page, scopes, nodes) // an empty one fails when it is tried
+	return described
+}
+
 // maxTried bounds the rows on which a replacement is tried, since the XPath engine is quadratic in them.
 // Our own evaluator has found all of them.
 const maxTried = 50
 
 // tried returns those forms of a selector that select just the stand-ins of s.
 func (r *Ruling) tried(s *Selector, candidate robust.Selector) robust.Selector {
+	scopes := r.scopes[s][:min(len(r.scopes[s]), maxTried)]
 	works := func(q Query) bool {
 		find, err := q.compile()
-		return err == nil && !slices.ContainsFunc(r.scopes[s][:min(len(r.scopes[s]), maxTried)], func(n dom.Node) bool {
-			scope := r.page.Source(n)
-			standIns := r.elements(r.values[place{s, scope}])
+		failsIn := func(scope dom.Node) bool {
+			standIns := r.elements(r.valueIn(s, scope))
 			isTooLong := q.XPath && len(standIns) > maxTried
-			return !isTooLong && !slices.Equal(find(scope), standIns)
-		})
+			return !isTooLong && !slices.Equal(find(r.page.Source(scope)), standIns)
+		}
+		return err == nil && !slices.ContainsFunc(scopes, failsIn)
 	}
 	if !works(Query{candidate.CSS, false}) {
 		candidate.CSS = ""

@@ -30,8 +30,9 @@ const (
 	// builds them from the page's data comes near it.
 	maxInner = 200
 	// A selector is taken to be part of the program, not built for one page, if it
-	// is first used on one of the firstPages, or on two pages.
-	firstPages = 3
+	// is first used on one of the firstPages, or on regularPages in all.
+	firstPages   = 3
+	regularPages = 2
 	// maxLessons is how many pages are taught for the sake of one selector that is not yet learnt.
 	maxLessons = 12
 )
@@ -56,7 +57,7 @@ type Selector struct {
 
 	used     atomic.Bool  // by this run
 	regular  atomic.Bool  // it is part of the program: see firstPages
-	pages    atomic.Int32 // on which it was used, up to 2
+	pages    atomic.Int64 // on which it was used
 	lessons  atomic.Int32 // pages taught for its sake
 	learnt   atomic.Bool
 	observed atomic.Bool // its callback has been seen at work on what it matched
@@ -64,7 +65,8 @@ type Selector struct {
 
 	// always is the number of matches that every call for a list of them has got: 0 if that is not known, or varies.
 	always atomic.Int32
-	lists  lists
+	// listCalls counts this run's calls for such a list, and firstLength is what the first of them got.
+	listCalls, firstLength atomic.Int32
 
 	replacement atomic.Pointer[robust.Selector]
 }
@@ -115,13 +117,15 @@ func (s *Selector) children() map[Query]*Selector {
 	return nil
 }
 
+func (s *Selector) isLeaf() bool { return len(s.children()) == 0 }
+
 // sorted returns the valid selectors within s, in a fixed order.
 func (s *Selector) sorted() []*Selector {
 	inner := slices.SortedFunc(maps.Values(s.children()), func(a, b *Selector) int { return strings.Compare(a.field(), b.field()) })
 	return slices.DeleteFunc(inner, func(c *Selector) bool { return c.Err != nil })
 }
 
-// child needs the tree's lock.
+// child returns the selector for a query within s, and adds it if it is new. It needs the tree's lock.
 func (s *Selector) child(q Query) *Selector {
 	if c := s.children()[q]; c != nil {
 		return c
@@ -185,7 +189,7 @@ func (s *Selector) Studied() bool { return !s.Learnt() && s.lessons.Load() > 0 }
 func (s *Selector) Optional() bool { return s.optional.Load() }
 
 // Opaque reports whether the selector's callback is known to use no selectors that we can see. It may use e.DOM.
-func (s *Selector) Opaque() bool { return len(s.children()) == 0 && s.observed.Load() }
+func (s *Selector) Opaque() bool { return s.isLeaf() && s.observed.Load() }
 
 // Used reports whether this run has used the selector.
 func (s *Selector) Used() bool { return s.used.Load() }
@@ -223,7 +227,7 @@ func (s *Selector) follow(fields []robust.Field) {
 		for _, layout := range f.Layouts {
 			all = append(all, layout.Fields...)
 		}
-		cells[c] = all
+		cells[c] = all // even if it is empty: the entry says that c is learnt
 	}
 	for _, c := range s.children() {
 		all, learnt := cells[c]

@@ -26,7 +26,8 @@ func (u Usage) Of(s *Selector) *Use {
 func (t *Tree) Close(usage Usage, taught map[*Selector]bool) (teach bool) {
 	t.closed.Add(1)
 	for s, use := range usage {
-		if s.pages.Load() < 2 && s.pages.Add(1) >= 2 {
+		s.pages.Add(1)
+		if s.pages.Load() >= regularPages {
 			s.regular.Store(true)
 		}
 		if use.Empty {
@@ -37,11 +38,10 @@ func (t *Tree) Close(usage Usage, taught map[*Selector]bool) (teach bool) {
 		}
 		if use.Shown {
 			t.mark(&s.observed)
-		}
-		for _, c := range s.children() {
-			// What a callback asks for only on some pages, or no longer, it can do without.
-			if use.Shown && usage[c] == nil {
-				t.mark(&c.optional)
+			for _, c := range s.children() {
+				if usage[c] == nil { // what a callback asks for only on some pages, or no longer, it can do without
+					t.mark(&c.optional)
+				}
 			}
 		}
 		if s.needsLesson() && s.regular.Load() && !taught[s] {
@@ -58,26 +58,24 @@ func (t *Tree) mark(flag *atomic.Bool) {
 	}
 }
 
-// lists counts a run's calls for all of a selector's matches, and keeps the first number that one got.
-type lists struct{ calls, first atomic.Int32 }
-
 const (
 	varies = -1
-	// alwaysCalls in a row must get as many matches, and no more than maxIndexed, before a callback is taken to count on that.
+	// A callback is taken to count on a list's length once alwaysCalls in a row have got the same one.
+	// A list that is longer than maxIndexed is surely looped over.
 	alwaysCalls = 5
 	maxIndexed  = 24
 )
 
 // Listed notes that a callback has got a list of so many matches, which it may index.
 func (s *Selector) Listed(n int) {
-	always := s.always.Load()
-	if n == 0 || always == varies { // an empty list may be that of a changed page
+	if n == 0 || s.always.Load() == varies { // an empty list may be that of a changed page
 		return
 	}
 	count := int32(min(n, maxIndexed+1))
-	s.lists.first.CompareAndSwap(0, count)
-	switch calls := s.lists.calls.Add(1); {
-	case count != s.lists.first.Load() || count > maxIndexed:
+	s.firstLength.CompareAndSwap(0, count)
+	calls := s.listCalls.Add(1)
+	switch {
+	case count != s.firstLength.Load() || count > maxIndexed:
 		s.noteAlways(varies)
 	case calls == alwaysCalls:
 		s.noteAlways(count)
@@ -86,16 +84,19 @@ func (s *Selector) Listed(n int) {
 
 // noteAlways notes how many matches a list always had. Once two numbers differ, it varies for good.
 func (s *Selector) noteAlways(count int32) {
-	if count != 0 && s.always.Load() != count && s.always.Load() != varies {
-		if !s.always.CompareAndSwap(0, count) {
-			s.always.Store(varies)
-		}
-		s.tree.changed.Store(true)
+	known := s.always.Load()
+	if count == 0 || known == count || known == varies {
+		return
 	}
+	isFirst := s.always.CompareAndSwap(0, count)
+	if !isFirst {
+		s.always.Store(varies)
+	}
+	s.tree.changed.Store(true)
 }
 
-// Suits reports whether the callback that uses the selector can be given so many elements for it.
-func (s *Selector) Suits(n int) bool {
+// suits reports whether the callback that uses the selector can be given so many elements for it.
+func (s *Selector) suits(n int) bool {
 	always := s.always.Load()
 	return always <= 0 || int(always) == n
 }
