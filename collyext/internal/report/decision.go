@@ -30,6 +30,12 @@ type Candidate struct {
 // weakness orders the statuses of cells. A row that lacks a cell is no cause for concern.
 var weakness = []robust.Status{robust.Absent, robust.Primary, robust.Fallback, robust.Relocated, robust.Failed}
 
+// The best candidate and its closest rival are always shown, and any other that has a fair chance.
+const (
+	shownCandidates = 2
+	fairChance      = 0.05
+)
+
 func (f *Field) decide(page *dom.Tree, values []robust.Value) {
 	if len(values) == 0 { // the cell of records that have no rows here
 		return
@@ -46,25 +52,23 @@ func (f *Field) decide(page *dom.Tree, values []robust.Value) {
 	}
 	d.Value = firstTexts(texts)
 	f.Decision = d
-	if f.IsCell {
-		f.countCells(values)
-	}
 	if trace := weakest.Trace; trace != nil {
 		f.addTrials(page, trace.Trials)
 		for i, c := range trace.Candidates {
-			if i < 2 || c.Confidence >= 0.05 { // the best, its closest rival, and any other with a chance
+			if i < shownCandidates || c.Confidence >= fairChance {
 				d.Candidates = append(d.Candidates, Candidate{selected(page, c.Nodes, c.Texts), c.Confidence, c.Evidence})
 			}
 		}
 	}
-	switch {
-	case !f.IsCell:
+	if !f.IsCell {
 		d.Why = f.why(weakest)
-	case weakest.Trace == nil:
-		d.Why = countStatuses(values) + sentence(weakest.Reason)
-	default:
+		return
+	}
+	f.countCells(values)
+	d.Why = countStatuses(values) + sentence(weakest.Reason)
+	if weakest.Trace != nil {
 		row := 1 + slices.IndexFunc(values, func(v robust.Value) bool { return v.Trace != nil })
-		d.Why = countStatuses(values) + sentence(weakest.Reason) + fmt.Sprintf(" What follows is for row %d.", row)
+		d.Why += fmt.Sprintf(" What follows is for row %d.", row)
 	}
 }
 

@@ -9,6 +9,13 @@ import (
 	"github.com/collyheal/collyheal/robust/dom"
 )
 
+// The widths of a line's parts, in characters.
+const (
+	tagWidth      = 30
+	namesWidth    = 28
+	lineTextWidth = 40
+)
+
 // A Line of an outline is one node, or stands for a run of siblings that are left out.
 type Line struct {
 	Depth int
@@ -109,32 +116,31 @@ func (o *outliner) list(parent dom.Node, depth int) {
 		}
 	}
 	matters := func(n dom.Node) bool { return o.opened[n] || o.wanted[n] }
-	omitted := 0
-	flush := func() {
-		if omitted > 0 {
-			o.lines = append(o.lines, Line{Depth: depth, Omitted: omitted})
-			omitted = 0
-		}
-	}
 	for i, n := range children {
-		if len(children) > few && i > 0 && !slices.ContainsFunc(children[i-1:min(i+2, len(children))], matters) {
-			omitted++
+		if len(children) <= few || i == 0 || slices.ContainsFunc(children[i-1:min(i+2, len(children))], matters) {
+			o.show(n, depth)
 			continue
 		}
-		flush()
-		line := Line{Depth: depth, Tag: Shorten(o.page.Tag(n), 30), Names: o.names(n), Marks: o.marks[n]}
-		if !o.opened[n] && !o.page.Unseen(n) {
-			line.Text = o.page.Text(n)
+		if last := o.lines[len(o.lines)-1]; last.Omitted == 0 || last.Depth != depth {
+			o.lines = append(o.lines, Line{Depth: depth})
 		}
-		if !o.opened[n] {
-			line.Text = Shorten(cmp.Or(line.Text, o.values[n]), 40)
-		}
-		o.lines = append(o.lines, line)
-		if o.opened[n] {
-			o.list(n, depth+1)
-		}
+		o.lines[len(o.lines)-1].Omitted++
 	}
-	flush()
+}
+
+// show adds the line of n, with its children if it is opened and otherwise with its text.
+func (o *outliner) show(n dom.Node, depth int) {
+	line := Line{Depth: depth, Tag: Shorten(o.page.Tag(n), tagWidth), Names: o.names(n), Marks: o.marks[n]}
+	if o.opened[n] {
+		o.lines = append(o.lines, line)
+		o.list(n, depth+1)
+		return
+	}
+	if !o.page.Unseen(n) {
+		line.Text = o.page.Text(n)
+	}
+	line.Text = Shorten(cmp.Or(line.Text, o.values[n]), lineTextWidth)
+	o.lines = append(o.lines, line)
 }
 
 func (o *outliner) names(n dom.Node) string {
@@ -151,5 +157,5 @@ func (o *outliner) names(n dom.Node) string {
 			names.WriteString("[" + value + "]")
 		}
 	}
-	return Shorten(names.String(), 28)
+	return Shorten(names.String(), namesWidth)
 }

@@ -5,6 +5,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -133,7 +134,7 @@ func Shorten(text string, width int) string {
 func New(title string, set *robust.Set) *Report {
 	r := &Report{Title: title, Revision: set.Revision(), Revisions: set.Revisions()}
 	r.addFields("", set.Fields())
-	css := map[string]string{}
+	css := map[string]string{} // by XPath, so that a revision's changes can be shown in the shorter form
 	for _, f := range r.Fields {
 		for _, w := range f.Wrappers {
 			css[w.XPath] = w.CSS
@@ -149,24 +150,18 @@ func New(title string, set *robust.Set) *Report {
 
 // addFields merges the fields of one name, since each layout of records has cells of its own.
 func (r *Report) addFields(prefix string, fields []robust.Field) {
-	var names []string
+	byName := map[string][]robust.Field{}
 	for _, f := range fields {
-		names = append(names, f.Name)
+		byName[f.Name] = append(byName[f.Name], f)
 	}
-	slices.Sort(names)
-	for _, name := range slices.Compact(names) {
-		merged := Field{Name: prefix + name, IsCell: prefix != ""}
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		first := byName[name][0]
+		merged := Field{
+			Name: prefix + name, Kind: first.Kind, IsCell: prefix != "",
+			Samples: firstTexts(first.Samples), Advice: first.Advice, Remembered: first.Remembered,
+		}
 		var cells []robust.Field
-		for _, f := range fields {
-			if f.Name != name {
-				continue
-			}
-			if merged.Kind == "" {
-				merged.Kind = f.Kind
-				merged.Samples = firstTexts(f.Samples)
-				merged.Advice = f.Advice
-				merged.Remembered = f.Remembered
-			}
+		for _, f := range byName[name] {
 			for _, layout := range f.Layouts {
 				for i, w := range layout.Wrappers {
 					merged.Wrappers = append(merged.Wrappers, Wrapper{Wrapper: w, Revision: layout.Revision, Primary: i == 0})

@@ -62,6 +62,15 @@ func TestOutlineKeepsTheWayToEachMark(t *testing.T) {
 	}
 }
 
+func TestAFailedFieldPointsToLabelAndReview(t *testing.T) {
+	r := Report{Fields: []Field{{Name: "price", Decision: &Decision{Status: robust.Failed}}}}
+	for _, want := range []string{`"price"`, "collyheal label", "collyheal review"} {
+		if !strings.Contains(r.NextStep(), want) {
+			t.Errorf("%q is not in %q", want, r.NextStep())
+		}
+	}
+}
+
 // Each text is markup that would ask the server for /loaded, or run a script, if it were not escaped.
 var markupTexts = []string{
 	`"><img src=/loaded>`,
