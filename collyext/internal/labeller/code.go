@@ -15,10 +15,9 @@ import (
 	"unicode"
 
 	"github.com/collyheal/collyheal/collyext/internal/labelfile"
+	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/unstable"
-
-	"github.com/collyheal/collyheal/robust"
 )
 
 //go:embed crawler.go.tmpl
@@ -81,8 +80,8 @@ func (s *Session) nextLink() string {
 	return ""
 }
 
-// structOf makes a field optional if any of the pages or rows that were read has lacked it, or it is the next page's link.
-// It also returns the identifier of each field.
+// structOf returns the source of a struct type for some fields, and the identifier of each. A field is optional
+// if one of the pages or rows that were seen lacks it, or if it is the link to the next page.
 func (s *Session) structOf(fields []robust.Field, seen []map[string]robust.Value, next string) (string, map[string]string) {
 	order := s.work().order
 	slices.SortStableFunc(fields, func(a, b robust.Field) int { return slices.Index(order, a.Name) - slices.Index(order, b.Name) })
@@ -124,10 +123,10 @@ func (s *Session) structOf(fields []robust.Field, seen []map[string]robust.Value
 // identifier returns an exported name that is not taken yet, and takes it.
 func identifier(name string, taken map[string]bool) string {
 	var runes []rune
-	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		runes = append(runes, []rune(word)...)
-		first := len(runes) - len([]rune(word))
-		runes[first] = unicode.ToUpper(runes[first])
+	for word := range strings.FieldsFuncSeq(name, partsWords) {
+		letters := []rune(word)
+		letters[0] = unicode.ToUpper(letters[0])
+		runes = append(runes, letters...)
 	}
 	base := string(runes)
 	if len(runes) == 0 || !unicode.IsUpper(runes[0]) {

@@ -23,10 +23,10 @@ type edit struct {
 	Field  string   `json:"field"`
 	Column string   `json:"column"`
 	Row    dom.Node `json:"row"`
-	// Name is a new one.
+	// Name is the new name in a renaming.
 	Name  string       `json:"name"`
 	Label robust.Label `json:"label"`
-	// Columns orders those of a new list.
+	// Columns has the order of a new list's columns.
 	Columns []string `json:"columns"`
 	// Replace says that the user means to replace the value that the name has now.
 	Replace bool `json:"replace"`
@@ -50,8 +50,9 @@ func (e clashError) Error() string {
 }
 
 func clash(name string, with robust.Label) error {
+	const width = 40
 	if with.Text != "" {
-		return clashError{name, "“" + report.Shorten(with.Text, 40) + "”"}
+		return clashError{name, "“" + report.Shorten(with.Text, width) + "”"}
 	}
 	return clashError{name, kindNames[fill.KindOf(with)]}
 }
@@ -69,7 +70,8 @@ var actions = map[string]func(*change, context.Context) error{
 func (s *Session) edit(ctx context.Context, e edit) error {
 	s.editing.Lock()
 	defer s.editing.Unlock()
-	if step := map[string]int{"undo": -1, "redo": 1}[e.Do]; step != 0 {
+	step := map[string]int{"undo": -1, "redo": 1}[e.Do]
+	if step != 0 {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.moveTo(s.now + step)
@@ -103,7 +105,7 @@ func (s *Session) begin(e edit) *change {
 	return &change{edit: e, work: s.work().clone(), pages: s.pages, trial: s.trial, isCurrent: s.trial.of == s.work()}
 }
 
-// needsCurrentTrial reports whether the edit takes labels from what is read. Any other overtakes the learning.
+// needsCurrentTrial reports whether the edit takes labels from what is read, and so must wait for the learning.
 func (c *change) needsCurrentTrial() bool {
 	if c.Do == "strike" {
 		hasRows := len(c.labels()[c.Field].Rows) > 0 && len(c.rows(c.Page)) > 0
@@ -168,21 +170,22 @@ func (c *change) holders() (all []robust.Labels, name string) {
 
 func (c *change) rename(context.Context) error {
 	all, old := c.holders()
-	if slices.ContainsFunc(all, func(labels robust.Labels) bool { _, taken := labels[c.Name]; return taken }) {
-		return fmt.Errorf("the name %q is taken", c.Name)
-	}
 	for _, labels := range all {
+		if _, isTaken := labels[c.Name]; isTaken {
+			return fmt.Errorf("the name %q is taken", c.Name)
+		}
 		if l, has := labels[old]; has {
 			labels[c.Name] = l
 			delete(labels, old)
 		}
 	}
-	w, known := c.work, len(c.work.order)
-	if err := w.admit(c.Name); err != nil || len(w.order) == known {
-		return err
+	order := c.work.order
+	if slices.Contains(order, c.Name) {
+		return nil
 	}
-	w.order = slices.Insert(w.order[:known], max(0, slices.Index(w.order, old)), c.Name)
-	return nil
+	err := c.work.admit(c.Name)
+	c.work.order = slices.Insert(order, max(0, slices.Index(order, old)), c.Name) // not last, but where the old name stands
+	return err
 }
 
 func (c *change) drop(context.Context) error {

@@ -9,9 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/collyheal/collyheal/collyext/internal/save"
-
 	"github.com/collyheal/collyheal/collyext/internal/labelfile"
+	"github.com/collyheal/collyheal/collyext/internal/save"
 	"github.com/collyheal/collyheal/robust/unstable"
 )
 
@@ -46,19 +45,7 @@ func (p Page) name() string {
 
 const copiesSuffix = ".pages"
 
-// file returns some work as an examples file, whose fetched pages have no copies yet.
-func (s *Session) file(w *work) labelfile.File {
-	file := s.opts.File
-	file.Examples, file.Order = nil, w.order
-	for i, p := range s.pages {
-		if len(w.labels[i]) > 0 {
-			file.Examples = append(file.Examples, labelfile.Example{Page: cmp.Or(p.File, s.copyOf(p)), URL: p.storedAddress(), Labels: w.labels[i]})
-		}
-	}
-	return file
-}
-
-// storedAddress has no key, unless the user has written it into the file.
+// storedAddress returns the page's URL for the examples file. It has no secrets, unless the user has written them there.
 // After a redirect it is the last address, since the copy's links start from that.
 func (p Page) storedAddress() string {
 	if last := unstable.CleanURL(p.URL); p.File == "" && last != unstable.CleanURL(p.Address) {
@@ -89,13 +76,20 @@ func write(path string, data []byte) error {
 	return save.File(path, data)
 }
 
-// writeWork writes an examples file and the fetched pages that it needs. It returns the paths of those.
+// writeWork writes an examples file and the fetched pages that it needs. It returns the paths of those pages.
 func (s *Session) writeWork(path string) (copies []string, err error) {
+	w, file := s.work(), s.opts.File
+	file.Examples, file.Order = nil, w.order
 	for i, p := range s.pages {
-		if p.File != "" || len(s.work().labels[i]) == 0 {
+		if len(w.labels[i]) == 0 {
 			continue
 		}
-		name := filepath.Join(filepath.Dir(path), s.copyOf(p))
+		example := labelfile.Example{Page: cmp.Or(p.File, s.copyOf(p)), URL: p.storedAddress(), Labels: w.labels[i]}
+		file.Examples = append(file.Examples, example)
+		if p.File != "" {
+			continue
+		}
+		name := filepath.Join(filepath.Dir(path), example.Page)
 		copies = append(copies, name)
 		if _, err := os.Stat(name); err == nil {
 			continue
@@ -104,7 +98,7 @@ func (s *Session) writeWork(path string) (copies []string, err error) {
 			return nil, err
 		}
 	}
-	text, err := s.file(s.work()).Format(path)
+	text, err := file.Format(path)
 	if err == nil {
 		err = write(path, text)
 	}

@@ -14,7 +14,7 @@ import (
 // The scraped page is shown in a frame. Three things each keep its scripts from running: they are
 // left out here, the frame is sandboxed, and its policy allows none.
 
-// framePolicy is that of a frame which may, or may not, load from the web.
+// framePolicy returns the Content-Security-Policy of a frame, which may or may not load styles and pictures from the web.
 func framePolicy(loads bool) string {
 	web := ""
 	if loads {
@@ -58,11 +58,12 @@ func (p Page) copyChildren(to *html.Node, parent dom.Node, loads bool) {
 	}
 	for n := range t.Children(parent) {
 		tag := t.Tag(n)
+		isWantedStyle := loads && strings.EqualFold(attr(t, n, "rel"), "stylesheet")
 		switch {
 		case tag == "":
 			to.AppendChild(&html.Node{Type: html.TextNode, Data: t.Data(n)})
 			continue
-		case slices.Contains(leftOut, tag), tag == "link" && (!loads || !strings.EqualFold(attr(t, n, "rel"), "stylesheet")), tag == "template" && t.Unseen(n):
+		case slices.Contains(leftOut, tag), tag == "link" && !isWantedStyle, tag == "template" && t.Unseen(n):
 			continue
 		case tag == "template" || tag == "plaintext" || tag == "xmp":
 			tag = "div"

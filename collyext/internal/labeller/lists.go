@@ -14,7 +14,7 @@ import (
 
 // Bounds on a proposal.
 const (
-	maxClimb    = 10
+	maxClimb    = 10 // elements around the click
 	maxRowNodes = 1000
 	// maxValueDepth is how far within its item a value of a list may stand.
 	maxValueDepth = 3
@@ -26,17 +26,17 @@ func (p Page) lists(n dom.Node) (choices []choice) {
 	t := p.Tree
 	var best table
 	var values []dom.Node
-	for at, climbed := n, 0; at > dom.Root && climbed < maxClimb && t.End(at)-at <= maxRowNodes; at, climbed = t.Parent(at), climbed+1 {
+	for at, climbed := n, 0; at > dom.Root && climbed < maxClimb && size(t, at) <= maxRowNodes; at, climbed = t.Parent(at), climbed+1 {
 		peers := peersOf(t, at)
 		if len(peers) < 2 || t.Tag(at) == "td" || t.Tag(at) == "th" {
 			continue
 		}
 		found := p.tableOf(peers)
-		if len(found.columns) > 1 && found.worth() > best.worth() {
+		if len(found.columns) > 1 && found.filledCells() > best.filledCells() {
 			best = found
 		}
 		switch {
-		case len(values) > 1:
+		case len(values) > 1: // the innermost list of values wins
 		case t.Text(at) == t.Text(n):
 			values = slices.DeleteFunc(peers, func(peer dom.Node) bool { return t.Text(peer) == "" || !t.Contains(t.Parent(t.Parent(at)), peer) })
 		case climbed <= maxValueDepth:
@@ -59,7 +59,7 @@ func (p Page) lists(n dom.Node) (choices []choice) {
 			choices = append(choices, p.valuesChoice(part, inThisBox))
 		}
 	}
-	if text := t.Text(n); text != "" && len(text) <= maxValueBytes { // other pages may have more
+	if isValue(t.Text(n)) { // other pages may have more
 		c := p.valuesChoice([]dom.Node{n}, "")
 		c.What = "List with this one value"
 		choices = append(choices, c)
@@ -82,7 +82,7 @@ func inBox(t *dom.Tree, n dom.Node, items []dom.Node) (box dom.Node, inside []do
 }
 
 func boxName(t *dom.Tree, box dom.Node) string {
-	if id := plainName(attr(t, box, "id")); id != "" && !strings.ContainsAny(id, "0123456789") {
+	if id := plainName(attr(t, box, "id")); id != "" && !hasDigit(id) {
 		return id
 	}
 	return "rows"
@@ -121,9 +121,9 @@ func (p Page) rowsChoice(t table, which string) choice {
 
 // peersOf returns n and the elements like it: in the same parent, in others like that, and within one another as replies are.
 func peersOf(t *dom.Tree, n dom.Node) (peers []dom.Node) {
-	const levels = 3
+	const levels = 3 // how far up the common ancestor may be
 	for at := n; at > dom.Root; at = t.Parent(at) {
-		if isNamesake(t, at, n) {
+		if isNamesake(t, at, n) { // n is a reply
 			n = at
 		}
 	}
@@ -133,14 +133,17 @@ func peersOf(t *dom.Tree, n dom.Node) (peers []dom.Node) {
 	}
 	inside := insideOf(t, n)
 	for other := top; other < t.End(top); other++ {
-		if t.Tag(other) != t.Tag(n) || t.End(other)-other > maxRowNodes || !areCousins(t, n, other, top) {
+		if t.Tag(other) != t.Tag(n) || size(t, other) > maxRowNodes || !areCousins(t, n, other, top) {
 			continue
 		}
-		if sameKind := kindOfElement(t, n) == kindOfElement(t, other); (sameKind || len(inside) > 1) && alike(inside, insideOf(t, other), sameKind) {
-			for reply := other; reply < t.End(other); reply++ {
-				if reply == other || isNamesake(t, reply, other) {
-					peers = append(peers, reply)
-				}
+		sameKind := kindOfElement(t, n) == kindOfElement(t, other)
+		isComparable := sameKind || len(inside) > 1
+		if !isComparable || !alike(inside, insideOf(t, other), sameKind) {
+			continue
+		}
+		for reply := other; reply < t.End(other); reply++ {
+			if reply == other || isNamesake(t, reply, other) {
+				peers = append(peers, reply)
 			}
 		}
 	}
@@ -156,7 +159,7 @@ func areCousins(t *dom.Tree, a, b, top dom.Node) bool {
 	return a == b
 }
 
-// isNamesake reports whether two elements have one tag and the same classes, and some.
+// isNamesake reports whether two elements have the same tag and the same classes, and at least one class.
 func isNamesake(t *dom.Tree, a, b dom.Node) bool {
 	return t.Tag(a) == t.Tag(b) && attr(t, a, "class") != "" && attr(t, a, "class") == attr(t, b, "class")
 }
@@ -188,7 +191,8 @@ func insideOf(t *dom.Tree, n dom.Node) map[string]int {
 func alike(a, b map[string]int, sameKind bool) bool {
 	shared, all := 0, 0
 	for kind, weight := range a {
-		shared, all = shared+b[kind], all+weight
+		shared += b[kind]
+		all += weight
 	}
 	for _, weight := range b {
 		all += weight

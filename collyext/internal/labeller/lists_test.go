@@ -68,3 +68,14 @@ func TestOneClickProposesItsList(t *testing.T) {
 		})
 	}
 }
+
+func TestAColumnThatIsReadUnderTwoNamesGetsTheFirst(t *testing.T) {
+	price := robust.Label{Text: "€1.50"}
+	proposed := []row{{node: 1, cells: robust.Labels{"number": price}}}
+	read := []row{{node: 1, cells: robust.Labels{"price": price, "cost": price, "total": price}}}
+	for range 50 { // maps are walked in another order each time
+		if got := matchColumns(proposed, read)["number"]; got != "cost" {
+			t.Fatalf("got %q, want %q", got, "cost")
+		}
+	}
+}

@@ -12,12 +12,13 @@ import (
 
 // This file proposes names from what a page says of a value.
 
-// nameOf returns one for an element's value: its label's, its markup's, or none.
+// nameOf returns a name for an element's value, from its label or else from its classes, or "".
 func nameOf(t *dom.Tree, n dom.Node) string { return cmp.Or(statedName(t, n), className(t, n)) }
 
 // closeAround returns n and the elements that hold little more than it.
 func closeAround(t *dom.Tree, n dom.Node) (elements []dom.Node) {
-	for at := n; at > dom.Root && t.End(at)-at <= t.End(n)-n+4; at = t.Parent(at) {
+	const spareNodes = 4
+	for at := n; at > dom.Root && size(t, at) <= size(t, n)+spareNodes; at = t.Parent(at) {
 		elements = append(elements, at)
 	}
 	return elements
@@ -37,11 +38,12 @@ func statedName(t *dom.Tree, n dom.Node) string {
 }
 
 func labelBefore(t *dom.Tree, n dom.Node) string {
+	const maxLabelNodes = 5
 	before := t.PrevSibling(n)
 	if before != dom.None && t.Text(before) == "" {
 		before = t.PrevSibling(before)
 	}
-	if before == dom.None || t.End(before)-before >= 6 {
+	if before == dom.None || size(t, before) > maxLabelNodes {
 		return ""
 	}
 	text := t.Text(before)
@@ -62,7 +64,7 @@ func className(t *dom.Tree, n dom.Node) string {
 		for _, name := range append(strings.Fields(attr(t, at, "class")), attr(t, at, "id")) {
 			name = plainName(name[strings.LastIndex(name, "__")+1:])
 			saysWhat := slices.ContainsFunc(strings.Split(name, "_"), func(word string) bool { return !slices.Contains(styleWords, word) })
-			if len(name) > 2 && !strings.ContainsAny(name, "0123456789") && saysWhat {
+			if isWord(name) && saysWhat {
 				return strings.TrimPrefix(name, "col_")
 			}
 		}
@@ -83,22 +85,31 @@ func isNext(text string) bool { return slices.Contains(strings.Split(plainName(t
 
 // sharedWords returns those that all of some values have beside a number, as "12 reviews" and "3 reviews" do.
 func sharedWords(values []string) string {
-	var shared []string
-	for i, value := range values {
-		words := strings.FieldsFunc(strings.ToLower(value), func(r rune) bool { return !unicode.IsLetter(r) })
-		if i == 0 {
-			shared = slices.DeleteFunc(words, func(word string) bool { return len(word) < 4 })
-			continue
-		}
-		shared = slices.DeleteFunc(shared, func(word string) bool {
-			return !slices.ContainsFunc(words, func(other string) bool { return strings.TrimSuffix(other, "s") == strings.TrimSuffix(word, "s") })
-		})
-	}
-	if !strings.ContainsAny(strings.Join(values, ""), "0123456789") {
+	const shortest = 4 // bytes, which leaves out units and words such as "of"
+	if !slices.ContainsFunc(values, hasDigit) {
 		return ""
+	}
+	wordsOf := func(value string) []string {
+		return strings.FieldsFunc(strings.ToLower(value), func(r rune) bool { return !unicode.IsLetter(r) })
+	}
+	shared := slices.DeleteFunc(wordsOf(values[0]), func(word string) bool { return len(word) < shortest })
+	for _, value := range values[1:] {
+		words := wordsOf(value)
+		shared = slices.DeleteFunc(shared, func(word string) bool {
+			return !slices.ContainsFunc(words, func(other string) bool { return singular(other) == singular(word) })
+		})
 	}
 	return plainName(strings.Join(shared, " "))
 }
+
+func singular(word string) string { return strings.TrimSuffix(word, "s") }
+
+func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
+
+// isWord tells a name that a person has chosen from an abbreviation or a generated one.
+func isWord(name string) bool { return len(name) > 2 && !hasDigit(name) }
+
+func partsWords(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
 // kindName is the last resort: what some values look like.
 func kindName(values []string) string {
@@ -115,7 +126,7 @@ func kindName(values []string) string {
 // plainName returns a few words in lower case with underscores between them, or "" for a longer text.
 func plainName(text string) string {
 	const mostWords = 4
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := strings.FieldsFunc(strings.ToLower(text), partsWords)
 	if len(words) > mostWords {
 		return ""
 	}

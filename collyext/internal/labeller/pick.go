@@ -46,11 +46,15 @@ type proposal struct {
 // maxValueBytes keeps a click on the page's background from offering all its text.
 const maxValueBytes = 20_000
 
+// maxAttributeBytes leaves out the attributes that hold a script's data.
+const maxAttributeBytes = 300
+
 func (p Page) pick(n dom.Node) pick {
 	t := p.Tree
-	found, text := pick{Node: n}, t.Text(n)
+	found := pick{Node: n, Wider: wider(t, n)}
 	offer := func(what, name string, at dom.Node, attr, value string) {
-		if value != "" && len(value) <= maxValueBytes && !slices.ContainsFunc(found.Choices, func(c choice) bool { return c.Label.Text == value }) {
+		isOffered := slices.ContainsFunc(found.Choices, func(c choice) bool { return c.Label.Text == value })
+		if isValue(value) && !isOffered {
 			found.Choices = append(found.Choices, choice{What: what, Label: p.labelAt(at, value), Attr: attr, AsField: proposal{Name: name}, node: at})
 		}
 	}
@@ -58,12 +62,7 @@ func (p Page) pick(n dom.Node) pick {
 		offer("Price", "price", t.Parent(price), "", t.Text(price))
 		offer("Old price", "old_price", t.Parent(old), "", t.Text(old))
 	}
-	offer("Text", nameOf(t, n), n, "", text)
-	for at := n; at > dom.Root && found.Wider == 0; at = t.Parent(at) {
-		if t.End(at)-at > t.End(n)-n && t.Text(at) != text && t.Tag(at) != "body" && t.Tag(at) != "html" {
-			found.Wider = at
-		}
-	}
+	offer("Text", nameOf(t, n), n, "", t.Text(n))
 	if img := nearest(t, n, "img"); img != dom.None {
 		source := p.sourceOf(img)
 		offer("Picture", "picture", img, source, p.pointer.Address(img, source))
@@ -72,7 +71,8 @@ func (p Page) pick(n dom.Node) pick {
 		offer("Link", linkName(t, a), a, "href", p.link(a))
 	}
 	for _, a := range t.Attrs(n) {
-		if !slices.Contains([]string{"class", "style", "href", "src"}, a.Key) && !strings.HasPrefix(a.Key, "on") && len(a.Val) < 300 {
+		isMarkup := slices.Contains([]string{"class", "style", "href", "src"}, a.Key) || strings.HasPrefix(a.Key, "on")
+		if !isMarkup && len(a.Val) < maxAttributeBytes {
 			offer("Attribute "+a.Key, plainName(strings.TrimPrefix(a.Key, "data-")), n, a.Key, strings.Join(strings.Fields(a.Val), " "))
 		}
 	}
@@ -80,15 +80,26 @@ func (p Page) pick(n dom.Node) pick {
 	return found
 }
 
-// labelAt returns the label of a text that stands at n.
-func (p Page) labelAt(n dom.Node, text string) robust.Label {
-	if p.Tree.Kind(n) == dom.Text {
-		n = p.Tree.Parent(n)
+func isValue(text string) bool { return text != "" && len(text) <= maxValueBytes }
+
+// wider returns the next element around n that has more text, or the root if that would be the whole body.
+func wider(t *dom.Tree, n dom.Node) dom.Node {
+	text := t.Text(n)
+	for at := n; at > dom.Root; at = t.Parent(at) {
+		isWholePage := t.Tag(at) == "body" || t.Tag(at) == "html"
+		if !isWholePage && t.Text(at) != text {
+			return at
+		}
 	}
-	return robust.Label{Text: text, At: p.pointer.PlaceOf(n)}
+	return dom.Root
 }
 
-// link returns "" for one that stays on its page.
+// labelAt returns the label of a text that stands at n.
+func (p Page) labelAt(n dom.Node, text string) robust.Label {
+	return robust.Label{Text: text, At: p.pointer.PlaceOf(elementOf(p.Tree, n))}
+}
+
+// link returns the address of a link, or "" if it stays on its page.
 func (p Page) link(a dom.Node) string {
 	if strings.HasPrefix(attr(p.Tree, a, "href"), "#") {
 		return ""
@@ -96,23 +107,38 @@ func (p Page) link(a dom.Node) string {
 	return p.pointer.Address(a, "href")
 }
 
+// size counts n and the nodes within it.
+func size(t *dom.Tree, n dom.Node) int { return int(t.End(n) - n) }
+
+// overlap reports whether one of two nodes holds the other.
+func overlap(t *dom.Tree, a, b dom.Node) bool { return t.Contains(a, b) || t.Contains(b, a) }
+
+// elementOf returns n, or its parent if it is a text.
+func elementOf(t *dom.Tree, n dom.Node) dom.Node {
+	if t.Kind(n) == dom.Text {
+		return t.Parent(n)
+	}
+	return n
+}
+
 // nearest returns the element with a tag that is n, is around it, or is the only one in a small n.
 func nearest(t *dom.Tree, n dom.Node, tag string) dom.Node {
-	const small = 12
+	const small = 12 // nodes
 	for at := n; at > dom.Root; at = t.Parent(at) {
 		if t.Tag(at) == tag {
 			return at
 		}
 	}
-	only := dom.None
-	for at := n; at < t.End(n) && t.End(n)-n <= small; at++ {
-		if t.Tag(at) == tag && only != dom.None {
-			return dom.None
-		} else if t.Tag(at) == tag {
-			only = at
+	var inner []dom.Node
+	for at := n; at < t.End(n) && size(t, n) <= small; at++ {
+		if t.Tag(at) == tag {
+			inner = append(inner, at)
 		}
 	}
-	return only
+	if len(inner) != 1 {
+		return dom.None
+	}
+	return inner[0]
 }
 
 func attr(t *dom.Tree, n dom.Node, key string) string {

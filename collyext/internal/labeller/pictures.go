@@ -27,7 +27,8 @@ func (p Page) sourceOf(img dom.Node) string {
 			return a.Key
 		}
 	}
-	if src := attr(p.Tree, img, "src"); len(sets) > 0 && (placeholder.MatchString(src) || p.sharedSources()[src]) {
+	src := attr(p.Tree, img, "src")
+	if len(sets) > 0 && (placeholder.MatchString(src) || p.sharedSources()[src]) {
 		return slices.Min(sets) // data-srcset before srcset
 	}
 	return "src"

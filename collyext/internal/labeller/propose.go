@@ -16,8 +16,9 @@ type proposer struct {
 	read   map[string]robust.Value // likewise
 }
 
-// proposer needs the lock.
 func (s *Session) proposer(page int) proposer {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	p := proposer{Page: s.pages[page], work: s.work(), labels: s.work().labels[page], read: map[string]robust.Value{}}
 	for name := range p.work.fields() {
 		p.read[name] = s.trial.value(page, name)
@@ -25,11 +26,12 @@ func (s *Session) proposer(page int) proposer {
 	return p
 }
 
+// fit finds the innermost row that is read around a pick, and names its choices.
 func (p proposer) fit(found pick) pick {
 	var cells map[string]robust.Value
 	for _, list := range slices.Sorted(maps.Keys(p.read)) {
 		for _, r := range p.read[list].Items {
-			if r.Fields != nil && r.Node > dom.Root && r.Node > found.Row && p.Tree.Contains(r.Node, found.Node) {
+			if r.Fields != nil && r.Node > found.Row && p.Tree.Contains(r.Node, found.Node) {
 				found.List, found.Row, cells = list, r.Node, r.Fields
 			}
 		}
@@ -45,16 +47,19 @@ func (p proposer) fit(found pick) pick {
 	return found
 }
 
-// name proposes one for a choice, among some fields or cells that are read or labelled.
+// name proposes a name for a choice, among some fields or cells that are read or labelled.
 func (p proposer) name(c choice, read map[string]robust.Value, labels robust.Labels) proposal {
 	for _, name := range slices.Sorted(maps.Keys(read)) {
 		v := read[name]
-		isHere := v.Node > dom.Root && (c.node == dom.Root || p.Tree.Contains(c.node, v.Node) || p.Tree.Contains(v.Node, c.node))
-		if c.Label.Text != "" && v.Text == c.Label.Text && isHere || c.Label.Items != nil && slices.Equal(v.Label().Items, c.Label.Items) {
+		isHere := v.Node > dom.Root && overlap(p.Tree, c.node, v.Node)
+		isThisText := c.Label.Text != "" && v.Text == c.Label.Text && isHere
+		isThisList := c.Label.Items != nil && slices.Equal(v.Label().Items, c.Label.Items)
+		if isThisText || isThisList {
 			return proposal{name, true}
 		}
 	}
-	return proposal{Name: freeName(c.AsField.Name, func(name string) bool { return read[name].Status.Found() || !isAbsent(labels[name]) })}
+	isTaken := func(name string) bool { return read[name].Status.Found() || !isAbsent(labels[name]) }
+	return proposal{Name: freeName(c.AsField.Name, isTaken)}
 }
 
 // fitList makes a list that is taken again keep its name, its columns and its labels.
@@ -76,26 +81,29 @@ func matchColumns(proposed, read []row) map[string]string {
 	for _, r := range read {
 		byNode[r.node] = r.cells
 	}
-	agreeing, compared := map[[2]string]int{}, 0
+	// A score is the rows in which a proposed column and a named one agree, less those in which they differ.
+	scores, compared := map[string]map[string]int{}, 0
 	for _, r := range proposed {
 		if byNode[r.node] == nil || compared == enough {
 			continue
 		}
 		compared++
 		for column, ours := range r.cells {
+			if scores[column] == nil {
+				scores[column] = map[string]int{}
+			}
 			for name, theirs := range byNode[r.node] {
-				if ours.Text == theirs.Text && ours.Text != "" {
-					agreeing[[2]string{column, name}]++
-				} else if ours.Text != theirs.Text {
-					agreeing[[2]string{column, name}]--
-				}
+				scores[column][name] += agreement(ours, theirs)
 			}
 		}
 	}
 	names := map[string]string{}
-	for pair, count := range agreeing {
-		if count > max(0, agreeing[[2]string{pair[0], names[pair[0]]}]) {
-			names[pair[0]] = pair[1]
+	for column, byName := range scores {
+		best := 0
+		for _, name := range slices.Sorted(maps.Keys(byName)) {
+			if byName[name] > best {
+				names[column], best = name, byName[name]
+			}
 		}
 	}
 	return names
@@ -123,10 +131,6 @@ func (p proposer) retaken(c choice, list string, names map[string]string) choice
 	old = p.withExcerpt(old, rows, rows)
 	old.At, old.Partial = c.Label.At, len(old.Rows) < len(c.rows)
 	c.Label, c.AsField = old, proposal{list, true}
-	columns := p.work.columns(list)
-	c.Columns = slices.DeleteFunc(slices.Clone(p.work.order), func(name string) bool {
-		_, isColumn := columns[name]
-		return !isColumn
-	})
+	c.Columns = p.work.sorted(merged(p.work.fields()[list].Rows))
 	return c
 }

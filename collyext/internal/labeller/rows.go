@@ -22,7 +22,7 @@ type row struct {
 	ways map[string]string
 }
 
-// rows returns those of the edit's list that are read on a page.
+// rows returns the rows of the edit's list that are read on a page.
 func (c *change) rows(page int) []robust.Value { return c.trial.value(page, c.Field).Items }
 
 // labelOf returns a value that has been read as a label.
@@ -40,12 +40,14 @@ func (p Page) rowsOf(read []robust.Value) (rows []row) {
 	return rows
 }
 
-// cellsOf leaves out those that have failed. A place is left to [Page.placeCells], since few rows will need one.
+// cellsOf returns the labels of a row, without the cells that have failed. They have nodes and no places yet:
+// a place takes time to find, so [Page.placeCells] adds them for the few rows that are kept.
 func (p Page) cellsOf(read robust.Value) robust.Labels {
 	cells := robust.Labels{}
 	for name, v := range read.Fields {
 		l := v.Label()
-		if l.Text != "" && v.Status == robust.Primary && v.Node > read.Node && p.Tree.Contains(read.Node, v.Node) {
+		isWithinRow := v.Node > read.Node && p.Tree.Contains(read.Node, v.Node)
+		if l.Text != "" && v.Status == robust.Primary && isWithinRow {
 			l.Nodes = []dom.Node{v.Node}
 		}
 		if v.Status != robust.Failed {
@@ -75,13 +77,14 @@ func (p Page) listOf(labelled []row, all []dom.Node) robust.Label {
 	return l
 }
 
-// placeAround returns that of the smallest element that holds some nodes, which are in order.
+// placeAround returns the place of the smallest element that holds some nodes, which are in order.
 func (p Page) placeAround(nodes []dom.Node) string {
 	box := p.Tree.Parent(nodes[0])
 	for box > dom.Root && !p.Tree.Contains(box, nodes[len(nodes)-1]) {
 		box = p.Tree.Parent(box)
 	}
-	if box <= dom.Root || nodes[0] == nodes[len(nodes)-1] && len(nodes) > 1 { // the rows stand in the page's data
+	areInPageData := len(nodes) > 1 && nodes[0] == nodes[len(nodes)-1] // all in one script
+	if box <= dom.Root || areInPageData {
 		return ""
 	}
 	return p.pointer.PlaceOf(box)
@@ -107,7 +110,8 @@ func excerpt(rows []row) (some []row) {
 		for name, cell := range r.cells {
 			seen[state{name, r.ways[name], isAbsent(cell)}] = true
 		}
-		if !isBlank(r.cells) && (i < firstRows || i == len(rows)-1 || len(seen) > known) {
+		isTelling := i < firstRows || i == len(rows)-1 || len(seen) > known
+		if isTelling && !isBlank(r.cells) {
 			some = append(some, r)
 		}
 	}
@@ -130,16 +134,25 @@ func (p Page) find(labelled robust.Labels, rows []row) int {
 func mostlyAgree(a, b robust.Labels) bool {
 	balance := 0
 	for name, l := range a {
-		if other, has := b[name]; has && l.Text != "" && l.Text == other.Text {
-			balance++
-		} else if has && l.Text != other.Text {
-			balance--
+		if other, has := b[name]; has {
+			balance += agreement(l, other)
 		}
 	}
 	return balance > 0
 }
 
-// withRow returns a list's label with the numbered one of its rows among the labelled, and the labels of that row.
+// agreement is 1 for two cells with the same text, -1 for different ones, and 0 if both are empty.
+func agreement(a, b robust.Label) int {
+	switch {
+	case a.Text != b.Text:
+		return -1
+	case a.Text != "":
+		return 1
+	}
+	return 0
+}
+
+// withRow adds rows[number] to a list's label, in page order, unless it is there. It also returns that row's labels.
 func (p Page) withRow(list robust.Label, rows []row, number int) (robust.Label, robust.Labels) {
 	before := 0
 	for i, labelled := range list.Rows {
@@ -155,7 +168,7 @@ func (p Page) withRow(list robust.Label, rows []row, number int) (robust.Label, 
 	return list, cells
 }
 
-// withExcerpt returns a list's label with the excerpt of some of its rows among the labelled.
+// withExcerpt adds the [excerpt] of some of the rows to a list's label.
 func (p Page) withExcerpt(list robust.Label, rows, some []row) robust.Label {
 	for _, r := range excerpt(some) {
 		list, _ = p.withRow(list, rows, numberOf(r.node, rows))
@@ -163,7 +176,7 @@ func (p Page) withExcerpt(list robust.Label, rows, some []row) robust.Label {
 	return list
 }
 
-// numberOf returns that of the row which starts at an element, or -1.
+// numberOf returns the number of the row which starts at an element, or -1.
 func numberOf(start dom.Node, rows []row) int {
 	return slices.IndexFunc(rows, func(r row) bool { return r.node == start })
 }

@@ -44,7 +44,8 @@ func (s *Session) save(ctx context.Context) (r receipt, err error) {
 		r.warn("No field could be learnt, so %s was not written.", s.opts.Wrappers)
 		return r, nil
 	}
-	if s.disk.wrappersFault = s.saveWrappers(ctx, &r); s.disk.wrappersFault != nil {
+	s.disk.wrappersFault = s.saveWrappers(ctx, &r)
+	if s.disk.wrappersFault != nil {
 		return r, errors.New("only the examples were saved")
 	}
 	r.Code, err = s.crawler()
@@ -61,7 +62,7 @@ func (s *Session) saveExamples(r *receipt) error {
 	}
 	r.Files = append([]string{s.opts.Examples}, copies...)
 	if s.disk.backup != "" {
-		r.warn("%s", s.disk.backup)
+		r.Warnings = append(r.Warnings, s.disk.backup)
 	}
 	s.disk.text, _ = os.ReadFile(s.opts.Examples) // at worst, the next save makes a needless backup
 	s.disk.examples, s.disk.backup = s.work(), ""
@@ -71,7 +72,8 @@ func (s *Session) saveExamples(r *receipt) error {
 
 func (s *Session) saveWrappers(ctx context.Context, r *receipt) error {
 	store, name, set := heal.File(s.opts.Wrappers), stem(s.opts.Wrappers), s.trial.set
-	switch earlier, err := heal.Load(ctx, store, name); {
+	earlier, err := heal.Load(ctx, store, name)
+	switch {
 	case err == nil:
 		var dropped []string
 		set, dropped = unstable.Relearnt(set, earlier, examplesOf(s.pages, s.work().labels), time.Now())
@@ -89,6 +91,7 @@ func (s *Session) saveWrappers(ctx context.Context, r *receipt) error {
 			r.warn("%q could not be learnt, and is not in the wrappers.", e.Field)
 		}
 	}
-	r.Files, s.disk.wrappers = append(r.Files, s.opts.Wrappers), s.work()
+	r.Files = append(r.Files, s.opts.Wrappers)
+	s.disk.wrappers = s.work()
 	return nil
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/collyheal/collyheal/robust/dom"
 )
 
-// A hit is a value that a search has found: an element, or else a label.
+// A hit is a value that a search has found. One that the page has only in its data has no Node.
 type hit struct {
 	choice
 	Node dom.Node `json:"node"`
@@ -41,9 +41,11 @@ func (p Page) search(words string) (hits []hit, more bool) {
 	}
 	shown := len(hits)
 	for _, u := range p.unshown() {
-		if len(u.Texts) == 0 || !has(u.Where) && !slices.ContainsFunc(u.Texts, has) {
+		matches := has(u.Where) || slices.ContainsFunc(u.Texts, has)
+		if !matches || len(u.Texts) == 0 {
 			continue
-		} else if len(hits) == shown+mostOfEach {
+		}
+		if len(hits) == shown+mostOfEach {
 			return hits, true
 		}
 		c := choice{What: u.Where, Label: robust.Label{Items: u.Texts}}

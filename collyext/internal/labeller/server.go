@@ -27,9 +27,9 @@ func (s *Session) Handler(host string) (handler http.Handler, address string) {
 		number, err := s.pageOf(r)
 		return s.pages[number], err
 	})
-	mux.HandleFunc("GET /pages/{page}/view", answering(s.serveView))
-	mux.HandleFunc("GET /pages/{page}/pick", answering(s.servePick))
-	mux.HandleFunc("GET /pages/{page}/search", answering(s.serveSearch))
+	mux.HandleFunc("GET /pages/{page}/view", onPage(s, s.serveView))
+	mux.HandleFunc("GET /pages/{page}/pick", onPage(s, s.servePick))
+	mux.HandleFunc("GET /pages/{page}/search", onPage(s, s.serveSearch))
 	mux.HandleFunc("POST /edit", answering(s.serveEdit))
 	mux.HandleFunc("POST /save", answering(func(r *http.Request) (receipt, error) { return s.save(r.Context()) }))
 	return guarded(host, mux)
@@ -104,39 +104,31 @@ func (s *Session) pageOf(r *http.Request) (int, error) {
 	return number, nil
 }
 
-// serveView waits until there is another version than the one that the browser has.
-func (s *Session) serveView(r *http.Request) (view, error) {
-	number, err := s.pageOf(r)
-	if err != nil {
-		return view{}, err
-	}
-	s.mu.Lock()
-	changed := s.changed
-	same := r.FormValue("has") == strconv.Itoa(s.version)
-	s.mu.Unlock()
-	if same {
-		select {
-		case <-changed:
-		case <-r.Context().Done():
-			return view{}, r.Context().Err()
+// onPage is [answering] for a request about one of a session's pages.
+func onPage[T any](s *Session, answer func(r *http.Request, page int) (T, error)) http.HandlerFunc {
+	return answering(func(r *http.Request) (none T, err error) {
+		page, err := s.pageOf(r)
+		if err != nil {
+			return none, err
 		}
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	knownTrial, _ := strconv.Atoi(r.FormValue("trial")) // the page always sends one
-	return s.view(number, knownTrial), nil
+		return answer(r, page)
+	})
 }
 
-func (s *Session) servePick(r *http.Request) (pick, error) {
-	number, err := s.pageOf(r)
-	if err != nil {
-		return pick{}, err
+// serveView waits until there is another version than the one that the browser has.
+func (s *Session) serveView(r *http.Request, page int) (view, error) {
+	has := r.FormValue("has")
+	isNews := func() bool { return strconv.Itoa(s.version) != has }
+	if err := s.await(r.Context(), isNews); err != nil {
+		return view{}, err
 	}
-	found, err := s.pages[number].pickAsked(r)
-	s.mu.Lock()
-	proposer := s.proposer(number)
-	s.mu.Unlock()
-	return proposer.fit(found), err
+	knownTrial, _ := strconv.Atoi(r.FormValue("trial")) // the page always sends one
+	return s.view(page, knownTrial), nil
+}
+
+func (s *Session) servePick(r *http.Request, page int) (pick, error) {
+	found, err := s.pages[page].pickAsked(r)
+	return s.proposer(page).fit(found), err
 }
 
 func (p Page) pickAsked(r *http.Request) (pick, error) {
@@ -152,19 +144,13 @@ type hits struct {
 	More bool  `json:"more"`
 }
 
-func (s *Session) serveSearch(r *http.Request) (found hits, err error) {
-	number, err := s.pageOf(r)
-	if err != nil {
-		return found, err
+func (s *Session) serveSearch(r *http.Request, page int) (hits, error) {
+	p := s.proposer(page)
+	found, more := p.search(r.FormValue("words"))
+	for i, h := range found {
+		found[i].AsField = p.name(h.choice, p.read, p.labels)
 	}
-	s.mu.Lock()
-	proposer := s.proposer(number)
-	s.mu.Unlock()
-	found.Hits, found.More = proposer.search(r.FormValue("words"))
-	for i, h := range found.Hits {
-		found.Hits[i].AsField = proposer.name(h.choice, proposer.read, proposer.labels)
-	}
-	return found, nil
+	return hits{found, more}, nil
 }
 
 func (s *Session) serveEdit(r *http.Request) (done struct{}, err error) {

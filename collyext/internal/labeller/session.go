@@ -1,5 +1,5 @@
 // Package labeller serves the page on which "collyheal label" lets a user label pages by pointing,
-// and its sister for "collyheal review" (review.go).
+// and the page of "collyheal review" (review.go).
 //
 // All that a user does is an edit of the examples, as the examples file has them. After each, the
 // wrappers are learnt again in the background and tried on every page. The browser holds no work.
@@ -10,11 +10,10 @@ import (
 	"net/url"
 	"sync"
 
-	"github.com/collyheal/collyheal/robust/unstable"
-
 	"github.com/collyheal/collyheal/collyext/internal/labelfile"
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/unstable"
 )
 
 // A Page is one of those that can be labelled.
@@ -98,6 +97,23 @@ func (s *Session) Close() (warnings []string) {
 	s.mu.Unlock()
 	s.running.Wait()
 	return warnings
+}
+
+// await returns once a condition holds, which it tests under the lock.
+func (s *Session) await(ctx context.Context, holds func() bool) error {
+	for {
+		s.mu.Lock()
+		isDone, changed := holds(), s.changed
+		s.mu.Unlock()
+		if isDone {
+			return nil
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
 }
 
 // These need the lock.

@@ -16,6 +16,8 @@ import (
 const (
 	maxColumns = 12
 	maxLinks   = 2
+	// A column must have a cell in one of so many rows.
+	rarest = 4
 )
 
 // A table is a proposed list.
@@ -50,59 +52,62 @@ type cell struct {
 	way string
 }
 
-func (c *column) texts() (filled []string) {
-	for _, cell := range c.cells {
-		if cell.text != "" {
-			filled = append(filled, cell.text)
-		}
+// filled returns the cells that have a value.
+func (c *column) filled() []cell {
+	return slices.DeleteFunc(slices.Clone(c.cells), func(one cell) bool { return one.text == "" })
+}
+
+func (c *column) texts() (texts []string) {
+	for _, one := range c.filled() {
+		texts = append(texts, one.text)
 	}
-	return filled
+	return texts
 }
 
 // columnOf returns the elements of the column of texts in which n stands, or nil.
-func (t table) columnOf(tree *dom.Tree, n dom.Node) (elements []dom.Node) {
+func (t table) columnOf(tree *dom.Tree, n dom.Node) []dom.Node {
 	for _, c := range t.columns {
-		if c.role != asText || !slices.ContainsFunc(c.cells, func(one cell) bool { return one.text != "" && tree.Contains(one.node, n) }) {
-			continue
+		var elements []dom.Node
+		for _, one := range c.filled() {
+			elements = append(elements, one.node)
 		}
-		for _, one := range c.cells {
-			if one.text != "" {
-				elements = append(elements, one.node)
-			}
+		if c.role == asText && slices.ContainsFunc(elements, func(e dom.Node) bool { return tree.Contains(e, n) }) {
+			return elements
 		}
-		break
 	}
-	return elements
+	return nil
 }
 
-func (t table) worth() (cells int) {
+func (t table) filledCells() (count int) {
 	for _, c := range t.columns {
-		cells += len(c.texts())
+		count += len(c.filled())
 	}
-	return cells
+	return count
 }
 
-// usual returns an element of the column that is read as most are.
+// usual returns an element of the column that is read in the plain way, or else its first.
 func (c *column) usual(t *dom.Tree) dom.Node {
-	first := slices.IndexFunc(c.cells, func(one cell) bool { return one.text != "" })
-	n := c.cells[max(first, slices.IndexFunc(c.cells, func(one cell) bool { return one.text != "" && one.way == "" }))].node
-	if t.Kind(n) == dom.Text {
-		return t.Parent(n)
+	i := slices.IndexFunc(c.cells, func(one cell) bool { return one.text != "" && one.way == "" })
+	if i < 0 {
+		i = slices.IndexFunc(c.cells, func(one cell) bool { return one.text != "" })
 	}
-	return n
+	return elementOf(t, c.cells[i].node)
 }
 
 // mayHave reports whether a row without a cell in a column has a like element that no column has taken.
 // The cell may then stand there, and must not be labelled absent.
 func (t table) mayHave(tree *dom.Tree, number int, c *column) bool {
-	usual, row := c.usual(tree), t.rows[number]
-	for n := row + 1; n < tree.End(row) && c.role != asOldPrice; n++ {
-		isLike := tree.Tag(n) == tree.Tag(usual) && kindOfElement(tree, n) == kindOfElement(tree, usual) && (c.role != asText || tree.Text(n) != "")
-		isTaken := func(other *column) bool {
+	if c.role == asOldPrice {
+		return false
+	}
+	kind, row := kindOfElement(tree, c.usual(tree)), t.rows[number]
+	for n := row + 1; n < tree.End(row); n++ {
+		isLike := kindOfElement(tree, n) == kind && (c.role != asText || tree.Text(n) != "")
+		takesIt := func(other *column) bool {
 			taken := other.cells[number]
-			return taken.text != "" && (tree.Contains(n, taken.node) || tree.Contains(taken.node, n)) && other.role == c.role
+			return other.role == c.role && taken.text != "" && overlap(tree, n, taken.node)
 		}
-		if isLike && !slices.ContainsFunc(t.columns, isTaken) {
+		if isLike && !slices.ContainsFunc(t.columns, takesIt) {
 			return true
 		}
 	}
@@ -123,7 +128,8 @@ func (p Page) tableOf(rows []dom.Node) (found table) {
 		isTwin := slices.ContainsFunc(found.columns, func(other *column) bool {
 			return slices.EqualFunc(other.cells, c.cells, func(a, b cell) bool { return a.text == b.text })
 		})
-		isRare, isLabel := 4*len(texts) < len(found.rows), len(slices.Compact(texts)) < 2
+		isRare := rarest*len(texts) < len(found.rows)
+		isLabel := len(slices.Compact(texts)) < 2 // it is the same in every row
 		saysLittle := (isRare || isLabel) && c.role != asOldPrice
 		isTooMany := len(found.columns) == maxColumns || c.role == asLink && links == maxLinks
 		if saysLittle || isTwin || isTooMany {
@@ -142,11 +148,12 @@ func joined(columns []*column) (all []*column) {
 	end := func(c *column) string { return c.path[strings.LastIndex(c.path, "/")+1:] }
 	for _, c := range columns {
 		_, class, _ := strings.Cut(end(c), ".")
+		isNamed := len(class) > 1 || c.role != asText // without a class, a step has only its count there
 		i := slices.IndexFunc(all, func(other *column) bool {
 			takeTurns := slices.EqualFunc(other.cells, c.cells, func(a, b cell) bool { return a.text == "" || b.text == "" })
-			return other.role == c.role && end(other) == end(c) && (len(class) > 1 || c.role != asText) && takeTurns
+			return other.role == c.role && end(other) == end(c) && takeTurns
 		})
-		if i < 0 {
+		if i < 0 || !isNamed {
 			all = append(all, c)
 			continue
 		}
@@ -162,11 +169,14 @@ func joined(columns []*column) (all []*column) {
 
 // withoutHeadings takes out a first row, and its repeats, if it has words where the next ones have numbers. It returns that row too.
 func withoutHeadings(t *dom.Tree, rows []dom.Node) (records []dom.Node, headings dom.Node) {
-	hasDigit := func(row dom.Node) bool { return strings.ContainsAny(t.Text(row), "0123456789") }
-	if t.Tag(rows[0]) != "tr" || len(rows) < 4 || hasDigit(rows[0]) || !hasDigit(rows[1]) || !hasDigit(rows[2]) {
+	const fewestRows = 4
+	if t.Tag(rows[0]) != "tr" || len(rows) < fewestRows {
 		return rows, dom.None
 	}
 	first := t.Text(rows[0])
+	if hasDigit(first) || !hasDigit(t.Text(rows[1])) || !hasDigit(t.Text(rows[2])) {
+		return rows, dom.None
+	}
 	return slices.DeleteFunc(slices.Clone(rows), func(row dom.Node) bool { return t.Text(row) == first }), rows[0]
 }
 
@@ -216,7 +226,8 @@ func (r *rowReader) element(n dom.Node, path string, inValue bool) {
 	}
 	counts, term := map[string]int{}, ""
 	for c := range t.Children(n) {
-		if t.Kind(c) != dom.Element || t.Unseen(c) || t.Tag(c) == "svg" || isNamesake(t, c, row) {
+		mayShowValues := t.Kind(c) == dom.Element && !t.Unseen(c) && t.Tag(c) != "svg"
+		if !mayShowValues || isNamesake(t, c, row) { // a reply is a row of its own
 			continue
 		}
 		kind := kindOfElement(t, c)
@@ -244,16 +255,22 @@ func (r *rowReader) value(n dom.Node, path string) bool {
 			return true
 		}
 	}
-	isValue := hasOwnText(t, n) || t.Tag(n) == "td" && t.End(n)-n <= 4
-	if isValue {
-		r.add(path, asText, cell{node: n, text: t.Text(n)})
+	const smallCell = 4 // nodes
+	isSmallCell := t.Tag(n) == "td" && size(t, n) <= smallCell
+	if !isSmallCell && !hasOwnText(t, n) {
+		return false
 	}
-	return isValue
+	r.add(path, asText, cell{node: n, text: t.Text(n)})
+	return true
 }
 
+// hasOwnText reports whether n has a text outside its children that is more than a label or a separator.
 func hasOwnText(t *dom.Tree, n dom.Node) bool {
+	const longestLabel = 20 // bytes
 	for c := range t.Children(n) {
-		if text := strings.TrimSpace(t.Data(c)); plainName(text) != "" && !strings.HasSuffix(text, ":") || len(text) > 20 {
+		text := strings.TrimSpace(t.Data(c))
+		hasWords := plainName(text) != "" && !strings.HasSuffix(text, ":")
+		if hasWords || len(text) > longestLabel {
 			return true
 		}
 	}
@@ -277,12 +294,15 @@ func headingOf(t *dom.Tree, n, headings dom.Node) string {
 	}
 	position := func(cell dom.Node) (before int) {
 		for c := t.PrevSibling(cell); c != dom.None; c = t.PrevSibling(c) {
-			before += min(len(t.Tag(c)), 1)
+			if t.Kind(c) == dom.Element {
+				before++
+			}
 		}
 		return before
 	}
 	for at := max(nearest(t, cell, "table"), dom.Root); at < t.Parent(cell); at++ {
-		if (t.Tag(at) == "th" || t.Tag(at) == "td" && t.Parent(at) == headings) && position(at) == position(cell) {
+		isHeading := t.Tag(at) == "th" || t.Tag(at) == "td" && t.Parent(at) == headings
+		if isHeading && position(at) == position(cell) {
 			return cmp.Or(plainName(t.Text(at)), plainName(attr(t, at, "title")), signNames[t.Text(at)])
 		}
 	}
@@ -305,20 +325,21 @@ func linkedKind(t *dom.Tree, n dom.Node) string {
 	steps := strings.Split(strings.Trim(address.Path, "/"), "/")
 	last := strings.Split(plainName(steps[len(steps)-1]), "_")
 	value, _, _ := strings.Cut(plainName(t.Text(n)), "_")
-	isWord := func(text string) bool { return len(text) > 2 && !strings.ContainsAny(text, "0123456789") }
 	switch {
 	case slices.Index(last, value) == 1 && isWord(last[0]):
 		return last[0]
 	case len(steps) > 1 && isWord(steps[0]):
-		return strings.TrimSuffix(plainName(steps[0]), "s")
+		return singular(plainName(steps[0]))
 	}
 	return ""
 }
 
-// tagName is for the elements whose tag says what they hold.
+// tagNames are for the elements whose tag says what they hold.
+var tagNames = map[string]string{"h2": "title", "h3": "title", "h4": "title", "time": "date", "address": "address"}
+
 func tagName(t *dom.Tree, n dom.Node) string {
 	for _, at := range closeAround(t, n) {
-		if name := map[string]string{"h2": "title", "h3": "title", "h4": "title", "time": "date", "address": "address"}[t.Tag(at)]; name != "" {
+		if name := tagNames[t.Tag(at)]; name != "" {
 			return name
 		}
 	}

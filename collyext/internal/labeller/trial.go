@@ -49,6 +49,9 @@ func (s *Session) retry() {
 	})
 }
 
+// pagesPerReport spares the browser a new view after every page.
+const pagesPerReport = 5
+
 func (s *Session) try(ctx context.Context, w *work, progress func(string)) (t trial) {
 	defer func() {
 		if cause := recover(); cause != nil { // the labels must outlast a fault of ours
@@ -68,7 +71,7 @@ func (s *Session) try(ctx context.Context, w *work, progress func(string)) (t tr
 	}
 	t.set, t.fields = set, set.Fields()
 	for i := 0; i < len(all) && ctx.Err() == nil; i++ {
-		if i%5 == 0 {
+		if i%pagesPerReport == 0 {
 			progress(fmt.Sprintf("Reading page %d of %d", i+1, len(all)))
 		}
 		t.results = append(t.results, set.Extract(all[i].Page, robust.ExtractOptions{}))
@@ -96,19 +99,7 @@ func leaves(err error) (all []error) {
 
 // settle returns once the trial is up to date.
 func (s *Session) settle(ctx context.Context) error {
-	for {
-		s.mu.Lock()
-		isDone, changed := s.trial.progress == "", s.changed
-		s.mu.Unlock()
-		if isDone {
-			return nil
-		}
-		select {
-		case <-changed:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
+	return s.await(ctx, func() bool { return s.trial.progress == "" })
 }
 
 // value returns what the wrappers read for a field on a page.

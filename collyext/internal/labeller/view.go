@@ -79,25 +79,30 @@ type marks struct {
 
 const maxCellRunes = 160
 
-// view needs the lock. The browser has the page's reading of the numbered trial.
+// view leaves out the reading if it is still that of knownTrial.
 func (s *Session) view(page, knownTrial int) view {
-	w, t := s.work(), &s.trial
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	w, t := s.work(), s.trial
+	if t.of != w { // these are about labels that have changed since
+		t.faults, t.suggestions = nil, nil
+	}
 	v := view{
 		Version: s.version, File: s.opts.Examples, Progress: t.progress, Troubles: s.disk.troubles(), Unsaved: !s.isSaved(),
 		CanUndo: s.now > 0, CanRedo: s.now+1 < len(s.history), Next: -1,
 	}
 	for _, fault := range t.faults {
-		if _, ofField := errors.AsType[*robust.FieldError](fault); !ofField && t.of == w {
+		if _, ofField := errors.AsType[*robust.FieldError](fault); !ofField {
 			v.Troubles = append(v.Troubles, fault.Error())
 		}
 	}
-	if len(t.suggestions) > 0 && t.of == w {
+	if len(t.suggestions) > 0 {
 		v.Next, v.Why = t.suggestions[0].Example, t.suggestions[0].Reasons
 	}
-	fields, file := w.fields(), s.file(w)
-	for _, name := range file.Sorted(fields) {
-		f := t.describe(name, t.of == w)
-		f.Kind, f.Columns = fill.KindOf(fields[name]), file.Sorted(merged(fields[name].Rows))
+	fields := w.fields()
+	for _, name := range w.sorted(fields) {
+		f := t.describe(name)
+		f.Kind, f.Columns = fill.KindOf(fields[name]), w.sorted(merged(fields[name].Rows))
 		v.Fields = append(v.Fields, f)
 	}
 	for i, p := range s.pages {
@@ -115,10 +120,11 @@ func (s *Session) view(page, knownTrial int) view {
 	return v
 }
 
-func (t *trial) describe(name string, isCurrent bool) fieldView {
+func (t *trial) describe(name string) fieldView {
 	f := fieldView{Name: name, Attrs: map[string]string{}}
 	for _, fault := range t.faults {
-		if e, ok := errors.AsType[*robust.FieldError](fault); ok && isCurrent && (e.Field == name || strings.HasPrefix(e.Field, name+"/")) {
+		e, ofField := errors.AsType[*robust.FieldError](fault)
+		if ofField && (e.Field == name || strings.HasPrefix(e.Field, name+"/")) {
 			f.Faults = append(f.Faults, e.Error())
 		}
 	}
@@ -138,7 +144,7 @@ func (t *trial) describe(name string, isCurrent bool) fieldView {
 	return f
 }
 
-// attributeOf returns the one that a wrapper reads, or "".
+// attributeOf returns the attribute that a wrapper reads, or "".
 func attributeOf(w robust.Wrapper) string {
 	if words := strings.Fields(w.Reader); len(words) > 1 && words[0] == "attribute" {
 		return words[1]
@@ -182,9 +188,12 @@ func (t *trial) reading(page int, p Page) *reading {
 		value := t.value(page, f.Name)
 		r.Marks[f.Name] = &marks{}
 		p.addMarks(r.Marks[f.Name], value)
-		for i := 0; f.Kind == robust.Records && i < len(value.Items); i++ {
-			shown := rowView{Node: value.Items[i].Node, Cells: map[string]cellView{}}
-			for name, cell := range value.Items[i].Fields {
+		if f.Kind != robust.Records {
+			continue
+		}
+		for _, row := range value.Items {
+			shown := rowView{Node: row.Node, Cells: map[string]cellView{}}
+			for name, cell := range row.Fields {
 				shown.Cells[name] = cellOf(cell)
 			}
 			r.Rows[f.Name] = append(r.Rows[f.Name], shown)
@@ -221,10 +230,12 @@ func (p Page) showing(v robust.Value) dom.Node {
 
 // indexTexts returns the first element of the body that has each text.
 func (p Page) indexTexts() map[string]dom.Node {
-	first := map[string]dom.Node{}
-	for n := range dom.Node(p.Tree.Len()) {
-		if holder := p.Tree.Parent(n); p.Tree.Kind(n) == dom.Text && p.Tree.Tag(holder) != "title" && !p.Tree.Unseen(holder) && first[p.Tree.Text(n)] == 0 {
-			first[p.Tree.Text(n)] = holder
+	t, first := p.Tree, map[string]dom.Node{}
+	for n := range dom.Node(t.Len()) {
+		holder := t.Parent(n)
+		isShownText := t.Kind(n) == dom.Text && t.Tag(holder) != "title" && !t.Unseen(holder)
+		if isShownText && first[t.Text(n)] == dom.Root {
+			first[t.Text(n)] = holder
 		}
 	}
 	return first

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/collyheal/collyheal/collyext/internal/fill"
+	"github.com/collyheal/collyheal/collyext/internal/labelfile"
 	"github.com/collyheal/collyheal/robust"
 )
 
@@ -40,8 +41,10 @@ func cloned(labels robust.Labels) robust.Labels {
 // fields returns one label for each field, whose one row has a label for each column.
 func (w *work) fields() robust.Labels { return merged(w.labels) }
 
-// columns returns a label for each column of a list.
-func (w *work) columns(list string) robust.Labels { return merged(w.fields()[list].Rows) }
+// sorted returns the names of some labels in the order of the examples file.
+func (w *work) sorted(labels robust.Labels) []string {
+	return labelfile.File{Order: w.order}.Sorted(labels)
+}
 
 func merged(all []robust.Labels) robust.Labels {
 	fields, rows := robust.Labels{}, map[string][]robust.Labels{}
@@ -61,7 +64,7 @@ func merged(all []robust.Labels) robust.Labels {
 	return fields
 }
 
-// admit notes some names. A new one must be fit for a struct's tag and for the path of a cell.
+// admit adds the new ones among some names to the order. They must be fit for a struct's tag and for the path of a cell.
 func (w *work) admit(names ...string) error {
 	for _, name := range names {
 		switch {
