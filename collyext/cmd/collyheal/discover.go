@@ -10,15 +10,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/collyheal/collyheal/collyext/internal/save"
-
-	"github.com/collyheal/collyheal/collyext/internal/labelfile"
-	"github.com/collyheal/collyheal/robust/dom"
-	"github.com/collyheal/collyheal/robust/unstable"
-
 	"github.com/spf13/cobra"
 
+	"github.com/collyheal/collyheal/collyext/internal/labelfile"
+	"github.com/collyheal/collyheal/collyext/internal/save"
 	"github.com/collyheal/collyheal/models/mdl"
+	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/unstable"
 )
 
 const (
@@ -76,7 +74,8 @@ func (d *discovery) run(cmd *cobra.Command, source string) error {
 	case d.list > len(lists):
 		return fmt.Errorf("--list %d: the last list of %s is number %d", d.list, redact(source), len(lists))
 	}
-	if err := d.show(cmd.OutOrStdout(), lists); err != nil || d.out == "" {
+	err = d.show(cmd.OutOrStdout(), lists)
+	if err != nil || d.out == "" {
 		return err
 	}
 	page.URL = unstable.CleanURL(cmp.Or(page.URL, d.url))
@@ -173,7 +172,8 @@ func (d *discovery) mayWrite(pageFile string, copied bool) error {
 func relativeTo(examples, page string) string {
 	dir, dirErr := filepath.Abs(filepath.Dir(examples))
 	page, pageErr := filepath.Abs(page)
-	if relative, err := filepath.Rel(dir, page); errors.Join(dirErr, pageErr, err) == nil {
+	relative, err := filepath.Rel(dir, page)
+	if errors.Join(dirErr, pageErr, err) == nil {
 		page = relative
 	}
 	return filepath.ToSlash(page)

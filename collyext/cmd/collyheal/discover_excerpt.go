@@ -37,10 +37,12 @@ func learnableExcerpt(ctx context.Context, page robust.Page, list mdl.List) (exc
 		}
 		if err := e.try(ctx, page); err != nil {
 			failure = err
-		} else if best.rows == nil || e.coverage() > best.coverage() {
+			continue
+		}
+		if best.rows == nil || e.coverage() > best.coverage() {
 			best = e
 		}
-		if best.rows != nil && best.caveats() == nil {
+		if best.caveats() == nil {
 			break
 		}
 	}

@@ -70,7 +70,9 @@ func writeReport(r *report.Report, name string, stdout io.Writer) error {
 	}
 	// "explain wrappers.json --html page.html" must not cost the user that page.
 	if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
-		if start, _ := readFile(name, 512); !bytes.Contains(start, []byte(report.Signature)) {
+		const headBytes = 512
+		start, _ := readFile(name, headBytes) // a file that cannot be read is not replaced either
+		if !bytes.Contains(start, []byte(report.Signature)) {
 			return fmt.Errorf("--html names the file to write, and %s exists and is not an earlier report", name)
 		}
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -9,20 +8,24 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/collyheal/collyheal/collyext/internal/save"
-
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
 	"github.com/collyheal/collyheal/collyext/internal/fix"
+	"github.com/collyheal/collyheal/collyext/internal/save"
 	"github.com/collyheal/collyheal/robust/restore"
 )
 
 const templateSuffix = ".template.json"
 
+// A fixing is one call of the fix subcommand.
+type fixing struct {
+	sources       []string
+	write, retire bool
+}
+
 func fixCommand() *cobra.Command {
-	var sources []string
-	var write, retire bool
+	var f fixing
 	cmd := &cobra.Command{
 		Use:   "fix [PACKAGE...] [-w] [--template PATH]",
 		Short: "Update the selectors in a crawler's source after a site has changed",
@@ -37,60 +40,48 @@ Once the mended crawler is deployed, --retire stops the templates from restoring
   collyheal fix --retire`,
 		Args:                  arguments,
 		DisableFlagsInUseLine: true,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if retire && (write || len(args) > 0) {
-				return usageError(cmd, errors.New("--retire reads no source, and is for after the mended crawler is deployed"))
-			}
-			templates, closeAll, err := openTemplates(cmd.Context(), sources)
-			defer closeAll()
-			switch {
-			case err != nil:
-				return err
-			case retire:
-				return retireAll(cmd, templates)
-			case len(args) == 0:
-				args = []string{"./..."}
-			}
-			return fixPackages(cmd, args, templates, write)
-		},
+		RunE:                  f.run,
 	}
-	cmd.Flags().StringArrayVar(&sources, "template", []string{"wrappers"}, "a template's file, a folder of them, or a set in Redis; may be repeated")
-	cmd.Flags().BoolVarP(&write, "write", "w", false, "write the changes to the files")
-	cmd.Flags().BoolVar(&retire, "retire", false, "stop restoring the designs that the site has left")
+	cmd.Flags().StringArrayVar(&f.sources, "template", []string{"wrappers"}, "a template's file, a folder of them, or a set in Redis; may be repeated")
+	cmd.Flags().BoolVarP(&f.write, "write", "w", false, "write the changes to the files")
+	cmd.Flags().BoolVar(&f.retire, "retire", false, "stop restoring the designs that the site has left")
 	return cmd
 }
 
-// openTemplates returns a function that closes their stores, with an error too.
-func openTemplates(ctx context.Context, sources []string) (templates []*restore.Template, closeAll func(), err error) {
-	var shelves []shelf
-	closeAll = func() {
-		for _, s := range shelves {
-			s.close()
-		}
+func (f *fixing) run(cmd *cobra.Command, patterns []string) error {
+	if f.retire && (f.write || len(patterns) > 0) {
+		return usageError(cmd, errors.New("--retire reads no source, and is for after the mended crawler is deployed"))
 	}
-	for _, source := range templatesIn(sources) {
+	var templates []*restore.Template
+	for _, source := range templatesIn(f.sources) {
 		wrappers := source
 		if name, isTemplate := strings.CutSuffix(source, templateSuffix); isTemplate {
 			wrappers = name + ".json"
 		}
 		s, err := openShelf(wrappers)
 		if err != nil {
-			return nil, closeAll, err
+			return err
 		}
-		shelves = append(shelves, s)
-		t, err := restore.Open(ctx, s.store, s.name)
+		defer s.close()
+		t, err := restore.Open(cmd.Context(), s.store, s.name)
 		if err != nil {
-			return nil, closeAll, err
+			return err
 		}
 		if t.IsEmpty() {
-			return nil, closeAll, fmt.Errorf("%s has no template; a crawl under Protect or Pages writes NAME%s", redact(source), templateSuffix)
+			return fmt.Errorf("%s has no template; a crawl under Protect or Pages writes NAME%s", redact(source), templateSuffix)
 		}
 		templates = append(templates, t)
 	}
-	return templates, closeAll, nil
+	if f.retire {
+		return retireAll(cmd, templates)
+	}
+	if len(patterns) == 0 {
+		patterns = []string{"./..."}
+	}
+	return fixPackages(cmd, patterns, templates, f.write)
 }
 
-// templatesIn puts its templates in the place of each folder that has any.
+// templatesIn replaces each folder among the sources by the templates in it, if it has any.
 func templatesIn(sources []string) (all []string) {
 	for _, source := range sources {
 		entries, _ := os.ReadDir(source) // it may well be no folder

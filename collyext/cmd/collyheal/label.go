@@ -13,13 +13,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/collyheal/collyheal/robust/unstable"
-
 	"github.com/spf13/cobra"
 
 	"github.com/collyheal/collyheal/collyext/internal/labelfile"
 	"github.com/collyheal/collyheal/collyext/internal/labeller"
 	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/unstable"
 )
 
 // A labelling is one call of the label subcommand.
@@ -58,34 +57,36 @@ func (l *labelling) run(cmd *cobra.Command, sources []string) error {
 	ctx := cmd.Context()
 	stderr := cmd.ErrOrStderr()
 	name := strings.TrimSuffix(filepath.Base(l.out), filepath.Ext(l.out))
-	opts := labeller.Options{Examples: l.out, Wrappers: cmp.Or(l.wrappers, filepath.Join(filepath.Dir(l.out), "wrappers", url.QueryEscape(name)+".json"))}
+	wrappers := cmp.Or(l.wrappers, filepath.Join(filepath.Dir(l.out), "wrappers", url.QueryEscape(name)+".json"))
+	isExamplesFile := filepath.Clean(wrappers) == filepath.Clean(l.out) || sameFile(wrappers, l.out)
 	switch {
 	case l.out == "":
 		return usageError(cmd, errors.New("--out is missing"))
-	case filepath.Ext(opts.Wrappers) != ".json" || filepath.Clean(opts.Wrappers) == filepath.Clean(l.out) || sameFile(opts.Wrappers, l.out):
+	case filepath.Ext(wrappers) != ".json" || isExamplesFile:
 		return errors.New("--wrappers must name a .json file other than the examples")
 	case slices.Contains(sources, "-"):
 		return errors.New("a page to label is a file or a URL: save standard input to a file first")
 	}
-	var err error
-	if opts.Learn, err = l.model.options(); err != nil {
+	learning, err := l.model.options()
+	if err != nil {
 		return err
 	}
 	defer l.model.close()
-	if opts.Learn.Model != nil {
+	if learning.Model != nil {
 		go l.model.start(ctx) // not within a round of learning, which the next click cancels
 	}
-	if opts.File, opts.Unsaved, err = l.open(stderr); err != nil {
+	file, unsaved, err := l.open(stderr)
+	if err != nil {
 		return err
 	}
-	pages, err := l.read(ctx, opts.File.Examples, sources, stderr)
+	pages, err := l.read(ctx, file.Examples, sources, stderr)
 	if err != nil {
 		return err
 	}
 	if len(pages) == 0 {
 		return usageError(cmd, errors.New("there is no page to label"))
 	}
-	session := labeller.New(pages, opts)
+	session := labeller.New(pages, labeller.Options{Examples: l.out, Wrappers: wrappers, File: file, Unsaved: unsaved, Learn: learning})
 	err = l.window.serve(cmd, "Label", session.Handler)
 	for _, warning := range session.Close() {
 		fmt.Fprintln(stderr, printable(warning))

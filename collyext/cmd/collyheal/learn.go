@@ -12,8 +12,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/collyheal/collyheal/robust/unstable"
-
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
@@ -21,8 +19,18 @@ import (
 	"github.com/collyheal/collyheal/collyext/internal/report"
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/heal"
+	"github.com/collyheal/collyheal/robust/unstable"
 )
 
+const (
+	// learningBallast is in megabytes: see [ballast].
+	learningBallast = 32
+	// maxReaders is how many examples are read at once. It is few enough to be polite, where they are fetched.
+	maxReaders    = 4
+	selectorWidth = 100
+)
+
+// A learner is one call of the learn subcommand.
 type learner struct {
 	out       string
 	keepGoing bool
@@ -76,7 +84,7 @@ and learn ends by naming those whose labels would help most.`,
 }
 
 func (l *learner) learn(ctx context.Context, examplesFile string, stdin io.Reader, stderr io.Writer) error {
-	defer runtime.KeepAlive(ballast(32))
+	defer runtime.KeepAlive(ballast(learningBallast))
 	if sameFile(examplesFile, l.out) {
 		return fmt.Errorf("--out would overwrite the examples file %s", examplesFile)
 	}
@@ -110,22 +118,23 @@ func (l *learner) learn(ctx context.Context, examplesFile string, stdin io.Reade
 	opts.Progress, finish = showProgress(stderr, "learning")
 	set, unlearnt := robust.Learn(ctx, examples, opts)
 	finish()
-	if _, ofFields := errors.AsType[*robust.FieldError](unlearnt); unlearnt != nil && !ofFields {
+	_, ofFields := errors.AsType[*robust.FieldError](unlearnt)
+	switch {
+	case unlearnt == nil:
+	case !ofFields:
 		return unlearnt
-	}
-	if unlearnt != nil {
-		if set == nil || len(set.Fields()) == 0 {
-			return failedError{fmt.Errorf("%w\nnothing was written", unlearnt)}
-		}
-		if !l.keepGoing {
-			return failedError{fmt.Errorf("%w\nnothing was written; --keep-going writes the other fields", unlearnt)}
-		}
+	case set == nil || len(set.Fields()) == 0:
+		return failedError{fmt.Errorf("%w\nnothing was written", unlearnt)}
+	case !l.keepGoing:
+		return failedError{fmt.Errorf("%w\nnothing was written; --keep-going writes the other fields", unlearnt)}
+	default:
 		unlearnt = failedError{unlearnt}
 	}
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if earlier, err := heal.Load(ctx, out.store, out.name); err == nil && earlier.Revision() > 1 {
+	earlier, err := heal.Load(ctx, out.store, out.name)
+	if err == nil && earlier.Revision() > 1 {
 		warn(stderr, "%s was at revision %d, and its repairs and answers are dropped; \"collyheal label\" would keep them", out.title, earlier.Revision())
 	}
 	if err := heal.Save(ctx, out.store, out.name, set); err != nil {
@@ -161,7 +170,7 @@ func readExamples(ctx context.Context, name string, stderr io.Writer) ([]robust.
 	examples := make([]robust.Example, len(file.Examples))
 	faults := make([]error, len(file.Examples))
 	var pages errgroup.Group
-	pages.SetLimit(min(runtime.GOMAXPROCS(0), 4)) // few enough to be polite, where they are fetched
+	pages.SetLimit(min(runtime.GOMAXPROCS(0), maxReaders))
 	for i, e := range file.Examples {
 		pages.Go(func() error {
 			page, err := readExample(ctx, e, filepath.Dir(name))
@@ -210,17 +219,18 @@ func summarize(w io.Writer, set *robust.Set, examples int, title string) error {
 	for _, f := range report.New(title, set).Fields {
 		for i, wrapper := range f.Wrappers {
 			if wrapper.Primary {
-				rows = append(rows, []string{f.Name, string(f.Kind), robustness(wrapper), runnerUps(f.Wrappers[i+1:]), clip(wrapper.Selector(), 100)})
+				rows = append(rows, []string{f.Name, string(f.Kind), robustness(wrapper), runnerUps(f.Wrappers[i+1:]), clip(wrapper.Selector(), selectorWidth)})
 			}
 		}
 		for _, advice := range f.Advice {
 			fmt.Fprintf(&warnings, "warning: %s: %s\n", printable(f.Name), printable(advice))
 		}
 	}
-	if err := printTable(w, rows); err != nil || warnings.Len() == 0 {
+	err := printTable(w, rows)
+	if err != nil || warnings.Len() == 0 {
 		return err
 	}
-	_, err := fmt.Fprint(w, "\n", warnings.String())
+	_, err = fmt.Fprint(w, "\n", warnings.String())
 	return err
 }
 

@@ -118,7 +118,7 @@ func serveCommand() *cobra.Command {
 		ValidArgs: slices.Collect(maps.Keys(builtIn)),
 		Args:      cobra.MatchAll(arguments, cobra.OnlyValidArgs),
 		Run: func(_ *cobra.Command, args []string) {
-			defer runtime.KeepAlive(ballast(32))
+			defer runtime.KeepAlive(ballast(learningBallast))
 			plugins.Serve(builtIn[args[0]].model())
 		},
 	}

@@ -15,14 +15,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/collyheal/collyheal/collyext/internal/save"
-
 	"github.com/spf13/cobra"
 
+	"github.com/collyheal/collyheal/collyext/internal/save"
 	"github.com/collyheal/collyheal/models/treeedit"
 	"github.com/collyheal/collyheal/robust/dom"
 )
 
+// A training is one call of the train subcommand.
 type training struct {
 	out, start string
 	top        int
@@ -149,21 +149,25 @@ func (t *training) read(ctx context.Context, snapshots []snapshot, stderr io.Wri
 }
 
 func (t *training) show(w io.Writer, report treeedit.Report) error {
-	var rows [][]string
-	for _, list := range []struct {
-		heading string
-		all     []treeedit.Volatility
-	}{{"Tags inserted", report.Inserted}, {"Tags deleted", report.Deleted}, {"Attributes changed", report.Attributes}} {
-		rows = append(rows, nil, []string{list.heading, "share", "count"})
-		for _, v := range list.all[:min(t.top, len(list.all))] {
-			rows = append(rows, []string{"  " + clip(v.Name, 40), fmt.Sprintf("%.1f%%", 100*float64(v.Changed)/float64(v.Seen)),
-				fmt.Sprintf("%d of %d", v.Changed, v.Seen)})
-		}
-		if len(list.all) == 0 {
-			rows[len(rows)-1] = []string{list.heading + ": none"}
-		}
+	emptyLine := [][]string{nil}
+	return printTable(w, slices.Concat(
+		t.section("Tags inserted", report.Inserted), emptyLine,
+		t.section("Tags deleted", report.Deleted), emptyLine,
+		t.section("Attributes changed", report.Attributes),
+	))
+}
+
+func (t *training) section(heading string, all []treeedit.Volatility) [][]string {
+	const nameWidth = 40
+	if len(all) == 0 {
+		return [][]string{{heading + ": none"}}
 	}
-	return printTable(w, rows[1:])
+	rows := [][]string{{heading, "share", "count"}}
+	for _, v := range all[:min(t.top, len(all))] {
+		share := fmt.Sprintf("%.1f%%", 100*float64(v.Changed)/float64(v.Seen))
+		rows = append(rows, []string{"  " + clip(v.Name, nameWidth), share, fmt.Sprintf("%d of %d", v.Changed, v.Seen)})
+	}
+	return rows
 }
 
 // A snapshot is a file, and what its path says.
@@ -205,13 +209,15 @@ func findSnapshots(folder string, stderr io.Writer) ([]snapshot, error) {
 }
 
 func htmlFiles(folder string) ([]string, error) {
-	if info, err := os.Stat(folder); err != nil {
+	info, err := os.Stat(folder)
+	if err != nil {
 		return nil, err
-	} else if !info.IsDir() {
+	}
+	if !info.IsDir() {
 		return nil, fmt.Errorf("%s is not a folder", folder)
 	}
 	var names []string
-	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", folder, err)
 		}

@@ -8,11 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/collyheal/collyheal/robust/unstable"
-
 	"github.com/spf13/pflag"
 
 	"github.com/collyheal/collyheal/robust"
+	"github.com/collyheal/collyheal/robust/unstable"
 )
 
 // A pageList is the flag --pages. It also takes the arguments that follow it, so that a shell's pattern can.

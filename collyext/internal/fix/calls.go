@@ -14,9 +14,8 @@ type role int
 const (
 	other role = iota
 	selector
-	// selectorPath is "outer >> inner", and selectorMap has a selector for each key.
-	selectorPath
-	selectorMap
+	selectorPath // "outer >> inner"
+	selectorMap  // has a selector for each key
 	xpath
 	attribute
 )
@@ -38,15 +37,13 @@ func isLibrary(f *types.Func) bool {
 	return f != nil && f.Pkg() != nil && slices.Contains(libraries, f.Pkg().Path())
 }
 
-// roleOf returns that of a function's numbered argument.
+// roleOf returns the role of a library function's numbered argument.
 func roleOf(f *types.Func, argument int) role {
-	if !isLibrary(f) {
-		return other
-	}
 	params := f.Signature().Params()
 	param := params.At(min(argument, params.Len()-1))
 	r := roles[param.Name()]
-	switch _, isMap := param.Type().Underlying().(*types.Map); {
+	_, isMap := param.Type().Underlying().(*types.Map)
+	switch {
 	case isMap && r != other:
 		return selectorMap
 	case r == selector && f.Name() == "Validate":

@@ -42,7 +42,7 @@ type holder struct {
 // A finder follows selectors back from the calls that take them to where they are written.
 type finder struct {
 	fset *token.FileSet
-	// info has that of all packages.
+	// info is the type information of all the packages together.
 	info    types.Info
 	holders map[string]*holder
 	// scopes has what leads to the element in each parameter of a callback.
@@ -52,14 +52,12 @@ type finder struct {
 
 func findUses(pkgs []*packages.Package) []use {
 	f := &finder{fset: pkgs[0].Fset, holders: map[string]*holder{}, scopes: map[types.Object][]string{}}
-	f.info = types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
-		Selections: map[*ast.SelectorExpr]*types.Selection{}}
+	f.info = types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}}
 	var files []*ast.File
 	for _, p := range pkgs {
 		maps.Copy(f.info.Types, p.TypesInfo.Types)
 		maps.Copy(f.info.Defs, p.TypesInfo.Defs)
 		maps.Copy(f.info.Uses, p.TypesInfo.Uses)
-		maps.Copy(f.info.Selections, p.TypesInfo.Selections)
 		files = append(files, p.Syntax...)
 	}
 	for id, object := range f.info.Uses {
@@ -77,10 +75,11 @@ func findUses(pkgs []*packages.Package) []use {
 	return f.uses
 }
 
-// holderOf returns nil for an object that is none.
+// holderOf returns nil unless the object is a constant, a variable or a parameter.
 func (f *finder) holderOf(object types.Object) *holder {
 	_, isConstant := object.(*types.Const)
-	if v, isVariable := object.(*types.Var); !isConstant && (!isVariable || v.IsField()) {
+	v, isVariable := object.(*types.Var)
+	if !isConstant && (!isVariable || v.IsField()) {
 		return nil
 	}
 	// A package may know another's objects from its compiled form, and so as different ones.
@@ -145,31 +144,37 @@ func (f *finder) noteUses(n ast.Node) {
 	switch n := n.(type) {
 	case *ast.Field:
 		if n.Tag != nil {
-			tag, _ := strconv.Unquote(n.Tag.Value)
-			for key, r := range map[string]role{"selector": selector, "attr": attribute} {
-				if text, has := reflect.StructTag(tag).Lookup(key); has && text != "" && text != "-" {
-					f.uses = append(f.uses, use{expr: n.Tag, role: r, text: text, isKnown: true, isTag: true})
-				}
-			}
+			f.noteTag(n.Tag)
 		}
 	case *ast.CallExpr:
-		callee := f.callee(n)
-		if !isLibrary(callee) {
-			return
+		if callee := f.callee(n); isLibrary(callee) {
+			f.noteCall(n, callee)
 		}
-		var within []string
-		if searches(callee) {
-			within = f.scopeOfReceiver(n)
+	}
+}
+
+func (f *finder) noteTag(literal *ast.BasicLit) {
+	tag, _ := strconv.Unquote(literal.Value)
+	for key, r := range map[string]role{"selector": selector, "attr": attribute} {
+		if text := reflect.StructTag(tag).Get(key); text != "" && text != "-" {
+			f.uses = append(f.uses, use{expr: literal, role: r, text: text, isKnown: true, isTag: true})
 		}
-		for i, argument := range n.Args {
-			if r := roleOf(callee, i); r != other {
-				f.follow(use{expr: argument, role: r, within: within})
-			}
-			if callback, isLiteral := argument.(*ast.FuncLit); isLiteral {
-				for _, param := range callback.Type.Params.List {
-					for _, name := range param.Names {
-						f.scopes[f.info.Defs[name]] = f.scopeOf(n)
-					}
+	}
+}
+
+func (f *finder) noteCall(call *ast.CallExpr, callee *types.Func) {
+	var within []string
+	if searches(callee) {
+		within = f.scopeOfReceiver(call)
+	}
+	for i, argument := range call.Args {
+		if r := roleOf(callee, i); r != other {
+			f.follow(use{expr: argument, role: r, within: within})
+		}
+		if callback, isLiteral := argument.(*ast.FuncLit); isLiteral {
+			for _, param := range callback.Type.Params.List {
+				for _, name := range param.Names {
+					f.scopes[f.info.Defs[name]] = f.scopeOf(call)
 				}
 			}
 		}
@@ -179,7 +184,8 @@ func (f *finder) noteUses(n ast.Node) {
 // follow goes from an argument back to the literals that it may be.
 func (f *finder) follow(u use) {
 	u.expr = ast.Unparen(u.expr)
-	if h := f.handedOn(u.expr); h != nil && h.values != nil && u.role != xpath {
+	h := f.handedOn(u.expr)
+	if h != nil && h.values != nil && u.role != xpath {
 		if slices.Contains(u.holders, h) { // a function that calls itself
 			return
 		}

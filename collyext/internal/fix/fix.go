@@ -96,7 +96,8 @@ func (p *planner) plan(uses []use) (*Plan, error) {
 	}
 	bySubject := map[subject][]use{}
 	for _, u := range uses {
-		bySubject[subject{u.expr, u.role}] = append(bySubject[subject{u.expr, u.role}], u)
+		key := subject{u.expr, u.role}
+		bySubject[key] = append(bySubject[key], u)
 	}
 	for _, same := range bySubject {
 		if err := p.mend(same); err != nil {
@@ -165,7 +166,8 @@ func (p *planner) translate(uses []use) (string, error) {
 	}
 	mended, err := p.translator.Translate(u.text, u.within...)
 	for _, other := range uses[1:] {
-		if again, otherErr := p.translator.Translate(u.text, other.within...); again != mended || (otherErr == nil) != (err == nil) {
+		again, otherErr := p.translator.Translate(u.text, other.within...)
+		if again != mended || (otherErr == nil) != (err == nil) {
 			return p.translator.Translate(u.text)
 		}
 	}
@@ -198,7 +200,8 @@ func (p *planner) edit(uses []use, mended string) (edit, error) {
 	return edit{file.Offset(literal.Pos()), literal.Value, quote(mended, literal.Value)}, nil
 }
 
-// quote writes a text as a literal like another, or in backquotes if that spares escapes. Nothing from a page gets past it unescaped.
+// quote writes a text in the quotes of another literal, or in backquotes if that spares escapes.
+// The text comes from a page, so any character that does not print is escaped.
 func quote(text, like string) string {
 	isPlain := strconv.CanBackquote(text) && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) })
 	if isPlain && (like[0] == '`' || strings.ContainsAny(text, `"\`)) {
@@ -207,7 +210,7 @@ func quote(text, like string) string {
 	return strconv.Quote(text)
 }
 
-// edited keeps a file that gofmt has formatted so, which may realign the comments beside a literal.
+// edited applies some edits to a file. One that was formatted is formatted again, since the comments beside a literal may have to move.
 func edited(path string, edits []edit) (File, error) {
 	before, err := os.ReadFile(path)
 	if err != nil {

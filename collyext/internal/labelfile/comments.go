@@ -70,11 +70,12 @@ func counterpart(olds, news []member, i int) int {
 		if k := slices.IndexFunc(news, hasKey(old[0].Value)); k >= 0 {
 			return k
 		}
-		if i < len(news) && old[1].Value == news[i][1].Value && !slices.ContainsFunc(olds, hasKey(news[i][0].Value)) {
-			return i // it was renamed
+		wasRenamed := i < len(news) && old[1].Value == news[i][1].Value && !slices.ContainsFunc(olds, hasKey(news[i][0].Value))
+		if wasRenamed {
+			return i
 		}
 	case valueOf(old[0], "fields") != nil:
-		key := "page" // an example that had none has got a copy
+		key := "page" // an example is known by its page or, if that has only now been saved, by its url
 		if valueOf(old[0], key) == nil {
 			key = "url"
 		}

@@ -39,7 +39,7 @@ func (r *reader) document(file []byte) (*yaml.Node, error) {
 	if mostNodes(file) > maxNodes {
 		return nil, fmt.Errorf("the file holds more than %d keys and labels", maxNodes)
 	}
-	// JSON is all but a subset of YAML, which refuses its surrogate pairs and some raw characters.
+	// The YAML parser would read most JSON, but refuses surrogate pairs and some raw characters.
 	if json.Valid(file) {
 		j := jsonReader{Decoder: json.NewDecoder(bytes.NewReader(file)), file: file, line: 1}
 		j.UseNumber()
@@ -59,16 +59,18 @@ func mostNodes(file []byte) (n int) {
 
 func (r *reader) parseYAML(file []byte) (*yaml.Node, error) {
 	var root *yaml.Node
-	for decoder := yaml.NewDecoder(bytes.NewReader(file)); ; {
+	decoder := yaml.NewDecoder(bytes.NewReader(file))
+	for {
 		var doc yaml.Node
-		switch err := decoder.Decode(&doc); {
+		err := decoder.Decode(&doc)
+		switch {
 		case errors.Is(err, io.EOF) && root == nil:
 			return nil, errors.New("the file is empty")
 		case errors.Is(err, io.EOF):
 			return root, nil
 		case err != nil:
 			return nil, syntaxError(err, string(file))
-		case isNull(doc.Content[0]):
+		case isNull(doc.Content[0]): // an empty document, as after a closing "---"
 		case root != nil:
 			return nil, at(&doc, "a second document begins; put all examples in one list")
 		default:

@@ -22,7 +22,7 @@ const MaxBytes = 4 << 20
 
 const maxExamples = 100
 
-// version is the newest format. It has places, and a file without any is still written as version 1.
+// version is the newest format. It adds "at" and "without", and a file that has neither is still written as version 1.
 const version = 2
 
 // A File is the content of an examples file.
@@ -55,11 +55,12 @@ func Parse(file []byte) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	examples, err := r.file(root)
+	r.Examples, err = r.examples(root)
 	if err != nil {
 		return File{}, err
 	}
-	return File{Examples: examples, Warnings: r.warnings, Order: r.order, source: r.source, crlf: bytes.Contains(file, []byte("\r\n"))}, nil
+	r.crlf = bytes.Contains(file, []byte("\r\n"))
+	return r.File, nil
 }
 
 // ParseLabel reads one label, as it stands in an examples file.
@@ -72,7 +73,7 @@ func ParseLabel(text []byte) (robust.Label, error) {
 	return r.label("value", root, 0)
 }
 
-func (r *reader) file(root *yaml.Node) ([]Example, error) {
+func (r *reader) examples(root *yaml.Node) ([]Example, error) {
 	if root.Kind != yaml.MappingNode {
 		return nil, at(root, `an examples file starts with the key "examples"`)
 	}

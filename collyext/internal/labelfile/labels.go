@@ -23,7 +23,7 @@ func (r *reader) labels(n *yaml.Node, depth int) (robust.Labels, error) {
 		r.noteComment(e.key)
 		if !r.named[e.key.Value] {
 			r.named[e.key.Value] = true
-			r.order = append(r.order, e.key.Value)
+			r.Order = append(r.Order, e.key.Value)
 		}
 		if labels[e.key.Value], err = r.label(e.key.Value, e.value, depth); err != nil {
 			return nil, err
@@ -84,11 +84,7 @@ func (r *reader) struckRows(field string, n *yaml.Node, of robust.Label) (xpaths
 	if of.Rows == nil {
 		return nil, at(n, `field %q: "without" is for a list of records`, field)
 	}
-	items := []*yaml.Node{n}
-	if n.Kind == yaml.SequenceNode {
-		items = n.Content
-	}
-	for _, item := range items {
+	for _, item := range oneOrMany(n) {
 		if item, err = r.visit(item); err != nil {
 			return nil, err
 		}

@@ -19,11 +19,9 @@ const (
 
 // A reader walks a document within a budget.
 type reader struct {
-	budget   int
-	warnings []string
-	order    []string
-	named    map[string]bool
-	source   *yaml.Node
+	File   // as far as it has been read
+	budget int
+	named  map[string]bool // the names in Order
 }
 
 // visit takes a node's size from the budget, and returns the node or what it is an alias of.
@@ -42,8 +40,8 @@ func (r *reader) visit(n *yaml.Node) (*yaml.Node, error) {
 }
 
 func (r *reader) warn(text string) {
-	if len(r.warnings) < maxWarnings {
-		r.warnings = append(r.warnings, text)
+	if len(r.Warnings) < maxWarnings {
+		r.Warnings = append(r.Warnings, text)
 	}
 }
 
@@ -76,7 +74,10 @@ func (r *reader) mapping(n *yaml.Node, depth int) (entries, error) {
 		lines[key.Value] = key.Line
 		if key.Tag != "!!merge" {
 			own = append(own, entry{key, value})
-		} else if merged, err = r.merge(value, depth); err != nil {
+			continue
+		}
+		merged, err = r.merge(value, depth)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -90,11 +91,7 @@ func (r *reader) mapping(n *yaml.Node, depth int) (entries, error) {
 }
 
 func (r *reader) merge(value *yaml.Node, depth int) (all entries, err error) {
-	sources := []*yaml.Node{value}
-	if value.Kind == yaml.SequenceNode {
-		sources = value.Content
-	}
-	for _, n := range sources {
+	for _, n := range oneOrMany(value) {
 		if n, err = r.visit(n); err != nil {
 			return nil, err
 		}
@@ -108,6 +105,14 @@ func (r *reader) merge(value *yaml.Node, depth int) (all entries, err error) {
 		all = append(all, more...)
 	}
 	return all, nil
+}
+
+// oneOrMany returns the items of a list, or else the node itself.
+func oneOrMany(n *yaml.Node) []*yaml.Node {
+	if n.Kind == yaml.SequenceNode {
+		return n.Content
+	}
+	return []*yaml.Node{n}
 }
 
 // get returns the value of a key, or nil if it is missing or null.

@@ -101,7 +101,7 @@ func hasPlaces(labels robust.Labels) bool {
 
 // Sorted returns the names of some labels in the file's order.
 func (f File) Sorted(labels robust.Labels) []string {
-	place := func(name string) uint { return uint(slices.Index(f.Order, name)) } // unknown names come last
+	place := func(name string) uint { return uint(slices.Index(f.Order, name)) } // -1 wraps, so unknown names come last
 	return slices.SortedFunc(maps.Keys(labels), func(a, b string) int { return cmp.Or(cmp.Compare(place(a), place(b)), cmp.Compare(a, b)) })
 }
 
