@@ -150,7 +150,10 @@ func (d *discovery) write(labels excerpt, source string, page download) error {
 			return err
 		}
 	}
-	return save.File(d.out, text)
+	if err := save.File(d.out, text); err != nil {
+		return fmt.Errorf("writing %s: %w", d.out, err)
+	}
+	return nil
 }
 
 // mayWrite guards the page, and labels that someone may have spent time on.
