@@ -98,9 +98,12 @@ const styled = `frame.contentWindow.getComputedStyle(` + scraped + `.querySelect
 // runCrawler builds the program that the page has shown, and returns what it prints.
 func runCrawler(t *testing.T, code string) string {
 	path := inNewFolder(t, "main.go", code)
-	output, err := exec.CommandContext(t.Context(), "go", "run", path("main.go")).CombinedOutput()
+	var logged strings.Builder
+	crawler := exec.CommandContext(t.Context(), "go", "run", path("main.go"))
+	crawler.Stderr = &logged
+	output, err := crawler.Output()
 	if err != nil {
-		t.Fatalf("%v\n%s\n%s", err, output, code)
+		t.Fatalf("%v\n%s\n%s", err, &logged, code)
 	}
 	return string(output)
 }
