@@ -5,6 +5,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -107,6 +108,13 @@ func answerWithGuestsPrice(t *testing.T, desk heal.Desk) {
 	i := slices.IndexFunc(q.Columns, func(c heal.Column) bool { return c.Values[known][0].Text == q.WasOn[known][0] })
 	if i < 0 {
 		t.Fatalf("no column has the old price: %+v", q)
+	}
+	isForMembers := func(c heal.Column) bool {
+		id, _ := strconv.Atoi(path.Base(matters[0].Pages[0].URL))
+		return c.Values[0][0].Text == shop.Item(id).MembersPrice()
+	}
+	if !slices.ContainsFunc(q.Columns, isForMembers) {
+		t.Error("the members' price is not offered")
 	}
 	if _, err := desk.Settle(t.Context(), heal.Answer{ID: matters[0].ID, Column: q.Columns[i].ID}); err != nil {
 		t.Fatal(err)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/assign"
 	"github.com/collyheal/collyheal/robust/internal/core"
 	"github.com/collyheal/collyheal/robust/internal/read"
 	"github.com/collyheal/collyheal/robust/internal/recall"
@@ -222,12 +223,9 @@ func (s *sitting) question(ctx context.Context, e entry) *question {
 	return q
 }
 
-// shownColumns is as many as a user will look through.
-const shownColumns = 8
-
 func (q *question) matter() Matter {
 	a := q.account(q.entry, q.Field, q.pages)
-	for _, choice := range q.choices[:min(len(q.choices), shownColumns)] {
+	for _, choice := range q.choices[:min(len(q.choices), assign.Shown)] {
 		c := Column{ID: q.idOf(choice), Chance: choice.Chance}
 		for _, items := range choice.Items {
 			c.Values = append(c.Values, valuesOf(items, robust.Relocated, robust.Absent))

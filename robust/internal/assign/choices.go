@@ -49,7 +49,7 @@ func (c *Contest) choices() (choices []Choice) {
 		columns = append(columns, e.Column)
 		chances[e.Column] = e.Chance
 	}
-	for _, column := range distinct(append(columns, c.alignedColumns()...)) {
+	for _, column := range c.withRivalsAhead(distinct(append(columns, c.alignedColumns()...))) {
 		choice := Choice{Chance: chances[column]}
 		for _, cell := range column.cells {
 			choice.Labels = append(choice.Labels, &Label{Items: cell})
@@ -57,6 +57,42 @@ func (c *Contest) choices() (choices []Choice) {
 		choices = append(choices, choice)
 	}
 	return choices
+}
+
+// A user is shown the likeliest columns, and then some rivals.
+const (
+	likeliest = 6
+	rivals    = 3
+	// Shown is the number of choices that are worth showing.
+	Shown = likeliest + rivals
+)
+
+// withRivalsAhead moves up the columns that have other values than the likeliest, but of the field's shape.
+// The likeliest are often cuts of one text, and the second price that made the question necessary is not among them.
+func (c *Contest) withRivalsAhead(columns []*Column) []*Column {
+	ahead := slices.Clone(columns[:min(len(columns), likeliest)])
+	rest := slices.DeleteFunc(slices.Clone(columns[len(ahead):]), (*Column).isConstant)
+	unlikeness := func(column *Column) float64 {
+		shareFilled := float64(len(column.filled())) / float64(len(column.cells))
+		return c.was.shape.Distance(&column.summarise().shape) - shareFilled
+	}
+	slices.SortStableFunc(rest, func(a, b *Column) int { return cmp.Compare(unlikeness(a), unlikeness(b)) })
+	for _, column := range rest {
+		if len(ahead) < Shown && !slices.ContainsFunc(ahead, column.sharesValueWith) {
+			ahead = append(ahead, column)
+		}
+	}
+	return distinct(append(ahead, columns...))
+}
+
+// sharesValueWith reports whether two columns have the same value in some scope.
+func (c *Column) sharesValueWith(other *Column) bool {
+	for i, cell := range c.cells {
+		if len(cell) > 0 && hashOf(cell) == hashOf(other.cells[i]) {
+			return true
+		}
+	}
+	return false
 }
 
 // choicesOfRows returns the likely rows, each with the cells that are clear in them. Their share is its chance.
