@@ -102,7 +102,23 @@ func (t trial) pastOf(earlier History, run Run) (p past) {
 			p.readings, p.isGood = append(p.readings, reading), append(p.isGood, r.isGoodIn(key))
 		}
 	}
+	if isMoney := len(run.Fields[t.field].Currencies) > 0; t.mayDrift && !isMoney {
+		return p.latest()
+	}
 	return p
+}
+
+// latest returns the past from the last few good readings on.
+func (p past) latest() past {
+	const few = 3
+	first := len(p.readings)
+	for good := 0; good < few && first > 0; {
+		first--
+		if p.isGood[first] {
+			good++
+		}
+	}
+	return past{p.readings[first:], p.isGood[first:]}
 }
 
 // standIn returns what the examples say, if they can speak for earlier runs. A user picks pages that have every

@@ -27,6 +27,8 @@ type measure struct {
 	isLoss bool
 	// ofJob says that other jobs' runs do not count.
 	ofJob bool
+	// mayDrift says that only the latest good runs count, unless the field is money. Serial numbers and counts grow.
+	mayDrift bool
 }
 
 // A direction says which way is worse, and from which value on.
@@ -99,11 +101,11 @@ var ofFields = []measure{
 			return fmt.Sprintf("had the same value on %.0f items, though it used to vary", 2*is.sum+1)
 		},
 	}, {
-		name: "smaller", scale: magnitude, worse: falls, bound: Bounds.tenfold,
+		name: "smaller", scale: magnitude, worse: falls, bound: Bounds.tenfold, mayDrift: true,
 		read:  amounts,
 		words: beside("had amounts of about %s (usually %s)"),
 	}, {
-		name: "larger", scale: magnitude, worse: multiplies, bound: Bounds.tenfold,
+		name: "larger", scale: magnitude, worse: multiplies, bound: Bounds.tenfold, mayDrift: true,
 		read:  amounts,
 		words: beside("had amounts of about %s (usually %s)"),
 	},

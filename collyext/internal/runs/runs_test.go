@@ -103,6 +103,32 @@ func TestALossIsReportedUntilItEndsOrIsAccepted(t *testing.T) {
 	}
 }
 
+func TestNumbersMayGrowButNotJump(t *testing.T) {
+	about := func(number float64, currencies map[string]int64) Run {
+		return night(func(_ *Run, f *Field) {
+			log := float32(math.Log10(number))
+			f.Logs, f.Squares, f.Currencies = 70*log, 70*log*log+1, currencies
+		})
+	}
+	var serials, prices job
+	var ofPrices string
+	for n := range 100 {
+		number := float64(10 + 10*n)
+		if got := serials.run(about(number, nil)); got != "" {
+			t.Fatalf("night %d: %s", n, got)
+		}
+		ofPrices = prices.run(about(number, map[string]int64{"$": 70}))
+	}
+	if ofPrices == "" {
+		t.Error("prices have crept up a hundredfold, with no word")
+	}
+	for n := range 2 * maxRuns {
+		if serials.run(about(1e5, nil)) == "" {
+			t.Fatalf("night %d after a jump is good", n)
+		}
+	}
+}
+
 func TestWhatSetsTheStandardOfSize(t *testing.T) {
 	for name, test := range map[string]struct {
 		pages   []int

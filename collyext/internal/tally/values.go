@@ -22,8 +22,9 @@ func sumUp(v *runs.Values, text string) {
 		return
 	}
 	before, number, after, isAmount := unstable.Amount(strings.TrimSpace(text))
+	isAddress := strings.Contains(before, "/")
 	switch {
-	case !isAmount:
+	case !isAmount, isAddress:
 		return
 	case number == 0:
 		v.Zero++
