@@ -2,6 +2,7 @@ package collyext_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
 	"net/http"
@@ -199,4 +200,18 @@ func ExampleExtension_Verdict() {
 	// Output:
 	// <nil>
 	// collyheal: set "film": the run looks wrong: 1 page was read (usually 4)
+}
+
+func ExampleWithFloor() {
+	site := filmSite(new("rating"))
+	defer site.Close()
+
+	ctx, c := context.Background(), colly.NewCollector()
+	h := collyext.New(c, collyext.WithStore(heal.Memory()), collyext.WithFloor("film", collyext.Floor{Pages: 4}))
+	h.Pages("film", nil).OnHTML("h1", func(*collyext.HTMLElement) {})
+	if err := errors.Join(c.Visit(site.URL+"/title/1"), h.Wait(ctx)); err != nil {
+		log.Print(err)
+	}
+	fmt.Println(h.Verdict(ctx))
+	// Output: collyheal: set "film": the run looks wrong: 1 of at least 4 pages were read
 }

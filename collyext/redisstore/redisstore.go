@@ -79,8 +79,8 @@ func (s *Store) Swap(ctx context.Context, key heal.Key, old, next []byte) error 
 func (s *Store) Sets(ctx context.Context) ([]string, error) {
 	return interrupt.Call(ctx, func() (names []string, err error) {
 		keys := s.client.Scan(ctx, 0, "collyheal:*", 1000).Iterator()
-		for keys.Next(ctx) {
-			if found := setKey.FindStringSubmatch(keys.Val()); found != nil {
+		for key := range keys.Vals(ctx) {
+			if found := setKey.FindStringSubmatch(key); found != nil {
 				names = append(names, found[1])
 			}
 		}

@@ -41,11 +41,11 @@ func matters(t *testing.T, desk heal.Desk, repairs bool) []heal.Matter {
 	return slices.DeleteFunc(all, func(m heal.Matter) bool { return m.Revision > 0 != repairs })
 }
 
-func onlyQuestion(t *testing.T, desk heal.Desk, field string) heal.Matter {
+func onlyQuestion(t *testing.T, desk heal.Desk) heal.Matter {
 	t.Helper()
 	all := matters(t, desk, false)
-	if len(all) != 1 || all[0].Fields[0].Field != field {
-		t.Fatalf("got the questions %+v, want one about %q", all, field)
+	if len(all) != 1 || all[0].Fields[0].Field != "shelf" {
+		t.Fatalf("got the questions %+v, want one about the shelf mark", all)
 	}
 	return all[0]
 }
@@ -94,7 +94,7 @@ func TestAnAnswerReachesARunningCrawlerAndCanBeRolledBack(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			c, desk := puzzled(t, 12)
-			q := onlyQuestion(t, desk, "shelf")
+			q := onlyQuestion(t, desk)
 			if was := q.Fields[0].Was; !slices.Contains(was, shelf(1)) {
 				t.Errorf("its old values are %q", was)
 			}
@@ -107,11 +107,11 @@ func TestAnAnswerReachesARunningCrawlerAndCanBeRolledBack(t *testing.T) {
 
 			_, err := heal.Rollback(t.Context(), desk.Store, setName, made.Revision)
 			check(t, err)
-			if again := onlyQuestion(t, desk, "shelf"); again.ID != q.ID {
+			if again := onlyQuestion(t, desk); again.ID != q.ID {
 				t.Error("it is another question")
 			}
 			c.expectShelf(twoBranches(31), robust.Failed, "")
-			settle(t, desk, heal.Answer{ID: q.ID, Column: columnWith(t, onlyQuestion(t, desk, "shelf"), shelf(11))})
+			settle(t, desk, heal.Answer{ID: q.ID, Column: columnWith(t, onlyQuestion(t, desk), shelf(11))})
 			c.expectShelf(twoBranches(32), robust.Primary, shelf(32))
 		})
 	}
@@ -119,7 +119,7 @@ func TestAnAnswerReachesARunningCrawlerAndCanBeRolledBack(t *testing.T) {
 
 func TestAColumnKeepsItsMeaningWhileTheCrawlGoesOn(t *testing.T) {
 	c, desk := puzzled(t, 3)
-	q := onlyQuestion(t, desk, "shelf")
+	q := onlyQuestion(t, desk)
 	c.expectShelf(twoBranches(20), robust.Failed, "")
 	settle(t, desk, heal.Answer{ID: q.ID, Column: columnWith(t, q, shelf(11))})
 	c.expectShelf(twoBranches(30), robust.Primary, shelf(30))
@@ -127,7 +127,7 @@ func TestAColumnKeepsItsMeaningWhileTheCrawlGoesOn(t *testing.T) {
 
 func TestABadAnswerChangesNothing(t *testing.T) {
 	_, desk := puzzled(t, 2)
-	id, before := onlyQuestion(t, desk, "shelf").ID, storedRevision(t, desk.Store)
+	id, before := onlyQuestion(t, desk).ID, storedRevision(t, desk.Store)
 	for says, a := range map[string]heal.Answer{
 		"not on the page":       {Value: &robust.Label{Text: "QQ-1"}},
 		"must stand on a page":  {Page: 9, Value: &robust.Label{Text: shelf(11)}},
@@ -145,14 +145,14 @@ func TestABadAnswerChangesNothing(t *testing.T) {
 	if _, err := desk.Settle(t.Context(), heal.Answer{ID: "other", Gone: true}); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("got %v for an unknown ID", err)
 	}
-	if onlyQuestion(t, desk, "shelf"); storedRevision(t, desk.Store) != before {
+	if onlyQuestion(t, desk); storedRevision(t, desk.Store) != before {
 		t.Error("there is a new revision")
 	}
 }
 
 func TestAFieldIsGoneFromOneLayoutOnly(t *testing.T) {
 	c, desk := puzzled(t, 3)
-	settle(t, desk, heal.Answer{ID: onlyQuestion(t, desk, "shelf").ID, Gone: true})
+	settle(t, desk, heal.Answer{ID: onlyQuestion(t, desk).ID, Gone: true})
 	c.expectShelf(twoBranches(30), robust.Absent, "")
 	c.expectShelf(original.page(31), robust.Primary, shelf(31))
 	if !c.read(restyled, 32).Fields["shelf"].Status.Found() {
@@ -163,7 +163,7 @@ func TestAFieldIsGoneFromOneLayoutOnly(t *testing.T) {
 
 func TestADismissedQuestionIsNotAskedAgain(t *testing.T) {
 	c, desk := puzzled(t, 2)
-	settle(t, desk, heal.Answer{ID: onlyQuestion(t, desk, "shelf").ID, Dismiss: true})
+	settle(t, desk, heal.Answer{ID: onlyQuestion(t, desk).ID, Dismiss: true})
 	c.expectShelf(twoBranches(30), robust.Failed, "")
 	expectNoQuestion(t, desk)
 }
@@ -174,7 +174,7 @@ func TestASettingThatHasChangedEverywhereIsAskedAbout(t *testing.T) {
 	c.crawl(original, 3, 10)
 	struck := original.with(`<meta name="shelfmark" content="{shelf}">`, "").with("Shelf mark", "Withdrawn from")
 	c.expectShelf(struck.page(11), robust.Failed, "")
-	q := onlyQuestion(t, desk, "shelf")
+	q := onlyQuestion(t, desk)
 	settle(t, desk, heal.Answer{ID: q.ID, Column: columnWith(t, q, shelf(11))})
 	c.expectShelf(struck.page(12), robust.Primary, shelf(12))
 }
@@ -244,7 +244,7 @@ func TestARejectedFieldFailsUntilItIsAnswered(t *testing.T) {
 	if v := c.read(rebuilt, 9).Fields["title"]; v.Status != robust.Primary {
 		t.Errorf("the title's repair has gone too: %s", v.Status)
 	}
-	q := onlyQuestion(t, desk, "shelf")
+	q := onlyQuestion(t, desk)
 	settle(t, desk, heal.Answer{ID: q.ID, Column: columnWith(t, q, shelf(3))})
 	c.wait()
 	c.expectPrimary(rebuilt)

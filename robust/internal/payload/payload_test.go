@@ -118,11 +118,11 @@ func FuzzFlight(f *testing.F) {
 }
 
 func FuzzDevalue(f *testing.F) {
-	bomb := "["
+	var bomb strings.Builder
 	for i := range 30 {
-		bomb += fmt.Sprintf("[%d,%[1]d,%[1]d],", i+1)
+		fmt.Fprintf(&bomb, "[%d,%[1]d,%[1]d],", i+1)
 	}
-	f.Add(bomb + `"x"]`)
+	f.Add("[" + bomb.String() + `"x"]`)
 	f.Add(`[["Map",1,2],"k",["null","a",3],["Set",0,-2]]`)
 	f.Fuzz(func(t *testing.T, source string) {
 		decoded := Devalue(source)
