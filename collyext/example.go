@@ -11,9 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/collyheal/collyheal/robust/unstable"
-
 	"github.com/collyheal/collyheal/robust"
+	"github.com/collyheal/collyheal/robust/unstable"
 )
 
 // An Example is a page with the right values of its fields. One without Labels or Rows is a further

@@ -7,12 +7,11 @@ import (
 	"io/fs"
 	"reflect"
 
-	"github.com/collyheal/collyheal/robust/unstable"
-
 	"github.com/collyheal/collyheal/collyext/internal/fill"
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/heal"
+	"github.com/collyheal/collyheal/robust/unstable"
 )
 
 // Learn returns an extractor of the struct T for the pages in scope, with wrappers learnt

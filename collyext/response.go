@@ -6,13 +6,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/collyheal/collyheal/robust/unstable"
-
 	"github.com/gocolly/colly/v2"
 	"golang.org/x/net/html"
 
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/unstable"
 )
 
 // pageOf returns the page in a response, or why there is none to trust. Root is the

@@ -10,13 +10,12 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/collyheal/collyheal/robust/unstable"
-
 	"github.com/gocolly/colly/v2"
 
 	"github.com/collyheal/collyheal/collyext/internal/tally"
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/heal"
+	"github.com/collyheal/collyheal/robust/unstable"
 )
 
 // maxLost is the most requests that a [Heal] lists.

@@ -9,13 +9,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/internal/core"
 	"github.com/collyheal/collyheal/robust/internal/page"
 	reading "github.com/collyheal/collyheal/robust/internal/read"
-	"github.com/collyheal/collyheal/robust/internal/schema"
-
-	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/internal/recall"
+	"github.com/collyheal/collyheal/robust/internal/schema"
 )
 
 var (

@@ -3,7 +3,6 @@ package robust
 import (
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/core"
-
 	"github.com/collyheal/collyheal/robust/internal/rank"
 	"github.com/collyheal/collyheal/robust/internal/read"
 )

@@ -70,7 +70,10 @@ func (d Desk) open(ctx context.Context) (*sitting, error) {
 	memory, _ := (&recorder{send: func(Event) {}}).document().Load(ctx, d.Store, d.Name) // it only sharpens the order of the columns
 	set = recall.WithMemory(set, memory)
 	stored, err := storedDocket.Load(ctx, d.Store, d.Name)
-	open := slices.DeleteFunc(stored.of(set, readPlainly).entries, func(e entry) bool { return !e.isOpen() || !e.isQuestion() && !e.stands(set) })
+	open := slices.DeleteFunc(stored.of(set, readPlainly).entries, func(e entry) bool {
+		isUndone := !e.isQuestion() && !e.stands(set)
+		return !e.isOpen() || isUndone
+	})
 	return &sitting{d, set, open}, err
 }
 
@@ -139,9 +142,10 @@ func pagesOf(samples []sample) (pages []robust.Page) {
 
 func columnOf(id string, results []robust.Result, path []string) Column {
 	c := Column{ID: id}
+	coversPath := func(f failure) bool { return within(nameOf(path), nameOf(f.field)) }
 	for _, result := range results {
 		status := robust.Absent
-		if slices.ContainsFunc(failuresOf(nil, result.Fields), func(f failure) bool { return within(nameOf(path), nameOf(f.field)) }) {
+		if slices.ContainsFunc(failuresOf(nil, result.Fields), coversPath) {
 			status = robust.Failed
 		}
 		c.Values = append(c.Values, valuesOf(recall.ItemsAt(result.Fields, path), result.Fields[path[0]].Status, status))

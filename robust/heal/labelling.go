@@ -10,10 +10,10 @@ import (
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/core"
-	"github.com/collyheal/collyheal/robust/internal/expr"
 	"github.com/collyheal/collyheal/robust/internal/read"
 	"github.com/collyheal/collyheal/robust/internal/recall"
 	"github.com/collyheal/collyheal/robust/internal/schema"
+	"github.com/collyheal/collyheal/robust/unstable"
 )
 
 // This file turns an answer into labels, and those into wrappers.
@@ -69,7 +69,8 @@ func readsBack(set *robust.Set, examples []robust.Example, field string) error {
 // hasNearlyAllRows allows for a long list, in which the odd row that was labelled turns out to be an advert.
 func hasNearlyAllRows(got, want robust.Label) bool {
 	const nearlyAll = 0.9
-	return want.Rows != nil && read.Share(want.Rows, func(row robust.Labels) bool { return hasRows(got, robust.Label{Rows: []robust.Labels{row}}) }) >= nearlyAll
+	isRead := func(row robust.Labels) bool { return hasRows(got, robust.Label{Rows: []robust.Labels{row}}) }
+	return want.Rows != nil && read.Share(want.Rows, isRead) >= nearlyAll
 }
 
 // triedColumns of those that have an answer's value are learnt from.
@@ -88,7 +89,7 @@ func (q *question) labellings(a Answer) (all [][]robust.Labels, err error) {
 	if a.Page < 0 || a.Page >= len(q.pages) || recall.IsBlank(*a.Value) {
 		return nil, fmt.Errorf("a value must not be empty, and must stand on a page from 0 to %d", len(q.pages)-1)
 	}
-	pointed := nodeAt(q.pages[a.Page], a.Value.At)
+	pointed := unstable.NewPointer(q.pages[a.Page]).At(a.Value.At)
 	columns := slices.DeleteFunc(slices.Clone(q.choices), func(c recall.Choice) bool { return !q.has(c, a.Page, *a.Value, pointed) })
 	for _, c := range columns[:min(len(columns), triedColumns)] {
 		all = append(all, q.byColumn(c)...)
@@ -117,17 +118,6 @@ func (q *question) byColumn(c recall.Choice) [][]robust.Labels {
 	return [][]robust.Labels{filled}
 }
 
-// nodeAt returns the first node that an XPath selects, or [dom.None].
-func nodeAt(page robust.Page, xpath string) dom.Node {
-	query, err := expr.Compile(xpath)
-	if err != nil || xpath == "" {
-		return dom.None
-	}
-	p := read.NewPage(page.Tree, page.URL)
-	nodes, _ := query.Select(p.Index, p.Scope(dom.Root))
-	return append(slices.Clip(nodes), dom.None)[0]
-}
-
 // has reports whether a choice has a value on a page, at a node unless that is [dom.None].
 func (q *question) has(c recall.Choice, page int, value robust.Label, at dom.Node) bool {
 	if value.Rows != nil {
@@ -137,8 +127,10 @@ func (q *question) has(c recall.Choice, page int, value robust.Label, at dom.Nod
 	if value.Items != nil {
 		return slices.EqualFunc(read.Texts(items), value.Items, read.Same)
 	}
+	f := fieldAt(q.set, q.Field)
+	isContainer := f.Kind == schema.Elements && f.CellNames() != nil
 	return slices.ContainsFunc(items, func(item read.Item) bool {
-		if f := fieldAt(q.set, q.Field); f.Kind == schema.Elements && f.CellNames() != nil { // anything in a container points at that
+		if isContainer { // anything in a container points at that
 			return tree.Contains(item.Node, at) || at == dom.None && strings.Contains(tree.Text(item.Node), value.Text)
 		}
 		isThere := at == dom.None || tree.Contains(at, item.Node) || tree.Contains(item.Node, at)
@@ -159,7 +151,7 @@ func (q *question) labelAlone(page int, value robust.Label) (robust.Labels, erro
 		value.Partial = value.Rows != nil
 		return robust.Labels{name: value}, nil
 	}
-	list, pointed := readPlainly(q.set, on).Fields[name], nodeAt(on, value.At)
+	list, pointed := readPlainly(q.set, on).Fields[name], unstable.NewPointer(on).At(value.At)
 	i := slices.IndexFunc(list.Items, func(row robust.Value) bool {
 		return on.Tree.Contains(row.Node, pointed) || pointed == dom.None && strings.Contains(on.Tree.Text(row.Node), value.Text)
 	})

@@ -11,14 +11,13 @@ import (
 	"testing"
 	"time"
 
-	"github.com/collyheal/collyheal/robust/internal/expr"
-	"github.com/collyheal/collyheal/robust/internal/read"
-
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/expr"
+	"github.com/collyheal/collyheal/robust/internal/read"
 	"github.com/collyheal/collyheal/robust/internal/schema"
 )
 

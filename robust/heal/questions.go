@@ -4,12 +4,11 @@ import (
 	"context"
 	"slices"
 
-	"github.com/collyheal/collyheal/robust/internal/schema"
-
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/internal/layout"
 	facts "github.com/collyheal/collyheal/robust/internal/page"
 	"github.com/collyheal/collyheal/robust/internal/read"
+	"github.com/collyheal/collyheal/robust/internal/schema"
 )
 
 // This file has what a reviser leaves for a user to look at.

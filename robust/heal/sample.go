@@ -3,17 +3,16 @@ package heal
 import (
 	"time"
 
-	"github.com/collyheal/collyheal/robust/internal/core"
-	facts "github.com/collyheal/collyheal/robust/internal/page"
-	"github.com/collyheal/collyheal/robust/internal/schema"
-	"github.com/collyheal/collyheal/robust/internal/secret"
-
 	"golang.org/x/net/html"
 
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/core"
 	"github.com/collyheal/collyheal/robust/internal/locate"
+	facts "github.com/collyheal/collyheal/robust/internal/page"
 	"github.com/collyheal/collyheal/robust/internal/read"
+	"github.com/collyheal/collyheal/robust/internal/schema"
+	"github.com/collyheal/collyheal/robust/internal/secret"
 )
 
 // An origin says how a sample came to be kept.

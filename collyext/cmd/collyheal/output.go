@@ -8,7 +8,6 @@ import (
 	"math"
 
 	"github.com/collyheal/collyheal/collyext/internal/review"
-
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
 )

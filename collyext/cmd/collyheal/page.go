@@ -13,10 +13,9 @@ import (
 
 	"github.com/collyheal/collyheal/collyext/internal/interrupt"
 	"github.com/collyheal/collyheal/collyext/internal/labelfile"
-	"github.com/collyheal/collyheal/robust/unstable"
-
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/unstable"
 )
 
 const fetchTimeout = 30 * time.Second

@@ -7,10 +7,9 @@ import (
 	"io"
 	"os"
 
-	"github.com/collyheal/collyheal/collyext/internal/interrupt"
-
 	"github.com/spf13/cobra"
 
+	"github.com/collyheal/collyheal/collyext/internal/interrupt"
 	"github.com/collyheal/collyheal/collyext/internal/labeller"
 	"github.com/collyheal/collyheal/collyext/internal/review"
 	"github.com/collyheal/collyheal/robust/heal"

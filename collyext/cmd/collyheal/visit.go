@@ -6,12 +6,11 @@ import (
 	"math"
 	"slices"
 
-	"github.com/collyheal/collyheal/collyext/internal/labelfile"
-	"github.com/collyheal/collyheal/robust/unstable"
-
 	"github.com/spf13/cobra"
 
+	"github.com/collyheal/collyheal/collyext/internal/labelfile"
 	"github.com/collyheal/collyheal/robust"
+	"github.com/collyheal/collyheal/robust/unstable"
 )
 
 // pageFlags are the flags of the subcommands that decide the fields of pages.

@@ -8,9 +8,8 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/collyheal/collyheal/robust/heal"
-
 	"github.com/collyheal/collyheal/collyext/internal/review"
+	"github.com/collyheal/collyheal/robust/heal"
 )
 
 // A Review serves the page of "collyheal review". All its work is in the store.

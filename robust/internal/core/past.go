@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/collyheal/collyheal/robust/internal/memory"
-
 	"github.com/collyheal/collyheal/robust/internal/schema"
 )
 

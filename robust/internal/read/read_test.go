@@ -7,9 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/collyheal/collyheal/robust/internal/payload"
-
 	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/internal/payload"
 )
 
 func parse(t *testing.T, source, address string) *Page {

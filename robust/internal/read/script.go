@@ -5,12 +5,11 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/collyheal/collyheal/robust/internal/payload"
-
 	"github.com/tidwall/gjson"
 
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/expr"
+	"github.com/collyheal/collyheal/robust/internal/payload"
 )
 
 // This file finds the JSON in a script without running it: what it is, assigns or passes on, also
