@@ -57,10 +57,10 @@ func fieldsOf(list, selector string, callback reflect.Type) *fieldNumbers {
 }
 
 func (at *fieldNumbers) registrationsOf(c *colly.Collector) (all []registration) {
-	collector := reflect.ValueOf(c).Elem()
 	if at == nil {
 		return nil
 	}
+	collector := reflect.ValueOf(c).Elem()
 	mu := (*sync.RWMutex)(collector.Field(at.lock).UnsafePointer())
 	mu.RLock()
 	defer mu.RUnlock()

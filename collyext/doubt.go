@@ -53,7 +53,7 @@ func (w *watch) doubt(d adopt.Doubt, reason string) {
 func (w *watch) admit(s *adopt.Selector, nodes []*html.Node) []*html.Node {
 	t := w.tracker
 	reason := w.doubted[s]
-	for i := 0; i < len(nodes) && reason == "" && len(t.selectors.validators.all()) > 0; i++ {
+	for i := 0; i < len(nodes) && reason == "" && t.selectors.validators.exist(); i++ {
 		text := adopt.TextOf(nodes[i])
 		if err := t.selectors.validators.check(s.Name, text); err != nil {
 			reason = "its validator says: " + err.Error()

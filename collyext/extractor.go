@@ -33,6 +33,8 @@ type validator struct {
 // validators are the user's checks of texts, by field or selector.
 type validators struct{ list[validator] }
 
+func (vs *validators) exist() bool { return len(vs.all()) > 0 }
+
 func (vs *validators) check(field, text string) error {
 	for _, v := range vs.all() {
 		if v.field != field {

@@ -28,10 +28,9 @@ import (
 //	Story  string    `heal:"story,html,optional"`
 //
 // It may be a string, a number, a bool, a [github.com/bojanz/currency.Amount], a [time.Time],
-// a [time.Duration], a [net/url.URL], an
-// [encoding.TextUnmarshaler], a pointer to one of these, or a slice of these or of structs.
-// Pointers and slices may be absent and the rest is required, unless the tag says
-// "optional" or "required".
+// a [time.Duration], a [net/url.URL], an [encoding.TextUnmarshaler], a pointer to one of these,
+// or a slice of these or of structs. Pointers and slices may be absent and the rest is
+// required, unless the tag says "optional" or "required".
 func Learn[T any](ctx context.Context, h *Extension, name string, scope Scope, examples ...Example) (*Extractor[T], error) {
 	if h.named(name) != nil {
 		return nil, errNameTaken(name)

@@ -51,7 +51,7 @@ func (s *selectors) load(ctx context.Context) {
 // options are those for deciding a page on which some selectors have found their elements.
 func (s *selectors) options(given robust.Labels) robust.ExtractOptions {
 	opts := robust.ExtractOptions{Given: given, MinConfidence: s.tracker.minConfidence}
-	if len(s.validators.all()) > 0 {
+	if s.validators.exist() {
 		opts.Validate = func(path []string, text string) error { return s.validators.check(adopt.NameOf(path), text) }
 	}
 	return opts

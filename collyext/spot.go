@@ -69,7 +69,7 @@ func (at spot) find(s *adopt.Selector, scope *html.Node) ([]*html.Node, spot) {
 		nodes, found.healed = w.heal(s, scope)
 		w.usage.Of(s).Empty = w.usage.Of(s).Empty || found.healed.Status == robust.Absent
 	default:
-		if s.Studied() && !w.usage.Of(s).Matched && w.matchesNowhere(s) {
+		if isUndecided := s.Studied() && !w.usage.Of(s).Matched && w.matchesNowhere(s); isUndecided {
 			w.postponed = true
 		}
 		w.outcomes.Note(s.Name, robust.Value{Status: robust.Absent})
@@ -148,7 +148,8 @@ func (at spot) readAttribute(n *html.Node, key string) {
 	value := htmlquery.SelectAttr(n, key)
 	origin := at.copy.Origin(n)
 	i := slices.IndexFunc(w.attributes, func(part restore.Part) bool {
-		return strings.HasSuffix(part.Was, " @"+key) && (part.Is == "") == (value == "")
+		isLost := part.Is == ""
+		return strings.HasSuffix(part.Was, " @"+key) && isLost == (value == "")
 	})
 	untouched := value != "" && !w.tracker.strict && value == htmlquery.SelectAttr(origin, key)
 	if i < 0 || untouched {

@@ -124,7 +124,7 @@ func (w *watch) rule() {
 	given := t.selectors.Given(page.Tree)
 	w.ruling = t.selectors.Rule(page.Tree, t.healer.Extract(page, t.selectors.options(given)))
 	w.ruling.Usurpers = w.usurpers
-	if len(t.selectors.validators.all()) > 0 {
+	if t.selectors.validators.exist() {
 		w.ruling.Validate = t.selectors.validators.check
 	}
 	if w.mirror == nil || t.minConfidence > adopt.RestoredConfidence {

@@ -104,11 +104,11 @@ func (t *tracker) reportParts(r *colly.Response, parts []restore.Part, outcomes 
 	for _, part := range parts {
 		v := adopt.Outcome(part.Status, "")
 		switch {
-		case part.Status == robust.Primary && part.Selector != "": // the number of other elements varies by itself
-			outcomes.NoteMatch(part.Was, part.Count, part.Text)
-			continue
 		case part.Status == robust.Primary:
-			outcomes.NoteMatch(part.Was, 0, part.Text)
+			if part.Selector == "" {
+				part.Count = 0 // the number of elements that no selector asks for varies by itself
+			}
+			outcomes.NoteMatch(part.Was, part.Count, part.Text)
 			continue
 		case part.Status == robust.Absent:
 			t.template.noteSelector(part)

@@ -68,11 +68,13 @@ func (p *Pages) watch(r *colly.Response, document *html.Node) *watch {
 	t := p.tracker
 	var first *watch
 	for _, w := range v.watches {
-		if w.tracker == t && w.document == document {
-			return w
-		} else if w.tracker == t {
-			first = w
+		if w.tracker != t {
+			continue
 		}
+		if w.document == document {
+			return w
+		}
+		first = w
 	}
 	w := &watch{
 		tracker: t, response: weak.Make(r), document: document, limit: p.h.collector.MaxBodySize, isSecond: first != nil,
@@ -101,7 +103,7 @@ func (w *watch) compare() {
 	report, _ := t.compare(w.response.Value(), page, w.limit, false)
 	w.mirror, w.usurpers = adopt.NewMirror(report), report.Usurpers
 	for _, part := range report.Parts {
-		if strings.Contains(part.Was, " @") && part.Status != robust.Primary {
+		if isAttribute := strings.Contains(part.Was, " @"); isAttribute && part.Status != robust.Primary {
 			w.attributes = append(w.attributes, part)
 		}
 		if part.Status == robust.Relocated || part.Status == robust.Failed {

@@ -13,12 +13,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/collyheal/collyheal/robust/heal"
-
 	"github.com/gocolly/colly/v2"
 
 	"github.com/collyheal/collyheal/collyext"
 	"github.com/collyheal/collyheal/examples/internal/shop"
+	"github.com/collyheal/collyheal/robust/heal"
 )
 
 // buildTutorial builds the tutorial's program in a folder, for a shop at another address.
