@@ -37,6 +37,8 @@ func (a Answer) check(e entry) error {
 		return errors.New(`a question takes one of "column", "value", "gone" and "dismiss"`)
 	case !e.isQuestion() && (ofRepairs != 1 || ofQuestions > 0):
 		return errors.New(`a repair takes either "accept" or "reject"`)
+	case a.Field != "" && !a.Reject:
+		return errors.New(`"field" goes only with "reject"`)
 	}
 	return nil
 }

@@ -228,6 +228,9 @@ func TestARepairIsShownInValuesAndAccepted(t *testing.T) {
 	if a.Field != "shelf" || before.Status != robust.Failed || after.Text != shelf(3) || !slices.Equal(a.WasOn[0], []string{shelf(3)}) {
 		t.Errorf("got %+v", a)
 	}
+	if _, err := desk.Settle(t.Context(), heal.Answer{ID: m.ID, Accept: true, Field: "shelf"}); err == nil {
+		t.Error("an answer about one field has accepted all")
+	}
 	settle(t, desk, heal.Answer{ID: m.ID, Accept: true})
 	if c.wait(); len(matters(t, desk, true)) > 0 {
 		t.Error("it is still open")

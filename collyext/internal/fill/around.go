@@ -46,7 +46,7 @@ func isAbbreviated(before, after string) bool {
 }
 
 // harmless are words that often follow a number, and never scale it.
-var harmless = strings.Fields("each ea per only off net incl including excl excluding inkl ttc ht vat pcs stk left sold shipped")
+var harmless = strings.Fields("each ea per only net incl including excl excluding inkl ttc ht vat pcs stk left sold shipped")
 
 // oddWords returns the starts of the words that touch a numeral, but for those that are known not to scale it.
 func oddWords(before, after string) []string {

@@ -1,6 +1,7 @@
 package fill
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -21,63 +22,83 @@ var errUnknownCurrency = errors.New(`add the currency to the field's tag, as in 
 // currenciesOf has, for each symbol in CLDR, the codes of the currencies that go by it: in English, and in their own countries.
 var currenciesOf = sync.OnceValue(func() map[string][]string {
 	codes := map[string][]string{}
-	add := func(code, locale string) {
-		symbol, _ := currency.GetSymbol(code, currency.NewLocale(locale))
-		if symbol = plainUnit(symbol); !slices.Contains(codes[symbol], code) {
-			codes[symbol] = append(codes[symbol], code)
+	add := func(code string, symbols ...string) {
+		for _, symbol := range symbols {
+			if !slices.Contains(codes[symbol], code) {
+				codes[symbol] = append(codes[symbol], code)
+			}
 		}
 	}
 	for _, code := range currency.GetCurrencyCodes() {
-		add(code, "en")
-		add(code, "en-001") // which has "US$"
+		add(code, symbolOf(code, "en"), symbolOf(code, "en-001"))
 	}
 	for i := range 26 * 26 {
 		country := string([]rune{'A' + rune(i/26), 'A' + rune(i%26)})
-		if code, exists := currency.ForCountryCode(country); exists {
-			spoken, _ := language.Make("und-" + country).Base()
-			add(code, spoken.String()+"-"+country)
-			add(code, "en-"+country)
+		code, exists := currency.ForCountryCode(country)
+		if !exists {
+			continue
+		}
+		spoken, _ := language.Make("und-" + country).Base()
+		symbol := symbolOf(code, spoken.String()+"-"+country)
+		add(code, symbol, symbolOf(code, "en-"+country))
+		if symbol == "$" && strings.HasPrefix(code, country) {
+			add(code, country+"$", "$"+country)
 		}
 	}
 	return codes
 })
 
-// spokenMoney are names that pages give to currencies, and CLDR does not. Some are those of several.
+func symbolOf(code, locale string) string {
+	symbol, _ := currency.GetSymbol(code, currency.NewLocale(locale))
+	return plainUnit(symbol)
+}
+
+// spokenMoney has names that pages give to currencies, and CLDR does not.
 var spokenMoney = map[string]string{
 	"euro": "EUR", "euros": "EUR", "руб": "RUB", "грн": "UAH", "lei": "RON", "лв": "BGN", "tl": "TRY", "sfr": "CHF", "円": "JPY", "원": "KRW", "đ": "VND",
-	"р": "", "fr": "", "rs": "", "din": "", "kn": "", "dollar": "", "dollars": "", "元": "",
+	"р": "RUB BYN", "fr": "CHF XAF XOF XPF", "rs": "INR LKR MUR NPR PKR SCR", "din": "RSD MKD", "元": "CNY HKD TWD",
+	"﷼": "IRR OMR QAR SAR YER", "₵": "GHS", "₲": "PYG",
 }
+
+// otherNames stand for whatever a better known unit does.
+var otherNames = map[string]string{"dollar": "$", "dollars": "$", "₨": "rs", "₤": "£", "﹩": "$"}
 
 // plainUnit makes the ways to write one unit the same.
 func plainUnit(unit string) string {
 	return strings.Trim(strings.ReplaceAll(strings.Map(plainRune, unit), " ", ""), ".")
 }
 
-// denoted returns the currencies that a unit may stand for. There are none if it is money, but of no known kind.
-func denoted(unit string) (codes []string, isMoney bool) {
+// denoted returns the currencies that a unit may stand for.
+func denoted(unit string) []string {
 	unit = plainUnit(unit)
+	unit = cmp.Or(otherNames[strings.ToLower(unit)], unit)
 	hasSign := strings.ContainsFunc(unit, isCurrencySign)
-	code, isSpoken := spokenMoney[strings.ToLower(unit)]
+	spoken := spokenMoney[strings.ToLower(unit)]
 	switch {
 	case unit == "" || len(unit) == 1 && !hasSign && unit != "R": // a letter is as often a magnitude, as "K" is
-		return nil, false
+		return nil
 	case currency.IsValid(unit):
-		return []string{unit}, true
-	case code != "":
-		return []string{code}, true
-	case isSpoken:
-		return nil, true
+		return []string{unit}
+	case spoken != "":
+		return strings.Fields(spoken)
 	}
-	codes = currenciesOf()[unit]
+	codes := currenciesOf()[unit]
 	if codes == nil {
 		codes = currenciesOf()[strings.ToLower(unit)]
 	}
-	return codes, codes != nil || hasSign
+	letters := strings.ToUpper(strings.Join(strings.FieldsFunc(unit, isCurrencySign), ""))
+	isClear := len(codes) == 1 && (strings.HasPrefix(codes[0], letters) || symbolOf(codes[0], "en") == unit)
+	if !hasSign || letters == "" || isClear {
+		return codes
+	}
+	// Pages put any start of a country's name beside a sign. "C$" is Nicaragua's in CLDR, but Canada's on most of them.
+	return slices.DeleteFunc(slices.Clone(currency.GetCurrencyCodes()), func(code string) bool {
+		return code[0] != letters[0] && !slices.Contains(codes, code)
+	})
 }
 
 func isMoney(unit string) bool {
-	_, is := denoted(unit)
-	return is
+	return strings.ContainsFunc(plainUnit(unit), isCurrencySign) || denoted(unit) != nil
 }
 
 func isCurrencySign(r rune) bool { return unicode.Is(unicode.Sc, r) }
@@ -108,16 +129,17 @@ func CurrencyAround(before, after string) string {
 func currencyOf(units []string, tagged string) (string, error) {
 	var fitting []string
 	for _, unit := range units {
-		codes, _ := denoted(unit)
-		if fitting != nil && codes != nil {
+		codes := denoted(unit)
+		if len(codes) == 0 {
+			return "", fmt.Errorf("%q is no known currency", unit)
+		}
+		if fitting != nil {
 			codes = slices.DeleteFunc(slices.Clone(codes), func(code string) bool { return !slices.Contains(fitting, code) })
-			if len(codes) == 0 {
-				return "", fmt.Errorf("%q are not one currency", units)
-			}
 		}
-		if codes != nil {
-			fitting = codes
+		if len(codes) == 0 {
+			return "", fmt.Errorf("%q are not one currency", units)
 		}
+		fitting = codes
 	}
 	switch {
 	case len(fitting) == 1:
