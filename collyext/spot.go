@@ -139,13 +139,19 @@ func (at spot) run(callback func()) {
 	callback()
 }
 
-// readAttribute reports an attribute that the callback has just read from an element, if it was restored or is lost.
+// readAttribute notes an attribute that the callback has just read from an element, and reports it if it was restored or is lost.
 func (at spot) readAttribute(n *html.Node, key string) {
 	w := at.watch
-	if w == nil || len(w.attributes) == 0 {
+	if w == nil {
 		return
 	}
-	value := htmlquery.SelectAttr(n, key)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	name, value := at.selector.Name+" @"+key, htmlquery.SelectAttr(n, key)
+	w.outcomes.NoteText(name, value)
+	if len(w.attributes) == 0 {
+		return
+	}
 	origin := at.copy.Origin(n)
 	i := slices.IndexFunc(w.attributes, func(part restore.Part) bool {
 		isLost := part.Is == ""
@@ -155,10 +161,8 @@ func (at spot) readAttribute(n *html.Node, key string) {
 	if i < 0 || untouched {
 		return
 	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
 	if part := w.attributes[i]; w.firstTime(report{selector: at.selector, attribute: key}) {
-		part.Was = at.selector.Name + " @" + key
+		part.Was = name
 		if part.Status == robust.Absent {
 			part.Status = robust.Failed
 		}

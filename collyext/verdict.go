@@ -30,8 +30,9 @@ type Bounds struct {
 	Failed float64
 	// Healed is by how much the share of a field's values that needed a fallback may rise. The default is 0.25.
 	Healed float64
-	// Constant is by how much the share of a field's values that repeat the one before may rise, and that of
-	// its amounts in one currency. The default is 0.5. At 1, amounts may also become ten times larger or smaller.
+	// Constant is by how much the share of a field's values that repeat the one before may rise, and that of such pages,
+	// and that of its amounts in one currency. It is also by how much a field of numbers may have fewer of them.
+	// The default is 0.5. At 1, amounts may also become ten times larger or smaller.
 	Constant float64
 }
 
@@ -57,7 +58,8 @@ func WithFloor(set string, floor Floor) Option {
 }
 
 // WithRun names the run, for instance by its date. Workers that share a store and give the same name add up
-// to one run. Each calls [Extension.Wait], and one calls [Extension.Verdict] when all are done.
+// to one run. Each calls [Extension.Wait], and one calls [Extension.Verdict] when all are done. That ends the run,
+// so workers that start later with the same name make a new one.
 func WithRun(name string) Option { return func(s *settings) { s.run = name } }
 
 // Verdict compares this run with the good ones in the store. Call it after [Extension.Wait].
@@ -142,10 +144,10 @@ func (t *tracker) verdict(ctx context.Context) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	own := t.tally.Run(job)
-	if b.ended && own.Pages+own.Refused == 0 && t.run == "" {
+	if b.ended && own.Pages+own.Refused == 0 {
 		return b.verdict
 	}
-	b.verdict = nil
+	b.verdict, own.Ended = nil, true
 	if faults := t.save(ctx, own).Faults(); faults != nil {
 		b.verdict = suspect(t.name, faults...)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"net/http"
 	"os"
@@ -154,7 +155,7 @@ var existingCrawlers = map[string]func(*crawl){
 
 func TestTheVerdictLooksAtAnExistingCrawlersValues(t *testing.T) {
 	for name, register := range existingCrawlers {
-		for to, want := range map[string]string{"$1,90 €": "", "0,00 €": "was zero", " ": "was blank", "$1,50 kr": "was in kr", "${1}50 €": "had amounts of about"} {
+		for to, want := range map[string]string{"$1,90 €": "", "0,00 €": "was zero", " ": "was blank", "$1,50 kr": "was in kr", "${1}50 €": "had amounts of about", "Ask $1 or 5": "was a number 0 of"} {
 			t.Run(name+"/"+to, func(t *testing.T) {
 				s, store := newSite(t), heal.Memory()
 				for _, want := range []string{"", "", want} {
@@ -168,6 +169,42 @@ func TestTheVerdictLooksAtAnExistingCrawlersValues(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func TestTheVerdictLooksAtWholeLists(t *testing.T) {
+	list := func(page, brokenFrom int, broken string) string {
+		var rows strings.Builder
+		for n := range 30 {
+			cells := fmt.Sprintf(`<img src="/%[1]d.png"><b>%[1]d,50 €</b>`, 30*page+n)
+			if n >= brokenFrom {
+				cells = broken
+			}
+			rows.WriteString(`<li class="card">` + cells + "</li>")
+		}
+		return "<h1>Offers</h1><ul>" + rows.String() + "</ul>"
+	}
+	usual := func(page int) string { return list(page, 30, "") }
+	for want, changed := range map[string]func(int) string{
+		"":                           func(page int) string { return usual(page + 3) },
+		"9 of 10 pages had the same": func(int) string { return usual(1) },
+		`b" was zero`:                func(page int) string { return list(page, 12, `<img src="/1.png"><b>0,00 €</b>`) },
+		`img @src" was blank`:        func(page int) string { return strings.ReplaceAll(usual(page), `src="`, `src="" alt="`) },
+	} {
+		t.Run(want, func(t *testing.T) {
+			s, store := newSite(t), heal.Memory()
+			for night, page := range []func(int) string{usual, usual, changed} {
+				c := newCrawl(t, s, collyext.WithStore(store))
+				c.h.Pages("offers", nil).OnHTML("li.card", func(e *collyext.HTMLElement) { _ = e.ChildText("b") + e.ChildAttr("img", "src") })
+				for n := 1; n <= 10; n++ {
+					path := fmt.Sprintf("/offers/%d/%d", night, n)
+					s.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, page(n)) })
+					same(t, nil, c.c.Visit(s.URL+path))
+				}
+				c.wait()
+				wantVerdict(t, c, []string{"", "", want}[night])
+			}
+		})
 	}
 }
 
@@ -231,6 +268,11 @@ func TestAFleetGetsOneVerdict(t *testing.T) {
 	wantVerdict(t, fleet("Monday", 4), "")
 	wantVerdict(t, fleet("Tuesday", 4), "")
 	wantVerdict(t, fleet("Wednesday", 1), "6 pages were read (usually 24)")
+
+	// A second attempt stands alone, for better or worse.
+	wantVerdict(t, fleet("Wednesday", 1), "6 pages were read (usually 24)")
+	wantVerdict(t, fleet("Wednesday", 4), "")
+	wantVerdict(t, fleet("Wednesday", 0), "no page was read")
 }
 
 func TestAFloorMustNameASet(t *testing.T) {

@@ -13,6 +13,10 @@ import (
 // A reading is what one run says of a measure: the sum of so many numbers, and of their squares.
 type reading struct{ count, sum, squares float64 }
 
+func (r reading) times(weight float64) reading {
+	return reading{weight * r.count, weight * r.sum, weight * r.squares}
+}
+
 func total(readings []reading) (all reading) {
 	for _, r := range readings {
 		all = reading{all.count + r.count, all.sum + r.sum, all.squares + r.squares}

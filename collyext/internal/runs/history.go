@@ -33,6 +33,19 @@ func (h History) Faults() (words []string) {
 	return words
 }
 
+// openAttempt returns the attempt at a run to which new counts belong.
+func (h History) openAttempt(id string) int {
+	for _, run := range slices.Backward(h) {
+		switch {
+		case run.ID == id && run.Ended:
+			return run.Attempt + 1
+		case run.ID == id:
+			return run.Attempt
+		}
+	}
+	return 0
+}
+
 func (h History) isLatest(i int) bool {
 	return !slices.ContainsFunc(h[i+1:], func(later Run) bool { return later.Job == h[i].Job })
 }

@@ -3,7 +3,6 @@ package runs
 import (
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 )
@@ -83,8 +82,7 @@ func (t trial) readingOf(run Run) (r reading, has bool) {
 	f := run.Fields[t.field]
 	r = t.read(run, f)
 	if most := valuesAPage * float64(run.Pages+run.Refused); r.count > most {
-		weight := most / r.count
-		r = reading{most, r.sum * weight, r.squares * weight}
+		r = r.times(most / r.count)
 	}
 	return r, r.count > 0
 }
@@ -130,7 +128,7 @@ func (t trial) standIn(examples Run, own reading) reading {
 	if t.ofJob || t.isFault || !isThroughout {
 		return reading{}
 	}
-	return reading{weight * r.count, weight * r.sum, weight * r.squares}
+	return r.times(weight)
 }
 
 // orElse puts a reading first, if there is no good one.
@@ -157,7 +155,7 @@ func (t trial) compare(p past, own reading) (usual float64, isWrong bool) {
 	if good == nil {
 		return 0, t.isFault && t.isBeyond(own, 0)
 	}
-	usual = t.scale(t.best(good)).value
+	usual = t.scale(t.usual(good)).value
 	if !t.isBeyond(own, usual) {
 		return usual, false
 	}
@@ -169,8 +167,8 @@ func (t trial) compare(p past, own reading) (usual float64, isWrong bool) {
 	for since > 1 && t.isBeyond(p.readings[since-1], usual) {
 		since--
 	}
-	before, lately := t.best(p.good(since)), append(slices.Clone(p.readings[since:]), own)
-	return usual, before != nil && t.worse.sign*t.scale.z(lately, before, t.scale.unrest(before)) > sureZ(t.fields*len(lately))
+	before, lately := t.usual(p.good(since)), append(slices.Clone(p.readings[since:]), own)
+	return usual, len(before) > 0 && t.worse.sign*t.scale.z(lately, before, t.scale.unrest(before)) > sureZ(t.fields*len(lately))
 }
 
 func (t trial) isBeyond(r reading, usual float64) bool {
@@ -179,28 +177,53 @@ func (t trial) isBeyond(r reading, usual float64) bool {
 	return max(value, usual) >= t.least && t.worse.sign*(value-t.worse.limit(usual, t.bound)) > rounding
 }
 
+// longestSeason is the number of runs after which a rise sets the standard, however long the job has run.
+const longestSeason = recentRuns
+
+// usual returns the readings that set the standard. They are the best stretch, unless that is a passing season:
+// a sale brings more old prices, and its end is no loss. But a job that has grown or was mended is held to that at once.
+func (t trial) usual(readings []reading) []reading {
+	from, to := t.best(readings, 0, len(readings))
+	best := readings[from:to]
+	if t.ofJob || t.isFault || len(best) == 0 {
+		return best
+	}
+	var plain, since []reading // the runs that were surely out of season, and those after the last of them
+	isRise := false
+	level := t.scale(best).value
+	for i, r := range readings {
+		since = append(since, r)
+		if t.isBeyond(r, level) && t.worse.sign*t.scale.z([]reading{r}, best, 0) > sureZ(len(readings)) {
+			plain, since = append(plain, r), nil
+			isRise = isRise || i < to
+		}
+	}
+	if isRise && len(since) < longestSeason && total(since).count <= total(plain).count {
+		return t.usual(plain)
+	}
+	return best
+}
+
 // shortestStretch keeps one freak run from setting the standard.
 const shortestStretch = 2
 
-// best returns the stretch of runs that is surely better than the others, or all of them. So neither trial runs
-// nor a slow decay lower the standard. It cuts them where the two sides differ most, and goes on with the better side.
-func (t trial) best(readings []reading) []reading {
-	unrest := t.scale.unrest(readings)
-	var better []reading
-	most := sureZ(t.fields * len(readings))
-	for cut := shortestStretch; cut <= len(readings)-shortestStretch; cut++ {
-		early, late := readings[:cut], readings[cut:]
-		worsening := t.worse.sign * t.scale.z(late, early, unrest)
-		if math.Abs(worsening) <= most {
-			continue
-		}
-		most, better = math.Abs(worsening), late
-		if worsening > 0 {
-			better = early
+// best returns the stretch between two indices that is surely better than the rest, or all of it. So neither trial runs
+// nor a slow decay lower the standard. It cuts the runs where the two sides differ most, and goes on with the better side.
+func (t trial) best(readings []reading, from, to int) (bestFrom, bestTo int) {
+	unrest := t.scale.unrest(readings[from:to])
+	most := sureZ(t.fields * (to - from))
+	bestFrom, bestTo = from, to
+	for cut := from + shortestStretch; cut <= to-shortestStretch; cut++ {
+		worsening := t.worse.sign * t.scale.z(readings[cut:to], readings[from:cut], unrest)
+		switch {
+		case worsening > most:
+			most, bestFrom, bestTo = worsening, from, cut
+		case -worsening > most:
+			most, bestFrom, bestTo = -worsening, cut, to
 		}
 	}
-	if better == nil {
-		return readings
+	if bestFrom == from && bestTo == to {
+		return from, to
 	}
-	return t.best(better)
+	return t.best(readings, bestFrom, bestTo)
 }

@@ -65,6 +65,10 @@ var ofRuns = []measure{
 			return part(r.Items+r.Lost, 1)
 		},
 		words: soMany("item was found", "items were found"),
+	}, {
+		name: "copies", scale: share, worse: rises, bound: Bounds.constant,
+		read:  func(r Run, _ Field) reading { return part(r.Copies, r.Pages) },
+		words: ofAll("%.0f of %.0f pages had the same values as the one before"),
 	},
 }
 
@@ -101,6 +105,10 @@ var ofFields = []measure{
 			return fmt.Sprintf("had the same value on %.0f items, though it used to vary", 2*is.sum+1)
 		},
 	}, {
+		name: "number", scale: share, worse: falls, bound: Bounds.constant, least: 0.9,
+		read:  func(_ Run, f Field) reading { return part(f.Amounts+f.Zero, f.Texts-f.Blank) },
+		words: ofAll("was a number %.0f of %.0f times"),
+	}, {
 		name: "smaller", scale: magnitude, worse: falls, bound: Bounds.tenfold, mayDrift: true,
 		read:  amounts,
 		words: beside("had amounts of about %s (usually %s)"),
@@ -136,7 +144,12 @@ func amounts(_ Run, f Field) reading {
 	if 2*f.Amounts <= f.Texts {
 		return reading{}
 	}
-	return reading{float64(f.Amounts), float64(f.Logs), float64(f.Squares)}
+	all := reading{float64(f.Amounts), float64(f.Logs), float64(f.Squares)}
+	if len(f.Currencies) > 0 {
+		return all
+	}
+	// A number that every page repeats, such as the day of the month, is seen only once.
+	return all.times(float64(f.Texts-f.Repeated) / float64(f.Texts))
 }
 
 func ofAll(format string) func(reading, float64, float64) string {

@@ -13,6 +13,9 @@ import (
 // A Run is the counts of one set in one run of a job.
 type Run struct {
 	ID string `json:"id"`
+	// Attempt tells apart the runs of one ID. The next begins once one has Ended with a verdict.
+	Attempt int  `json:"attempt,omitempty"`
+	Ended   bool `json:"ended,omitempty"`
 	// Number is one more than that of the run before, which may no longer be kept.
 	Number int       `json:"number"`
 	Time   time.Time `json:"time"`
@@ -23,6 +26,8 @@ type Run struct {
 	Refused int64 `json:"refused,omitempty"`
 	Items   int64 `json:"items,omitempty"`
 	Lost    int64 `json:"lost,omitempty"`
+	// Copies counts the pages that had the same values as the one before, at another address.
+	Copies int64 `json:"copies,omitempty"`
 
 	Fields map[string]Field `json:"fields,omitempty"`
 
@@ -54,7 +59,7 @@ type Field struct {
 	Streaks
 }
 
-// Values sum up the first few texts that a field had on each page.
+// Values sum up a few of the texts that a field had on each page.
 type Values struct {
 	// Of the texts, so many had no letter or digit, and so many were an amount of zero.
 	Texts int64 `json:"texts,omitempty"`
@@ -82,12 +87,15 @@ type Streaks struct {
 	On []uint32 `json:"on,omitempty"`
 }
 
+func (r Run) is(other Run) bool { return r.ID == other.ID && r.Attempt == other.Attempt }
+
 // add takes in another run's counts so many times, where -1 takes them out again.
 func (r *Run) add(other Run, times int64) {
 	r.Pages += times * other.Pages
 	r.Refused += times * other.Refused
 	r.Items += times * other.Items
 	r.Lost += times * other.Lost
+	r.Copies += times * other.Copies
 	fields := map[string]Field{}
 	maps.Copy(fields, r.Fields)
 	for name, theirs := range other.Fields {

@@ -60,10 +60,12 @@ func TestFindings(t *testing.T) {
 		`"price" had 5 rows a page (usually 20)`:                         func(_ *Run, f *Field) { f.Rows = 350 },
 		`"price" had the same value on 70 items, though it used to vary`: func(_ *Run, f *Field) { f.Repeated = 69 },
 		`"price" was blank 30 of 70 times`:                               func(_ *Run, f *Field) { f.Blank = 30 },
-		`"price" was zero 30 of 70 times`:                                func(_ *Run, f *Field) { f.Zero = 30 },
+		`"price" was zero 30 of 70 times`:                                func(_ *Run, f *Field) { f.Zero, f.Texts, f.Amounts, f.Logs = 30, 70, 40, 80 },
 		`"price" was in € 70 of 70 times`:                                func(_ *Run, f *Field) { f.Currencies = map[string]int64{"€": 70} },
 		`"price" had amounts of about 10000 (usually 100)`:               func(_ *Run, f *Field) { f.Logs, f.Squares = 280, 1130 },
 		`"price" had amounts of about 0.1 (usually 100)`:                 func(_ *Run, f *Field) { f.Logs, f.Squares = -70, 80 },
+		`"price" was a number 10 of 70 times (usually 100%)`:             func(_ *Run, f *Field) { f.Amounts, f.Currencies = 10, nil },
+		`80 of 100 pages had the same values as the one before`:          func(r *Run, _ *Field) { r.Copies = 80 },
 		`30 pages were read (usually 100)`:                               func(r *Run, _ *Field) { r.Pages = 30 },
 		`600 items were found (usually 2000)`:                            func(r *Run, _ *Field) { r.Items = 600 },
 		`200 of 2200 items were not whole`:                               func(r *Run, _ *Field) { r.Lost = 200 },
@@ -98,8 +100,60 @@ func TestALossIsReportedUntilItEndsOrIsAccepted(t *testing.T) {
 	if j.run(withPrices(0, 5)) == "" {
 		t.Error("accepting one loss has excused another")
 	}
-	if j.run(withPrices(20, 20), withPrices(20, 20), withPrices(0, 20)) == "" {
+	if j.run(withPrices(20, 20), withPrices(20, 20), withPrices(20, 20), withPrices(0, 20)) == "" {
 		t.Error("the price came back and went again, with no word")
+	}
+}
+
+func TestTheEndOfASaleIsNoLoss(t *testing.T) {
+	nights := func(n, found int) []Run { return slices.Repeat([]Run{withPrices(found, 100)}, n) }
+	for _, usual := range []int{0, 10, 40} {
+		var j job
+		for n, run := range slices.Repeat(slices.Concat(nights(12, usual), nights(1, 90), nights(5, usual), nights(7, 90)), 8) {
+			if got := j.run(run); got != "" {
+				t.Fatalf("with %d old prices between the sales, night %d: %s", usual, n, got)
+			}
+		}
+		if usual > 10 && j.run(withPrices(0, 100)) == "" {
+			t.Error("fewer than ever, with no word")
+		}
+		j.run(nights(longestSeason+1, 90)...)
+		if j.run(withPrices(usual, 100)) == "" {
+			t.Errorf("a lasting rise from %d has been lost, with no word", usual)
+		}
+	}
+}
+
+func TestSalesOfAnyLengthRaiseFewAlarms(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	var j job
+	alarms := 0
+	for range 20 {
+		for _, season := range []struct{ nights, percent int }{{10 + r.IntN(20), 10}, {1 + r.IntN(10), 40 + r.IntN(60)}} {
+			for range season.nights {
+				pages, found := 150+r.IntN(100), 0
+				for range pages {
+					if r.IntN(100) < season.percent {
+						found++
+					}
+				}
+				alarms += min(1, len(j.run(withPrices(found, pages))))
+			}
+		}
+	}
+	if alarms > 4 {
+		t.Errorf("%d alarms in 20 sales", alarms)
+	}
+}
+
+func TestANumberOnEveryPageCountsOnce(t *testing.T) {
+	var j job
+	for _, day := range []float64{28, 29, 30, 31, 1, 2, 3, 4} {
+		log := float32(math.Log10(day))
+		got := j.run(night(func(_ *Run, f *Field) { f.Repeated, f.Logs, f.Squares, f.Currencies = 69, 70*log, 70*log*log, nil }))
+		if got != "" {
+			t.Errorf("day %v: %s", day, got)
+		}
 	}
 }
 

@@ -37,14 +37,32 @@ type Outcome struct {
 
 	counts       counts
 	rows, healed int64
-	// texts are those of the first few values.
-	texts []string
+	texts        sample
 }
 
 func (o *Outcome) found() bool { return o.counts.found() > 0 }
 
-// notedTexts of a field on one page are looked at.
-const notedTexts = 8
+// A sample has a few texts, evenly spread over all that it was given. The last rows of a page may be broken alone.
+type sample struct {
+	kept     []string
+	given    int
+	halvings int
+}
+
+func (s *sample) add(text string) {
+	const most = 12
+	if s.given%(1<<s.halvings) == 0 {
+		s.kept = append(s.kept, text)
+	}
+	s.given++
+	if len(s.kept) == most {
+		for i := range most / 2 {
+			s.kept[i] = s.kept[2*i]
+		}
+		s.kept = s.kept[:most/2]
+		s.halvings++
+	}
+}
 
 // Note adds one value of a field.
 func (p *Page) Note(field string, v robust.Value) {
@@ -59,17 +77,24 @@ func (p *Page) NoteMatch(selector string, elements int, text string) {
 	p.note(selector, robust.Value{Status: robust.Primary, Text: cmp.Or(text, " ")}, elements)
 }
 
-func (p *Page) note(field string, v robust.Value, rows int) {
+// NoteText adds a text to the run's values alone, such as that of an attribute. It counts as no outcome.
+func (p *Page) NoteText(field, text string) { p.outcome(field).texts.add(cmp.Or(text, " ")) }
+
+func (p *Page) outcome(field string) *Outcome {
 	i := slices.IndexFunc(p.Outcomes, func(o Outcome) bool { return o.Field == field })
 	if i < 0 {
 		i = len(p.Outcomes)
 		p.Outcomes = append(p.Outcomes, Outcome{Field: field})
 	}
-	o := &p.Outcomes[i]
+	return &p.Outcomes[i]
+}
+
+func (p *Page) note(field string, v robust.Value, rows int) {
+	o := p.outcome(field)
 	*o.counts.of(v.Status)++
 	o.rows += int64(rows)
-	if v.Text != "" && v.Status.Found() && len(o.texts) < notedTexts {
-		o.texts = append(o.texts, v.Text)
+	if v.Text != "" && v.Status.Found() {
+		o.texts.add(v.Text)
 	}
 	switch {
 	case v.Status == robust.Failed && o.Failed == nil:
@@ -90,6 +115,16 @@ func (p *Page) NoteAll(prefix string, values map[string]robust.Value) {
 			p.NoteAll(prefix+name+"/", item.Fields)
 		}
 	}
+}
+
+// digest is the same for pages that have the same texts, and 0 for one that has none.
+func (p *Page) digest() (sum uint32) {
+	for _, o := range p.Outcomes {
+		for _, text := range o.texts.kept {
+			sum += hash(text)
+		}
+	}
+	return sum
 }
 
 func hash(text string) uint32 {

@@ -34,6 +34,9 @@ type Tally struct {
 	mu     sync.Mutex
 	fields map[string]*history
 	run    runs.Run // without its fields
+	// last is the digest of the latest page that was read, and lastAt its address.
+	last   uint32
+	lastAt string
 }
 
 // A history is all that is known of one field. That of the field "" is about whole pages.
@@ -99,9 +102,7 @@ func (t *Tally) Add(page Page) []Absence {
 	if page.Refused {
 		t.run.Refused++
 	} else {
-		t.run.Pages++
-		t.run.Items += page.Items
-		t.run.Lost += page.Lost
+		t.addRead(&page)
 	}
 	var vanished []Absence
 	for i := range page.Outcomes {
@@ -124,6 +125,17 @@ func (t *Tally) Add(page Page) []Absence {
 	return vanished
 }
 
+func (t *Tally) addRead(page *Page) {
+	t.run.Pages++
+	t.run.Items += page.Items
+	t.run.Lost += page.Lost
+	digest := page.digest()
+	if digest != 0 && digest == t.last && page.Address != t.lastAt {
+		t.run.Copies++
+	}
+	t.last, t.lastAt = digest, page.Address
+}
+
 func (h *history) add(o *Outcome, address string) {
 	f := &h.run
 	at := hash(address)
@@ -144,12 +156,12 @@ func (h *history) add(o *Outcome, address string) {
 		if address != "" && len(f.On) < keptAddresses {
 			f.On = append(f.On, at)
 		}
-	case o.Failed == nil:
+	case o.Failed == nil && *o.counts.of(robust.Absent) > 0:
 		f.Without++
 		f.Lacking++
 		h.lostAt = h.lostAt || slices.Contains(h.foundAt, at)
 	}
-	for i, text := range o.texts {
+	for i, text := range o.texts.kept {
 		sumUp(&f.Values, text)
 		// A value that stays the same at one address is only unchanged.
 		otherPage := f.Last != 0 && (address == "" || at != f.LastOn)
@@ -206,7 +218,7 @@ func (t *Tally) Run(job string) runs.Run {
 	run.Time = time.Now().UTC().Truncate(time.Second)
 	run.Job, run.Fields = job, map[string]runs.Field{}
 	for field, h := range t.fields {
-		if f := h.run; f.Found+f.Absent+f.Failed > 0 {
+		if f := h.run; f.Found+f.Absent+f.Failed+f.Texts > 0 {
 			f.On, f.Currencies = slices.Clone(f.On), maps.Clone(f.Currencies)
 			run.Fields[field] = f
 		}
@@ -218,7 +230,7 @@ func (t *Tally) Run(job string) runs.Run {
 func (t *Tally) EndRun() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.run = runs.Run{}
+	t.run, t.last = runs.Run{}, 0
 	for _, h := range t.fields {
 		h.lostAt = false
 		if h.run.With+h.run.Without > 0 {
