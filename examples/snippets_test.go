@@ -139,7 +139,7 @@ func importPaths(t *testing.T, root string) map[string]string {
 	}
 	preferred := []string{
 		"embed", "encoding/json", "html/template", "math/rand/v2", "golang.org/x/net/html", "github.com/PuerkitoBio/goquery",
-		"github.com/gocolly/colly/v2", "github.com/gocolly/colly/v2/queue", "github.com/redis/go-redis/v9",
+		"github.com/gocolly/colly/v2", "github.com/gocolly/colly/v2/queue", "github.com/redis/go-redis/v9", "github.com/bojanz/currency",
 	}
 	known := map[string]string{}
 	for _, pkg := range slices.Concat(strings.Fields(string(listed)), preferred) {
