@@ -145,6 +145,36 @@ func (d *docket) report(set *robust.Set, pages []sample) {
 	d.entries = append(d.entries, e)
 }
 
+// merge takes in the entries that were made while the store was down.
+func (d *docket) merge(set *robust.Set, other docket) {
+	if other.source != d.source {
+		return
+	}
+	for _, e := range other.entries {
+		switch {
+		case e.isQuestion():
+			for _, s := range e.pages {
+				asked := d.ask(set, failure{e.Field, e.Reason}, s)
+				asked.Revision = min(asked.Revision, e.Revision) // so that a review sees whether a later one has settled it
+			}
+		case !slices.ContainsFunc(d.entries, func(known entry) bool { return known.ID == e.ID }):
+			e.Revision = d.numberOf(set, e)
+			d.entries = append(d.entries, e)
+		}
+	}
+}
+
+// numberOf returns the revision that a repair is now. It has a later one if other workers saved theirs first.
+func (d *docket) numberOf(set *robust.Set, repair entry) int {
+	for _, r := range set.Revisions() {
+		isTaken := slices.ContainsFunc(d.entries, func(e entry) bool { return !e.isQuestion() && e.Revision == r.Number })
+		if r.Number >= repair.Revision && r.Time.Equal(repair.Since) && !isTaken {
+			return r.Number
+		}
+	}
+	return repair.Revision
+}
+
 // review drops what a set has made moot, and the oldest entries while there are too many.
 func (d *docket) review(set *robust.Set, read reader) {
 	var entries []entry

@@ -1,7 +1,6 @@
 package heal
 
 import (
-	"context"
 	"errors"
 	"slices"
 
@@ -14,17 +13,6 @@ const underReview Part = "review"
 const docketFormat = 1
 
 var storedDocket = Document[docket]{Part: underReview, Title: "the file of questions", Format: docketFormat, Decode: decodeDocket, Encode: docket.encode}
-
-// editDocket changes that of a set, once it is brought up to date. It may call edit more than once.
-func editDocket(ctx context.Context, store Store, name string, set *robust.Set, read reader, edit func(*docket)) error {
-	_, err := storedDocket.Update(ctx, store, name, func(d docket) docket {
-		d = d.of(set, read)
-		edit(&d)
-		d.review(set, read)
-		return d
-	})
-	return err
-}
 
 // of returns what of the docket holds for a set.
 func (d docket) of(set *robust.Set, read reader) docket {

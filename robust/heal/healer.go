@@ -161,6 +161,7 @@ func (h *Healer) attend(ctx context.Context, hurry bool) time.Duration {
 	called := h.fetcher.takeCall()
 	if h.poll.Swap(false) || len(samples)+len(audits)+len(taught) > 0 || called {
 		h.replica.catchUp(ctx)
+		h.reviser.saveDocket(ctx)
 		h.polled.reset()
 	}
 	if len(taught) > 0 {

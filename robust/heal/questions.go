@@ -67,8 +67,31 @@ func (r *reviser) report(ctx context.Context, set *robust.Set, pages []sample) {
 	r.editDocket(ctx, set, func(d *docket) { d.report(set, pages) })
 }
 
+// editDocket changes the stored docket, once that is brought up to date. It may call edit more than once.
+// What the store does not take is kept for the next time.
 func (r *reviser) editDocket(ctx context.Context, set *robust.Set, edit func(*docket)) {
-	if r.opts.Mode == Repair {
-		r.replica.noteOutage(ctx, underReview, editDocket(ctx, r.shelf.store, r.shelf.name, set, r.watch.read, edit))
+	if r.opts.Mode != Repair {
+		return
+	}
+	apply := func(d docket) docket {
+		d = d.of(set, r.watch.read)
+		d.merge(set, r.unsaved)
+		edit(&d)
+		d.review(set, r.watch.read)
+		return d
+	}
+	_, err := storedDocket.Update(ctx, r.shelf.store, r.shelf.name, apply)
+	if err != nil {
+		r.unsaved = apply(docket{})
+	} else {
+		r.unsaved = docket{}
+	}
+	r.replica.noteOutage(ctx, underReview, err)
+}
+
+// saveDocket gives the store the questions and repairs that it has missed.
+func (r *reviser) saveDocket(ctx context.Context) {
+	if len(r.unsaved.entries) > 0 {
+		r.editDocket(ctx, r.recorder.inform(r.replica.set()), func(*docket) {})
 	}
 }

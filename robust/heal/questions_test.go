@@ -268,9 +268,26 @@ func TestTwoRepairsMadeInAnOutageAreBothKept(t *testing.T) {
 		one.wait()
 		other.wait()
 		one.wait()
+		repairs := matters(t, heal.Desk{Store: store, Name: setName}, true)
+		if len(repairs) != 2 || repairs[0].Revision == repairs[1].Revision {
+			t.Errorf("%d repairs are offered for review, want each once", len(repairs))
+		}
 		for _, c := range []*crawler{one, other, start(t, store, heal.Options{})} {
 			c.expectPrimary(restyled)
 			c.expectPrimary(rebuilt)
 		}
 	}
+}
+
+func TestAQuestionFromAnOutageIsAsked(t *testing.T) {
+	store := &flakyStore{Store: seeded(t, heal.Memory())}
+	c := start(t, store, heal.Options{})
+	store.down.Store(true)
+	for n := 11; n < 14; n++ {
+		c.Extract(twoBranches(n), robust.ExtractOptions{})
+		c.wait()
+	}
+	store.down.Store(false)
+	c.wait()
+	onlyQuestion(t, heal.Desk{Store: store, Name: setName})
 }

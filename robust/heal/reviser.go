@@ -22,6 +22,8 @@ type reviser struct {
 	watch    *watch
 	setbacks *setbacks
 	send     func(Event)
+	// unsaved has the questions and repairs that the store has missed.
+	unsaved docket
 }
 
 // maxRaces is how often a revision is learnt anew because another writer came first.
