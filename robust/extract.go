@@ -52,7 +52,7 @@ func (s *Set) withListsInData(result Result, p *read.Page, opts ExtractOptions) 
 		isSettled := status.Found() || status == Absent && f.Optional()
 		return f.Kind != schema.Records || isSettled
 	})
-	if len(lost) == 0 || slices.Contains(s.core().Learnt().Unfolded(), read.Data) {
+	if len(lost) == 0 || slices.ContainsFunc(s.core().Learnt().Unfolded(), read.Crease.IsData) {
 		return result
 	}
 	withData := p.Unfold([]read.Crease{read.Data}, nil)

@@ -147,6 +147,7 @@ func newLearner(examples []Example, opts LearnOptions) (*learner, error) {
 // That is nothing if a label points at nodes, since those are numbered as the page was sent.
 func (l *learner) neededCreases() (creases []read.Crease) {
 	const enough = 12 // of a label's texts
+	var firstLists []read.Crease
 	for i, e := range l.examples {
 		var texts, cells []string
 		for _, label := range e.Labels {
@@ -159,7 +160,14 @@ func (l *learner) neededCreases() (creases []read.Crease) {
 				cells = append(cells, some...)
 			}
 		}
-		creases = append(creases, locate.Creases(l.sent[i], texts, cells)...)
+		needed := locate.Creases(l.sent[i], texts, cells)
+		creases = append(creases, needed...)
+		switch lists := slices.DeleteFunc(needed, func(c read.Crease) bool { return !c.IsData() }); {
+		case len(firstLists) == 0:
+			firstLists = lists
+		case len(lists) > 0 && !slices.Contains(firstLists, lists[0]): // the list's key differs from page to page
+			creases = append(creases, read.Data)
+		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(creases)))
 }

@@ -41,6 +41,38 @@ func TestAListThatStandsOnlyInJSONIsLearnt(t *testing.T) {
 	wantValue(t, set, site(`<div id="app"></div>`, strings.ReplaceAll(booksAsData, "Eels", "<Elms> & Oaks")), strings.Replace(shelfRead, "Eels", "<Elms> & Oaks", 1))
 }
 
+func TestListsInData(t *testing.T) {
+	const suggested = `[{"title":"Atlas","fee":"£3"},{"title":"Birds","fee":"£14"}]`
+	data := func(json string) string {
+		return site(`<div id="app"></div>`, `<script type="application/json">`+json+`</script>`)
+	}
+	found := func(list string) string {
+		return data(`{"found":{"books":` + list + `},"suggested":{"books":` + suggested + `}}`)
+	}
+	books := "[" + strings.TrimSuffix(each(`{"title":%q,"fee":%q,"shelf":"B4"},`, newBooks...), ",") + "]"
+	label := rows("title=Dunes fee=£5", "title=Eels fee=£20", "title=Ferns fee=£6")
+	set := learn(t, nil, one(found(books), label))
+	for page, want := range map[string]string{
+		found(`[null,{"title":"Kelp","fee":"£2","shelf":null}]`):       "[{fee=£2 title=Kelp}]",
+		found(`[{"title":"Kelp","fee":null,"was":"£9","shelf":"A1"}]`): "[{fee=<absent> title=Kelp}]",
+		data(`{"moved":{"volumes":` + books + `}}`):                    shelfRead,
+	} {
+		wantValue(t, set, page, want)
+	}
+	for _, page := range []string{found("[]"), found("null"), data(`{"found":{"count":0},"suggested":{"books":` + suggested + `}}`)} {
+		if got := set.Extract(parse(page, ""), robust.ExtractOptions{}).Fields["value"]; got.Status.Found() {
+			t.Errorf("an empty search gives %s", render(got))
+		}
+	}
+	for _, json := range []string{
+		`{"children":[` + each(`["$","Card","k",{"book":{"title":%q,"fee":%q}}],`, newBooks...) + `null]}`,
+		`{"@context":"https://schema.org","@graph":[` + each(`{"@id":"#%[1]s","title":%[1]q,"fee":%q},`, newBooks...) +
+			`{"@type":"ItemList","itemListElement":[{"item":{"@id":"#Dunes"}},{"item":{"@id":"#Eels"}},{"item":{"@id":"#Ferns"}}]}]}`,
+	} {
+		wantValue(t, learn(t, nil, one(data(json), label)), data(json), shelfRead)
+	}
+}
+
 func TestAListThatVanishesFromAChangedPageFails(t *testing.T) {
 	set := shelves(t)
 	for name, main := range map[string]string{

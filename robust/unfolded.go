@@ -23,7 +23,7 @@ func (s *Set) unfolded(on Page, opts ExtractOptions) *read.Page {
 		p = flattened(p, fields, len(unread))
 	}
 	for _, crease := range []read.Crease{read.Streamed, read.Noscript, read.Commented, read.Data} {
-		if slices.Contains(known, crease) {
+		if slices.Contains(known, crease) || crease == read.Data && slices.ContainsFunc(known, read.Crease.IsData) {
 			continue
 		}
 		lost := slices.DeleteFunc(slices.Clone(unread), func(f *schema.Field) bool { return !mayBeFolded(f, crease) })

@@ -131,7 +131,8 @@ func FuzzTree(f *testing.F) {
 
 func TestACharsetMayBeDeclaredLate(t *testing.T) {
 	filler := `<script>"<meta charset='koi8-r'>` + strings.Repeat("x", 2000) + `"</script>`
-	for _, meta := range []string{`<meta charset="windows-1251">`, `<META HTTP-EQUIV="Content-Type" content="text/html; charset=windows-1251">`} {
+	for _, meta := range []string{`<meta charset="windows-1251">`, `<META HTTP-EQUIV="Content-Type" content="text/html; charset=windows-1251">`,
+		`<meta charset="none"><meta charset="windows-1251">`, `<noscript><meta charset="windows-1251"></noscript>`} {
 		body := []byte("<head>" + filler + meta + "</head><p>\xc4\xe0</p>")
 		for contentType, want := range map[string]string{"text/html": "Да", "text/html; charset=iso-8859-1": "Äà"} {
 			if tree, err := dom.Parse(body, contentType); err != nil || tree.Text(dom.Root) != want {

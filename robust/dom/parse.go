@@ -38,8 +38,8 @@ func Decode(body []byte, contentType string) ([]byte, error) {
 		return body, nil
 	}
 	encoding, name, isCertain := charset.DetermineEncoding(body, contentType)
-	if meta := charsetTag(body); !isCertain && meta != nil { // it may stand past the start, at which the library looks
-		encoding, name, _ = charset.DetermineEncoding(meta, "")
+	if tags := charsetTags(body); !isCertain && tags != nil { // they may stand past the start, at which the library looks
+		encoding, name, _ = charset.DetermineEncoding(tags, "")
 	}
 	decoded, err := encoding.NewDecoder().Bytes(body)
 	if err != nil {
@@ -48,18 +48,21 @@ func Decode(body []byte, contentType string) ([]byte, error) {
 	return decoded, nil
 }
 
-// charsetTag returns the first <meta> that names an encoding, or nil.
-func charsetTag(body []byte) []byte {
+// charsetTags returns each <meta> that may name an encoding.
+func charsetTags(body []byte) (tags []byte) {
 	for tokens := html.NewTokenizer(bytes.NewReader(body)); tokens.Next() != html.ErrorToken; {
 		tag := tokens.Token()
 		namesOne := slices.ContainsFunc(tag.Attr, func(a html.Attribute) bool {
 			return a.Key == "charset" || a.Key == "http-equiv" && strings.EqualFold(a.Val, "content-type")
 		})
 		if tag.Data == "meta" && namesOne {
-			return []byte(tag.String())
+			tags = append(tags, tag.String()...)
+		}
+		if tag.Data == "noscript" {
+			tokens.NextIsNotRawText()
 		}
 	}
-	return nil
+	return tags
 }
 
 // Parse decodes a page as [Decode] does, and parses it.

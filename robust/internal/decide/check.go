@@ -160,6 +160,9 @@ func (d *decider) byPrimary(q *candidate.Query, v *schema.Variant, scope expr.Sc
 	primary := &v.Wrappers[0]
 	all := findsIn(q, v, primary, q.Run(v, primary, scope))
 	if len(all) == 0 {
+		if nodes, _ := primary.XPath.Select(q.Page.Index, scope); len(nodes) == 1 && q.Page.IsNull(nodes[0]) {
+			return Outcome{Status: Absent, Reason: "it is null in the page's data"}
+		}
 		return Outcome{}
 	}
 	if text := all[0].items[0].Text; len(all) == 1 && v.Profile.IsPlaceholder(text) {
@@ -334,9 +337,10 @@ func (d *decider) byRoute(q *candidate.Query, v *schema.Variant, scope expr.Scop
 	}
 	items := q.Page.Elsewhere(v.Wrappers[i].Reader)
 	if q.Field.Single(v) {
-		items = items[:min(1, len(items))]
+		items = slices.CompactFunc(items, func(a, b read.Item) bool { return a.Text == b.Text })
 	}
-	if len(items) == 0 || !v.Profile.Shape.Admits(shapeOf(items)) || d.objection(q, items) != "" {
+	isOneOfSeveral := q.Field.Single(v) && len(items) > 1
+	if len(items) == 0 || isOneOfSeveral || !v.Profile.Shape.Admits(shapeOf(items)) || d.objection(q, items) != "" {
 		return Outcome{}
 	}
 	o := Outcome{Status: Relocated, Items: items, Reason: "its data has moved", reader: v.Wrappers[i].Reader, shown: true}

@@ -12,10 +12,7 @@ import (
 // mostly hold dead markup, and the page's data only if it alone has the cells.
 func Creases(p *read.Page, texts, cells []string) []read.Crease {
 	creases := markupCreases(p, texts)
-	if needsData(p, creases, cells) {
-		creases = append(creases, read.Data)
-	}
-	return creases
+	return append(creases, dataCreases(p, creases, cells)...)
 }
 
 func markupCreases(p *read.Page, texts []string) []read.Crease {
@@ -39,11 +36,8 @@ func markupCreases(p *read.Page, texts []string) []read.Crease {
 	return creases
 }
 
-// needsData reports whether a page has most of the cells of a list only in its data, once some creases are unfolded.
-func needsData(p *read.Page, creases []read.Crease, cells []string) bool {
-	if len(cells) == 0 {
-		return false
-	}
+// dataCreases returns what unfolds a list if the page has most of its cells only in its data, once some other creases are unfolded.
+func dataCreases(p *read.Page, creases []read.Crease, cells []string) []read.Crease {
 	inMarkup := func(creases ...read.Crease) float64 {
 		page := NewPage(p.Unfold(creases, nil))
 		return read.Share(cells, func(text string) bool {
@@ -51,7 +45,15 @@ func needsData(p *read.Page, creases []read.Crease, cells []string) bool {
 			return slices.ContainsFunc(found, func(s spot) bool { return s.reader.JSON == read.Route{} && s.isTelling() })
 		})
 	}
-	return inMarkup(creases...) < 0.5 && inMarkup(append(slices.Clip(creases), read.Data)...) == 1
+	if len(cells) == 0 || inMarkup(creases...) >= 0.5 {
+		return nil
+	}
+	for _, lists := range [][]read.Crease{p.ListsWith(cells), {read.Data}} {
+		if inMarkup(slices.Concat(creases, lists)...) == 1 {
+			return lists
+		}
+	}
+	return nil
 }
 
 // isTelling is false for a part of an attribute, in which any short number turns up.

@@ -50,7 +50,7 @@ func (p *Page) Label(n dom.Node, r read.Reader) Label { return p.Beside(n, r, Be
 
 // Beside returns the text on one side of what r reads in n. It climbs out of the elements that hold nothing else on that side.
 func (p *Page) Beside(n dom.Node, r read.Reader, side Side) Label {
-	if own := p.ownLabel(n, r, side); own.Text != "" {
+	if own := p.ownLabel(n, r, side); own.Text != "" || p.IsInData(n) { // where a neighbour is another key's value
 		return own
 	}
 	if r.Own {

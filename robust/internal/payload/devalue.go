@@ -13,15 +13,17 @@ import (
 // An array that starts with a string is a value of the type so named.
 func Devalue(source string) string {
 	entries := gjson.Parse(source).Array()
-	d := devalue{newWriter(source), entries, make([]bool, len(entries))}
-	d.follow(gjson.Parse("0"), 0)
-	return d.String()
+	return fitted(source, func(w *writer) {
+		d := devalue{writer: w, entries: entries, open: make([]bool, len(entries)), copied: make([]bool, len(entries))}
+		d.follow(gjson.Parse("0"), 0)
+	})
 }
 
 type devalue struct {
 	*writer
 	entries []gjson.Result
 	open    []bool // references may run in circles
+	copied  []bool
 }
 
 // Negative numbers stand for what JSON lacks. All but these two are undefined or not finite.
@@ -36,10 +38,10 @@ func (d *devalue) follow(reference gjson.Result, depth int) {
 	switch {
 	case i == negativeZero:
 		d.WriteString("0")
-	case !isEntry || d.open[i] || !d.mayFollow(depth):
+	case !isEntry || d.open[i] || !d.mayFollow(depth), d.copied[i] && !d.mayRepeat(d.entries[i].Raw, depth):
 		d.null()
 	default:
-		d.open[i] = true
+		d.open[i], d.copied[i] = true, true
 		d.write(d.entries[i], depth+1)
 		d.open[i] = false
 	}

@@ -1,36 +1,78 @@
 package payload
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 )
 
-// Flight decodes what React's server components send, as for Next.js. It returns each row of JSON on a line, after its number and a colon.
+// Flight decodes what React's server components send, as for Next.js. It returns each row of JSON on a line, after
+// its number and a colon. The rows are in the order of the page, whichever was ready first.
 //
 // A row is a number in hexadecimal, a colon, perhaps a letter for its type, and its content up to a line break.
 // One of text or bytes has its length instead. In JSON, a string that starts with a dollar stands for something else.
 func Flight(stream string) string {
-	f := flight{writer: newWriter(stream), rows: map[string]*value{}}
-	var order []string
-	for stream != "" {
+	rows := map[string]*value{}
+	var sent []string
+	for rest := stream; rest != ""; {
 		var id string
 		var row *value
-		id, row, stream = nextRow(stream)
-		if row != nil && f.rows[id] == nil {
-			f.rows[id], order = row, append(order, id)
+		id, row, rest = nextRow(rest)
+		if row != nil && rows[id] == nil {
+			rows[id], sent = row, append(sent, id)
 		}
 	}
-	for _, id := range order {
-		if row := f.rows[id]; !row.isText {
-			f.WriteString(id + ":")
-			f.write(row, 0)
-			f.WriteByte('\n')
+	order := inPageOrder(rows, sent)
+	return fitted(stream, func(w *writer) {
+		f := flight{writer: w, rows: rows, copied: map[*value]bool{}}
+		for _, id := range order {
+			if row := rows[id]; !row.isText {
+				f.WriteString(id + ":")
+				f.write(row, 0)
+				f.WriteByte('\n')
+			}
 		}
-	}
-	return f.String()
+	})
 }
+
+// rowReference finds one to a whole row.
+var rowReference = regexp.MustCompile(`"\$[L@]?([0-9a-f]+)"`)
+
+// inPageOrder returns each row after the first one that refers to it, beginning with the root.
+func inPageOrder(rows map[string]*value, sent []string) (order []string) {
+	isPlaced := map[string]bool{}
+	var place func(id string, depth int)
+	place = func(id string, depth int) {
+		if rows[id] == nil || isPlaced[id] || depth > maxPath {
+			return
+		}
+		isPlaced[id], order = true, append(order, id)
+		for _, found := range rowReference.FindAllStringSubmatch(rows[id].json, -1) {
+			place(found[1], depth+1)
+		}
+	}
+	for _, id := range append([]string{"0"}, sent...) {
+		place(id, 0)
+	}
+	return order
+}
+
+// Props returns those of an element, which is written as ["$", type, key, props]. For any other value they do not exist.
+func Props(v gjson.Result) gjson.Result {
+	if !strings.HasPrefix(v.Raw, elementStart) {
+		return gjson.Result{}
+	}
+	return v.Get("3")
+}
+
+// IsListItem reports whether a value is an element with a key, as React asks of those that are made from a list.
+func IsListItem(v gjson.Result) bool {
+	return strings.HasPrefix(v.Raw, elementStart) && v.Get("2").Type == gjson.String
+}
+
+const elementStart = `["$",`
 
 // measuredTypes are the letters of the rows that have a length: text, and then the kinds of bytes.
 const measuredTypes = "TAOoUSsLlGgMmVb"
@@ -70,7 +112,7 @@ type value struct {
 	members map[string]*value
 }
 
-// elementKeys are those by which a reference leads into an element, which is written as ["$", type, key, props].
+// elementKeys are those by which a reference leads into an element.
 var elementKeys = map[string]string{"type": "1", "key": "2", "props": "3"}
 
 // member returns nil if there is none.
@@ -86,7 +128,7 @@ func (v *value) member(key string) *value {
 			return parsed.Type == gjson.JSON
 		})
 	}
-	if position, isElementKey := elementKeys[key]; isElementKey && strings.HasPrefix(v.json, `["$"`) {
+	if position, isElementKey := elementKeys[key]; isElementKey && strings.HasPrefix(v.json, elementStart) {
 		key = position
 	}
 	return v.members[key]
@@ -94,7 +136,8 @@ func (v *value) member(key string) *value {
 
 type flight struct {
 	*writer
-	rows map[string]*value
+	rows   map[string]*value
+	copied map[*value]bool
 }
 
 // write copies a value, but for the strings that stand for something else.
@@ -129,16 +172,19 @@ func (f *flight) writeSpecial(text string, depth int) {
 		f.writeCopy(f.find(rest, depth), depth)
 	case kind == "$Q":
 		f.writeMap(f.find(rest, depth), depth)
-	default: // undefined, symbols, functions and lazy elements lead nowhere here. Such an element is a row by itself.
+	case kind == "$L" && f.rows[rest] != nil && IsListItem(gjson.Parse(f.rows[rest].json)): // React puts off the end of a long list
+		f.writeCopy(f.rows[rest], depth)
+	default: // undefined, symbols, functions and other lazy elements lead nowhere here. Such an element is a row by itself.
 		f.writeCopy(f.find(strings.TrimPrefix(text, "$"), depth), depth)
 	}
 }
 
 func (f *flight) writeCopy(v *value, depth int) {
-	if v == nil || v.isOpen || !f.mayFollow(depth) {
+	if v == nil || v.isOpen || !f.mayFollow(depth) || f.copied[v] && !f.mayRepeat(v.json, depth) {
 		f.null()
 		return
 	}
+	f.copied[v] = true
 	f.budget -= len(v.json) / 4 // its references may all come to nothing
 	f.write(v, depth+1)
 }

@@ -17,17 +17,36 @@ type writer struct {
 	strings.Builder
 	// budget is the length from which no reference is followed. Each one that is followed lowers it, so that empty copies end too.
 	budget int
+	// repeatDepth is the depth down to which a large value is copied more than once.
+	repeatDepth int
 }
 
-func newWriter(source string) *writer {
-	const growth, least = 8, 64 << 10
-	return &writer{budget: growth*len(source) + least}
+// fitted returns what write makes of a source. If that is too much, it gives up the deepest repeats, such
+// as the neighbours of a product's neighbours, since the end of a list must not go in their place.
+func fitted(source string, write func(*writer)) string {
+	const growth, least = 8, 256 << 10
+	var w *writer
+	for _, repeatDepth := range []int{maxDepth, 12, 9, 7, 5, 3, 0} {
+		w = &writer{budget: growth*len(source) + least, repeatDepth: repeatDepth}
+		write(w)
+		if w.Len() < w.budget {
+			break
+		}
+	}
+	return w.String()
 }
 
 // mayFollow reports whether there is room for one more reference, at some depth.
 func (w *writer) mayFollow(depth int) bool {
 	w.budget--
 	return depth <= maxDepth && w.Len() < w.budget
+}
+
+// mayRepeat reports whether a value that has been copied already may be so again.
+func (w *writer) mayRepeat(json string, depth int) bool {
+	const short = 200
+	isPlain := len(json) < short && !strings.HasPrefix(json, "{") && !strings.HasPrefix(json, "[")
+	return isPlain || depth <= w.repeatDepth
 }
 
 func (w *writer) null() { w.WriteString("null") }

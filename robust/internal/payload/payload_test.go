@@ -19,6 +19,8 @@ func TestFlight(t *testing.T) {
 		"a later row":             {"1:{\"a\":\"$1f\",\"b\":\"$@1f\"}\n1f:[\"$$2\"]", "1:{\"a\":[\"$2\"],\"b\":[\"$2\"]}\n1f:[\"$2\"]"},
 		"into an element":         {`1:[["$","p",null,{"a":[5,6]}],"$1:0:props:a:1"]`, `1:[["$","p",null,{"a":[5,6]}],6]`},
 		"through a reference":     {"1:{\"a\":\"$2\",\"b\":\"$1:a:c\"}\n2:{\"c\":7}", "1:{\"a\":{\"c\":7},\"b\":7}\n2:{\"c\":7}"},
+		"the page's order":        {"2:[2]\n1:[1]\n" + `0:["$L1","$L2"]`, "0:[null,null]\n1:[1]\n2:[2]"},
+		"the end of a long list":  {"0:[\"$L1\"]\n" + `1:["$","li","k",{}]`, `0:[["$","li","k",{}]]` + "\n" + `1:["$","li","k",{}]`},
 		"a circle":                {`1:{"self":"$1","far":"$9:x"}`, `1:{"self":null,"far":null}`},
 		"a set and a map":         {"1:[\"$W2\",\"$Q2\"]\n2:[[\"k\",4]]", "1:[[[\"k\",4]],{\"k\":4}]\n2:[[\"k\",4]]"},
 	} {
@@ -42,6 +44,24 @@ func TestDevalue(t *testing.T) {
 		if got := Devalue(source); got != want {
 			t.Errorf("%s: got %s, want %s", source, got, want)
 		}
+	}
+}
+
+func TestItemsThatAllReferToEachOtherAreAllThere(t *testing.T) {
+	const items = 12
+	var numbers []string
+	for i := range items {
+		numbers = append(numbers, fmt.Sprint(1+3*i))
+	}
+	list := "[" + strings.Join(numbers, ",") + "]"
+	entries := []string{list}
+	for i := range items {
+		entries = append(entries, fmt.Sprintf(`{"related":%d,"price":%d}`, 2+3*i, 3+3*i), list, fmt.Sprint(100+i))
+	}
+	source := "[" + strings.Join(entries, ",") + "]"
+	var got []struct{ Price int }
+	if err := json.Unmarshal([]byte(Devalue(source)), &got); err != nil || len(got) != items || got[items-1].Price != 100+items-1 {
+		t.Errorf("got %v, %v", got, err)
 	}
 }
 

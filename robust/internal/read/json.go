@@ -11,6 +11,7 @@ import (
 
 	"github.com/collyheal/collyheal/robust/dom"
 	"github.com/collyheal/collyheal/robust/internal/expr"
+	"github.com/collyheal/collyheal/robust/internal/payload"
 )
 
 // A Route leads to values in the JSON of a script or an attribute.
@@ -41,13 +42,14 @@ var LinkedData = expr.Path{Steps: []expr.Step{
 // maxJSONDepth bounds the work: gjson scans a value again at each level above it.
 const maxJSONDepth = 24
 
-func (s *script) follow(r Route, wantURL bool) []string {
-	w := walker{script: s, standIns: textKeys, headed: r.Headed, linked: s.declared || r.Type != ""}
+// follow returns the texts at the ends of a route. If the first thing on it is a null, that says that there is none.
+func (s *script) follow(r Route, wantURL bool) (texts []string, isNull bool) {
+	w := walker{resolver: resolver{script: s}, standIns: textKeys, headed: r.Headed, linked: s.declared || r.Type != ""}
 	if wantURL {
 		w.standIns = urlKeys
 	}
 	keys := strings.Split(r.Keys, "/")
-	for i := 0; i < len(s.documents) && r.Type == "" && w.texts == nil; i++ {
+	for i := 0; i < len(s.documents) && r.Type == "" && w.texts == nil && !w.isNull(); i++ {
 		w.walk(s.documents[i], keys, 0)
 	}
 	for _, o := range s.subjects {
@@ -55,17 +57,20 @@ func (s *script) follow(r Route, wantURL bool) []string {
 			w.walk(o.Result, keys, 0)
 		}
 	}
-	return w.texts
+	return w.texts, w.isNull()
 }
 
 // A walker follows one route through a script, and gathers the texts at its ends.
 type walker struct {
-	script   *script
+	resolver
 	linked   bool     // the data is JSON-LD
 	standIns []string // the keys whose value stands for a whole object of JSON-LD
 	headed   bool
 	texts    []string
+	metNull  bool
 }
+
+func (w *walker) isNull() bool { return w.metNull && w.texts == nil }
 
 var (
 	textKeys = []string{"text", "name", "@value"}
@@ -78,7 +83,8 @@ func (w *walker) walk(v gjson.Result, keys []string, depth int) {
 	case v.IsArray():
 		v.ForEach(func(_, item gjson.Result) bool {
 			w.walk(item, keys, depth+1)
-			return true
+			isComponent := payload.Props(item).Exists() && !payload.IsListItem(item) // and the next one is another's
+			return !isComponent || !w.isNull()
 		})
 	case v.IsObject():
 		w.enter(v, keys, depth+1)
@@ -90,8 +96,10 @@ func (w *walker) walk(v gjson.Result, keys []string, depth int) {
 }
 
 func (w *walker) enter(v gjson.Result, keys []string, depth int) {
+	if w.linked && depth > 1 { // each part of a subject speaks for itself
+		v = w.deref(v)
+	}
 	if w.linked {
-		v = w.script.deref(v)
 		if list := member(v, "itemListElement"); list.Exists() && (len(keys) == 0 || keys[0] == "text") {
 			if w.headed {
 				w.walk(member(v, "name"), nil, depth)
@@ -104,7 +112,9 @@ func (w *walker) enter(v gjson.Result, keys []string, depth int) {
 		w.walk(member(v, "name"), nil, depth)
 	}
 	if len(keys) > 0 {
-		w.walk(w.script.at(v, keys[0]), keys[1:], depth)
+		value := w.script.at(v, keys)
+		w.metNull = w.metNull || value.Raw == "null" && keys[0] != "children" // a lazy element's place
+		w.walk(value, keys[1:], depth)
 		return
 	}
 	for _, key := range w.standIns {
@@ -124,19 +134,28 @@ func hasHeading(item gjson.Result) bool {
 // anyID ends a key that has an item's id.
 const anyID = "~*"
 
-// at returns an object's member for a key of a route. Of those keyed by an id, it takes
+// at returns an object's member for the first of a route's keys. Of those keyed by an id, it takes
 // the one that the page's address names, or else the only one.
-func (s *script) at(v gjson.Result, key string) (found gjson.Result) {
+func (s *script) at(v gjson.Result, keys []string) (found gjson.Result) {
+	key := keys[0]
 	if !strings.HasSuffix(key, anyID) {
 		return member(v, unescapeKey.Replace(key))
 	}
 	var all, named []gjson.Result
 	v.ForEach(func(name, value gjson.Result) bool {
-		if general, id := generalKey(name.Str); general == key && value.Type == gjson.JSON {
-			all = append(all, value)
-			if s.addressNames(id) {
-				named = append(named, value)
+		switch general, id := generalKey(name.Str); {
+		case value.Type != gjson.JSON:
+		case s.withoutSlug(name.Str) == key:
+			named = append(named, value)
+		case general != key:
+		case key == fetchKey+anyID: // its hash says nothing, so what it holds must
+			if len(keys) == 1 || value.IsArray() || member(value, unescapeKey.Replace(keys[1])).Exists() {
+				all = append(all, value)
 			}
+		case s.addressNames(id):
+			all, named = append(all, value), append(named, value)
+		default:
+			all = append(all, value)
 		}
 		return true
 	})
@@ -149,8 +168,24 @@ func (s *script) at(v gjson.Result, key string) (found gjson.Result) {
 	return found
 }
 
+// withoutSlug returns a key that ends as the page's address does, such as "item-oak-tray", as a route has it. For any other it returns "".
+func (s *script) withoutSlug(key string) string {
+	start, endsSo := strings.CutSuffix(key, s.slug)
+	if !endsSo || s.slug == "" || start == "" || !strings.ContainsAny(start[len(start)-1:], ":_-/") {
+		return ""
+	}
+	return escapeKey.Replace(start) + anyID
+}
+
+// fetchKey starts the key under which Nuxt keeps a reply. A hash of the request follows.
+const fetchKey = "$f"
+
 // generalKey returns a key as a route has it, and the id that it leaves out, as "41" of "Product:41".
 func generalKey(key string) (general, id string) {
+	const shortestHash = 8
+	if hash, isFetched := strings.CutPrefix(key, fetchKey); isFetched && len(hash) >= shortestHash {
+		return fetchKey + anyID, hash
+	}
 	digit := strings.IndexFunc(key, unicode.IsDigit)
 	if digit < 0 {
 		return escapeKey.Replace(key), ""

@@ -1,6 +1,7 @@
 package read
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -19,7 +20,7 @@ type Leaf struct {
 // Leaves returns every route in the script n, or in its attribute, in the order in which they first occur.
 func (p *Page) Leaves(n dom.Node, attr string) []Leaf {
 	s := p.script(n, attr)
-	l := lister{script: s, index: map[Route]int{}}
+	l := lister{resolver: resolver{script: s}, index: map[Route]int{}}
 	if !s.declared || !s.isTyped {
 		for _, document := range s.documents {
 			l.closed = len(l.leaves)
@@ -34,7 +35,7 @@ func (p *Page) Leaves(n dom.Node, attr string) []Leaf {
 	for _, r := range l.sectioned {
 		r.Keys += "/text"
 		r.Headed = true
-		if texts := s.follow(r, false); len(texts) > 0 {
+		if texts, _ := s.follow(r, false); len(texts) > 0 {
 			l.leaves = append(l.leaves, Leaf{r, texts})
 		}
 	}
@@ -42,7 +43,7 @@ func (p *Page) Leaves(n dom.Node, attr string) []Leaf {
 }
 
 type lister struct {
-	script    *script
+	resolver
 	index     map[Route]int
 	leaves    []Leaf
 	closed    int     // the leaves of earlier documents, which later ones do not add to
@@ -63,7 +64,7 @@ func (l *lister) list(v gjson.Result, r Route, depth int) {
 	}
 	if linked && v.IsObject() && r.Keys != "" {
 		if !strings.Contains(r.Keys, "/") {
-			v = l.script.deref(v)
+			v = l.deref(v)
 		}
 		list := member(v, "itemListElement")
 		if (list.Exists() || hasHeading(v)) && !slices.Contains(l.sectioned, r) {
@@ -73,26 +74,44 @@ func (l *lister) list(v gjson.Result, r Route, depth int) {
 			v = list
 		}
 	}
-	own := map[string]int{} // for each key with an id, where the value for the page's own item starts
+	own := map[string]int{}
 	v.ForEach(func(key, value gjson.Result) bool {
-		name := escapeKey.Replace(key.Str)
-		if general, id := generalKey(key.Str); id != "" && !linked && value.Type == gjson.JSON {
-			if _, known := own[general]; !known {
-				own[general] = l.script.at(v, general).Index
-			}
-			if own[general] == value.Index {
-				name = general
-			}
+		names := []string{escapeKey.Replace(key.Str)}
+		if !linked && value.Type == gjson.JSON {
+			names = l.namesOf(v, key.Str, value, own)
 		}
-		next := r
-		if v.IsObject() {
-			next.Keys = strings.TrimPrefix(r.Keys+"/"+name, "/")
-		}
-		if key.Str != "@type" && key.Str != "@id" && key.Str != "@context" {
-			l.list(value, next, depth+1)
+		for _, name := range names {
+			next := r
+			if v.IsObject() {
+				next.Keys = strings.TrimPrefix(r.Keys+"/"+name, "/")
+			}
+			if key.Str != "@type" && key.Str != "@id" && key.Str != "@context" {
+				l.list(value, next, depth+1)
+			}
 		}
 		return true
 	})
+}
+
+// namesOf returns what a route may call the key of an object's member. For each key with
+// an id, own keeps where the value for the page's own item starts.
+func (l *lister) namesOf(object gjson.Result, key string, value gjson.Result, own map[string]int) []string {
+	literal := escapeKey.Replace(key)
+	general, id := generalKey(key)
+	general = cmp.Or(l.script.withoutSlug(key), general)
+	if general == literal {
+		return []string{literal}
+	}
+	if key == fetchKey+id { // its request may or may not be the same on every page
+		return []string{general, literal}
+	}
+	if _, known := own[general]; !known {
+		own[general] = l.script.at(object, []string{general}).Index
+	}
+	if own[general] == value.Index {
+		return []string{general}
+	}
+	return []string{literal}
 }
 
 func (l *lister) add(r Route, text string) {
@@ -128,7 +147,7 @@ func (p *Page) Holders(from, to dom.Node, word string) iter.Seq2[dom.Node, strin
 }
 
 // Elsewhere finds the value of a JSON reader in any of the page's data, for a site that has moved it. The route must end
-// as it did, in two keys at least, and lead to one value. If the object that had the value is still there, no other will do.
+// as it did, in two keys at least, and lead to one value. If the object that had the value is still there or is null, no other will do.
 func (p *Page) Elsewhere(r Reader) (items []Item) {
 	steps := func(r Route) []string { return strings.Split(strings.ToLower(r.String()), "/") }
 	was := steps(r.JSON)
@@ -137,6 +156,9 @@ func (p *Page) Elsewhere(r Reader) (items []Item) {
 	mostShared := min(2, len(was))
 	var parentStands, hasMoved, disagree bool
 	for n, attr := range p.Holders(dom.Root, dom.Node(p.Len()), lastKey) {
+		if _, isNull := p.script(n, attr).follow(r.JSON, r.URL); isNull {
+			return nil
+		}
 		for _, leaf := range p.Leaves(n, attr) {
 			is := steps(leaf.Route)
 			parentStands = parentStands || strings.HasPrefix(strings.Join(is, "/"), parent)

@@ -17,6 +17,7 @@ type Page struct {
 	headline func() string
 	flight   func() (first dom.Node, whole string)
 	visitor  func() TermSet
+	records  func() []dom.Node
 	linked   func() map[dom.Node]*script
 	scripts  expr.Memo[holder, *script]
 	decoded  expr.Memo[dom.Node, string]
@@ -32,6 +33,7 @@ func NewPage(t *dom.Tree, address string) *Page {
 	p.headline = sync.OnceValue(p.findHeadline)
 	p.flight = sync.OnceValues(p.decodeFlight)
 	p.linked = sync.OnceValue(p.link)
+	p.records = sync.OnceValue(p.findRecords)
 	p.visitor = sync.OnceValue(p.findVisitor)
 	return p
 }

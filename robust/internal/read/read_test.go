@@ -39,6 +39,16 @@ func TestRoutes(t *testing.T) {
 		{"main entity last", `[{"@type":"Article","author":"Wire"},{"@type":"Article","@id":"#a","author":"Desk"},{"@type":"WebPage","mainEntity":{"@id":"#a"}}]`, author, "Desk"},
 		{"item that the other refers to", `[{"@type":"Article","@id":"#b","author":"Wire"},{"@type":"Article","citation":{"@id":"#b"},"author":"Desk"}]`, author, "Desk"},
 		{"reference without a type", `{"@graph":[{"type":"Article","author":{"@id":"#d"}},{"@id":"#d","name":"Desk"}]}`, author, "Desk"},
+		{"own by a relative address", `[{"@type":"Article","url":"/ships/9","author":"Wire"},{"@type":"Article","url":"/ships/204/","author":"Desk"}]`, author, "Desk"},
+		{"own but for a parameter", `[{"@type":"Article","url":"/ships/9","author":"Wire"},{"@type":"Article","url":"/ships/204?deck=2"}]`, author, ""},
+		{"own by its id", `[{"@type":"Article","@id":"https://ferries.test/ships/9#a","author":"Wire"},{"@type":"Article","@id":"https://ferries.test/ships/204#a","author":"Desk"}]`, author, "Desk"},
+		{"own by its page", `[{"@type":"Article","author":"Wire"},{"@type":["Review","schema:Article"],"mainEntityOfPage":{"@id":"/ships/204"},"author":"Desk"}]`, author, "Desk"},
+		{"own by its headline", `[{"@type":"Article","headline":"Tern","author":"Wire"},{"@type":"Article","headline":"Skua","author":"Desk"}]`, author, "Desk"},
+		{"another page's main entity", `[{"@type":"ItemList","mainEntity":{"@type":"Article","url":"/ships/9","author":"Wire"}},{"@type":"Article","url":"/ships/204","author":"Desk"}]`, author, "Desk"},
+		{"node in two parts", `[{"@type":"Article","@id":"#a","url":"/ships/204"},{"@id":"/ships/204#a","author":"Desk"}]`, author, "Desk"},
+		{"items with one id", `[{"@type":"Article","@id":"#a","name":"Skua"},{"@type":"Article","@id":"#a","name":"Tern","author":"Wire"}]`, author, ""},
+		{"node within another", `[{"@type":"WebSite","publisher":{"@id":"#d","name":"Desk"}},{"@type":"Article","author":{"@id":"#d"}}]`, author, "Desk"},
+		{"list of itself", `[{"@type":"Article","author":{"@id":"l"}},{"@id":"l","itemListElement":[` + strings.Repeat(`{"@id":"l"},`, 20) + `0]}]`, Route{Type: "Article", Keys: "author/text/x"}, ""},
 		{"sloppy string", "{\"@type\":\"Article\",\"author\":\"Caf\\u00e9\t\\'Desk\\' \\ud83d\\ude00\"}", author, "Café 'Desk' 😀"},
 		{"link", `{"next":"/list?a=1&copy=2&amp;reg=3"}`, Route{Keys: "next"}, "/list?a=1&copy=2&reg=3"},
 		{"keyed by the address's id", `{"Ship:17":{"n":"Tern"},"Ship:204":{"n":"Skua"}}`, Route{Keys: "Ship:~*/n"}, "Skua"},
@@ -48,7 +58,7 @@ func TestRoutes(t *testing.T) {
 		{"sections", sections, steps, "Saw|Glue it|Paint"},
 		{"sections with headings", sections, Route{Type: "HowTo", Keys: "step/text", Headed: true}, "Frame|Saw|Glue it|Last|Paint"},
 	} {
-		p := parse(t, linked(c.json), "https://ferries.test/ships/204")
+		p := parse(t, "<h1>Skua</h1>"+linked(c.json), "https://ferries.test/ships/204")
 		if got := strings.Join(Texts(Reader{JSON: c.route}.Read(p, p.Select(LinkedData, p.Scope(dom.Root)))), "|"); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
@@ -68,6 +78,64 @@ func TestJSONLDIsOneGraph(t *testing.T) {
 	}
 	if leaves := p.Leaves(scripts[2], ""); leaves != nil {
 		t.Errorf("a person can be learnt apart from their role: %v", leaves)
+	}
+}
+
+func TestBlankNodesAndCirclesStayWithinBounds(t *testing.T) {
+	book := func(name, price string) string {
+		return linked(`[{"@type":"Book","name":"` + name + `","offers":{"@id":"_:b0"}},{"@id":"_:b0","price":` + price + `}]`)
+	}
+	circle := linked(`[{"@type":"Book","name":"Knots","step":{"@id":"l"}},{"@id":"l","itemListElement":[` + strings.Repeat(`{"@id":"l"},`, 12) + `{}]}]`)
+	p := parse(t, "<h1>Knots</h1>"+book("Sails", "1200")+book("Knots", "7")+circle, "")
+	scripts := p.Select(LinkedData, p.Scope(dom.Root))
+	for keys, want := range map[string]string{"offers/price": "7", "step": ""} {
+		if got := strings.Join(Texts(Reader{JSON: Route{Type: "Book", Keys: keys}}.Read(p, scripts)), "|"); got != want {
+			t.Errorf("%s: got %q, want %q", keys, got, want)
+		}
+	}
+	if leaves := p.Leaves(scripts[2], ""); len(leaves) != 1 {
+		t.Errorf("got %v", leaves)
+	}
+}
+
+func TestRoutesInAFrontEndsData(t *testing.T) {
+	for _, c := range []struct{ name, script, keys, want string }{
+		{"a key with the page's slug", `{"ship-old-tern":{"n":"Tern"},"ship-great-skua":{"n":"Skua"}}`, "ship-~*/n", "Skua"},
+		{"a key with a hash", `{"$fQwErTyUi":{"menu":1},"$fAsDfGhJk":{"n":"Skua"}}`, "$f~*/n", "Skua"},
+		{"two such keys", `{"$fQwErTyUi":{"n":"Tern"},"$fAsDfGhJk":{"n":"Skua"}}`, "$f~*/n", ""},
+		{"a null is an answer", `a({"ship":{"n":null}}); b({"ship":{"n":"Tern"}})`, "ship/n", ""},
+		{"a missing key is none", `a({"ship":{"id":1}}); b({"ship":{"n":"Skua"}})`, "ship/n", "Skua"},
+		{"the next component is another's", `[["$",null,null,{"n":null}],["$",null,null,{"n":"Tern"}]]`, "n", ""},
+		{"the next item is not", `[["$",null,"0",{"n":null}],["$",null,"1",{"n":"Skua"}]]`, "n", "Skua"},
+	} {
+		p := parse(t, "<script>"+c.script+"</script>", "https://ferries.test/great-skua")
+		script, route := p.Select(allScripts, p.Scope(dom.Root)), Route{Keys: c.keys}
+		if got := strings.Join(Texts(Reader{JSON: route}.Read(p, script)), "|"); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+		}
+		if c.want != "" && !slices.ContainsFunc(p.Leaves(script[0], ""), func(l Leaf) bool { return l.Route == route }) {
+			t.Errorf("%s: it cannot be learnt", c.name)
+		}
+	}
+}
+
+func TestDataThatHasNotMoved(t *testing.T) {
+	reader := Reader{JSON: Route{Keys: "page/ship/name"}}
+	for data, want := range map[string]int{`{"page":{"ship":null,"seen":[{"ship":{"name":"Tern"}}]}}`: 0, `{"state":{"ship":{"name":"Skua"}}}`: 1} {
+		if got := parse(t, "<script>"+data+"</script>", "").Elsewhere(reader); len(got) != want {
+			t.Errorf("%s: got %v", data, got)
+		}
+	}
+}
+
+func TestWhatAShadowTreeDoesNotShow(t *testing.T) {
+	for host, want := range map[string]string{
+		`<template shadowrootmode="open">9<slot hidden></slot></template> a day`: "9",
+		`<template shadowrootmode="later"></template>9`:                          "9",
+	} {
+		if got := parse(t, "<a-b>"+host+"</a-b>", "").Unfold([]Crease{Slotted}, nil).Text(dom.Root); got != want {
+			t.Errorf("%s shows %q", host, got)
+		}
 	}
 }
 
@@ -155,7 +223,7 @@ func FuzzRecords(f *testing.F) {
 	f.Add(`{"items":[{"name":"</div><img src=x>","a\"><b":"/x\"y","sizes":[1,2]}]}`)
 	f.Add(`{"rows":[1,[[0,{"name":[0,"Tern"]}]]]}`)
 	f.Fuzz(func(t *testing.T, data string) {
-		markup := parse(t, "<script>"+data+"</script>", "").recordsMarkup()
+		markup := parse(t, "<script>"+data+"</script>", "").recordsMarkup([]Crease{Data})
 		p := parse(t, markup, "")
 		for n := range dom.Node(p.Len()) {
 			if tag := p.Tag(n); !slices.Contains([]string{"", "html", "head", "body", RecordsTag, "ul", "li", "div", "a"}, tag) {

@@ -91,7 +91,8 @@ func (r Reader) Read(p *Page, nodes []dom.Node) []Item {
 // readJSON returns the values of the first script that has any, since pages repeat theirs.
 func (r Reader) readJSON(p *Page, nodes []dom.Node) (items []Item) {
 	for _, n := range nodes {
-		for _, text := range p.script(n, r.Attr).follow(r.JSON, r.URL) {
+		texts, _ := p.script(n, r.Attr).follow(r.JSON, r.URL)
+		for _, text := range texts {
 			if value := r.Finish(p, text); value != "" {
 				items = append(items, Item{n, value})
 			}

@@ -1,8 +1,11 @@
 package read
 
 import (
+	"net/url"
+	"path"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf16"
 
 	"github.com/tidwall/gjson"
@@ -19,7 +22,9 @@ import (
 // A script is the JSON in one holder.
 type script struct {
 	documents []gjson.Result
-	address   TermSet // the page's
+	// address has the terms of the page's, and slug the words that it ends in.
+	address TermSet
+	slug    string
 	// declared says that it is JSON-LD by its type. Another script may hold some too.
 	declared bool
 	*graph
@@ -47,6 +52,9 @@ func (p *Page) script(n dom.Node, attr string) *script {
 
 func (p *Page) scan(n dom.Node, attr string) *script {
 	s := &script{address: NewTermSet(p.URL), declared: attr == "" && p.isLinkedData(n)}
+	if address, err := url.Parse(p.URL); err == nil && strings.ContainsFunc(path.Base(address.Path), unicode.IsLetter) {
+		s.slug = path.Base(address.Path)
+	}
 	s.scan(p.source(n, attr), 0)
 	return s
 }

@@ -2,6 +2,7 @@ package read
 
 import (
 	"slices"
+	"strings"
 
 	"golang.org/x/net/html"
 
@@ -24,7 +25,8 @@ type host struct {
 // shadowRootOf returns nil if n is no host.
 func shadowRootOf(n *html.Node) *html.Node {
 	for c := range n.ChildNodes() {
-		if _, isRoot := attrOf(c, "shadowrootmode"); isRoot && c.Data == "template" {
+		mode, _ := attrOf(c, "shadowrootmode")
+		if c.Data == "template" && (strings.EqualFold(mode, "open") || strings.EqualFold(mode, "closed")) {
 			return c
 		}
 	}
@@ -54,11 +56,14 @@ func (u *unfolder) copySlot(to, slot *html.Node) {
 	h := u.host
 	name, _ := attrOf(slot, "name")
 	assigned := h.children[name]
+	delete(h.children, name) // the first slot of a name takes them all
+	if _, isHidden := attrOf(slot, "hidden"); isHidden {
+		return
+	}
 	if assigned == nil {
 		u.copyChildren(to, slot)
 		return
 	}
-	delete(h.children, name) // the first slot of a name takes them all
 	u.host = h.outer
 	for _, c := range assigned {
 		u.copyNode(to, c)

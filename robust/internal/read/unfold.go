@@ -20,7 +20,7 @@ const (
 	Slotted   Crease = "slotted"  // beside a shadow tree, whose slots say where it is shown
 	Noscript  Crease = "noscript"
 	Commented Crease = "comment"
-	Data      Crease = "data" // a list of records that stands only in JSON
+	Data      Crease = "data" // lists of records that stand only in JSON; see [Page.ListsWith] for just one
 )
 
 var placeholders = expr.Path{Steps: []expr.Step{{Name: "template", Tests: []expr.Test{{Op: expr.Has, Name: "id"}}}}}
@@ -35,8 +35,8 @@ func (p *Page) Unfold(creases []Crease, test func(markup string) bool) *Page {
 	if slices.Contains(creases, Streamed) && len(p.Select(placeholders, p.Scope(dom.Root))) > 0 {
 		u.findParts(p)
 	}
-	if slices.Contains(creases, Data) {
-		u.records = p.recordsMarkup()
+	if slices.ContainsFunc(creases, Crease.IsData) {
+		u.records = p.recordsMarkup(creases)
 	}
 	if test != nil && !test(u.records) {
 		u.records = ""
