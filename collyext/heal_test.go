@@ -18,6 +18,7 @@ import (
 	"github.com/collyheal/collyheal/collyext"
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/heal"
+	"github.com/collyheal/collyheal/robust/unstable"
 )
 
 // restyle leaves no wrapper of the price standing that goes by its class, tag or parent.
@@ -262,4 +263,68 @@ func TestACrawlersOwnSelectorIsAskedAbout(t *testing.T) {
 			same(t, bookOf(12).Author, author)
 		})
 	}
+}
+
+// offers is a list under Pages. read returns what a night's callbacks get for the price.
+type offers struct {
+	*site
+	t     *testing.T
+	store heal.Store
+}
+
+func (o offers) read(first int, list, row string) (prices []string) {
+	c := newCrawl(o.t, o.site, collyext.WithStore(o.store))
+	c.h.Pages("offers", nil).OnHTML("div.card", func(e *collyext.HTMLElement) {
+		_ = e.ChildText("h2.name")
+		prices = append(prices, e.ChildText("span.price"))
+	})
+	for page := first; page < first+5; page++ {
+		var rows strings.Builder
+		for n := 5 * page; n < 5*page+5; n++ {
+			rows.WriteString(strings.NewReplacer("{name}", bookOf(n).Title, "{price}", bookOf(n).price(), "{other}", bookOf(3*n+1).price()).Replace(row))
+		}
+		path := fmt.Sprint("/offers/", page)
+		o.serve(path, http.StatusOK, "text/html", layout("Offers", fmt.Sprintf(list, rows.String())))
+		same(o.t, nil, c.c.Visit(o.URL+path))
+	}
+	c.wait()
+	return prices
+}
+
+func newOffers(t *testing.T) (offers, heal.Desk) {
+	o := offers{newSite(t), t, heal.Memory()}
+	o.read(1, `<div class="grid">%s</div>`, `<div class="card"><h2 class="name">{name}</h2><span class="price">{price}</span></div>`)
+	return o, heal.Desk{Store: o.store, Name: "offers"}
+}
+
+func firstMatter(t *testing.T, desk heal.Desk, isQuestion bool) heal.Matter {
+	t.Helper()
+	all, err := desk.Matters(t.Context())
+	i := slices.IndexFunc(all, func(m heal.Matter) bool { return isQuestion == (m.Revision == 0) })
+	if i < 0 {
+		t.Fatalf("got %d other matters: %v", len(all), err)
+	}
+	return all[i]
+}
+
+func TestAReviewOverrulesTheTemplate(t *testing.T) {
+	const list, row = `<div class="x1">%s</div>`, `<div class="x2"><h2 class="x3">{name}</h2><span class="x4">{other}</span><p class="full">Guests <b>{price}</b></p></div>`
+	o, desk := newOffers(t)
+	o.read(10, list, row)
+	_, err := desk.Settle(t.Context(), heal.Answer{ID: firstMatter(t, desk, false).ID, Reject: true, Field: "div.card/span.price"})
+	same(t, nil, err)
+	same(t, make([]string, 25), o.read(20, list, row))
+
+	q := firstMatter(t, desk, true)
+	_, err = desk.Settle(t.Context(), heal.Answer{ID: q.ID, Value: &robust.Label{Text: q.Pages[0].Tree.Text(unstable.NewPointer(q.Pages[0]).At("//p/b")), At: "(//p/b)[1]"}})
+	same(t, nil, err)
+	same(t, bookOf(150).price(), o.read(30, list, row)[0])
+}
+
+func TestAnInnerSelectorIsAskedAbout(t *testing.T) {
+	o, desk := newOffers(t)
+	for _, first := range []int{10, 20} {
+		o.read(first, `<table><tr><th>Book<th>Members<th>Guests</tr>%s</table>`, `<tr><td>{name}<td>{other}<td>{price}`)
+	}
+	same(t, "div.card/span.price", firstMatter(t, desk, true).Fields[0].Field)
 }

@@ -87,7 +87,7 @@ func (w *watch) answer(s *adopt.Selector, scope *html.Node) (adopt.Answer, error
 	switch status := a.Value.Status; {
 	case status == robust.Failed:
 		err = fmt.Errorf("%w: %s", ErrNoValue, a.Value.Reason)
-	case status == robust.Absent && w.ruling.Needs(s):
+	case status == robust.Absent && !a.Value.Reviewed && w.ruling.Needs(s):
 		a.Value.Status, a.Value.Reason = robust.Failed, "it always matched, and a stand-in lacks it"
 		err = fmt.Errorf("%w: %s", ErrNoValue, a.Value.Reason)
 	case status.Found() && status != robust.Primary && w.tracker.strict:

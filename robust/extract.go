@@ -136,7 +136,7 @@ func given(labels Labels) map[string]decide.Given {
 }
 
 func valueOf(p *read.Page, f *schema.Field, o *decide.Outcome, scope dom.Node) Value {
-	v := Value{Node: dom.None, Status: Status(o.Status.String()), Reason: o.Reason, variety: o.Variety}
+	v := Value{Node: dom.None, Status: Status(o.Status.String()), Reason: o.Reason, Reviewed: o.Reviewed, variety: o.Variety}
 	if !o.Found() || len(o.Items) == 0 {
 		return v
 	}

@@ -44,6 +44,8 @@ type Value struct {
 	// Corroborated says that two sources that can fail apart agreed on a found value, such as
 	// its label and its place, or two copies of it.
 	Corroborated bool
+	// Reviewed says that someone has answered a question or rejected a repair for this field, on such pages.
+	Reviewed bool
 	// Wrapper is the XPath that found the value; for a relocated one, a path to it.
 	Wrapper string
 	// Reason says why there is no value, or why the primary did not give it.

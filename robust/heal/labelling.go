@@ -84,13 +84,20 @@ func (q *question) labellings(a Answer) (all [][]robust.Labels, err error) {
 		if i < 0 {
 			return nil, fmt.Errorf("it has no column %q: its pages may have changed, so list it again", a.Column)
 		}
-		return q.byColumn(q.choices[i]), nil
+		all = q.byColumn(q.choices[i])
+		return append(all, q.onKeptPages(all[len(all)-1])), nil
 	}
 	if a.Page < 0 || a.Page >= len(q.pages) || recall.IsBlank(*a.Value) {
 		return nil, fmt.Errorf("a value must not be empty, and must stand on a page from 0 to %d", len(q.pages)-1)
 	}
 	pointed := unstable.NewPointer(q.pages[a.Page]).At(a.Value.At)
+	if a.Value.At != "" && pointed == dom.None {
+		return nil, fmt.Errorf("the place %q selects nothing on page %d", a.Value.At, a.Page)
+	}
 	columns := slices.DeleteFunc(slices.Clone(q.choices), func(c recall.Choice) bool { return !q.has(c, a.Page, *a.Value, pointed) })
+	if slices.ContainsFunc(columns, func(c recall.Choice) bool { return q.areRivals(columns[0], c, a.Page) }) {
+		return nil, fmt.Errorf(`that value stands in two places on page %d, which differ on other pages: give its place with "at", or choose a column`, a.Page)
+	}
 	for _, c := range columns[:min(len(columns), triedColumns)] {
 		all = append(all, q.byColumn(c)...)
 	}
@@ -100,6 +107,27 @@ func (q *question) labellings(a Answer) (all [][]robust.Labels, err error) {
 		return all, err
 	}
 	return append(all, alone), nil
+}
+
+// onKeptPages drops the labels of the gathered pages. A column may stray on one of those.
+func (q *question) onKeptPages(labels []robust.Labels) []robust.Labels {
+	kept := make([]robust.Labels, len(labels))
+	copy(kept, labels[:len(q.entry.pages)])
+	return kept
+}
+
+// areRivals reports whether two columns have one value at different places on a page, and unrelated ones on another.
+func (q *question) areRivals(a, b recall.Choice, page int) bool {
+	isSingle := func(i int) bool { return len(a.Items[i]) == 1 && len(b.Items[i]) == 1 }
+	if !isSingle(page) || a.Items[page][0].Node == b.Items[page][0].Node {
+		return false
+	}
+	for i := range q.pages {
+		if isSingle(i) && !strings.Contains(a.Items[i][0].Text, b.Items[i][0].Text) && !strings.Contains(b.Items[i][0].Text, a.Items[i][0].Text) {
+			return true
+		}
+	}
+	return false
 }
 
 // byColumn takes a column's gaps for absences only if the field may be absent, and then tries
@@ -121,7 +149,7 @@ func (q *question) byColumn(c recall.Choice) [][]robust.Labels {
 // has reports whether a choice has a value on a page, at a node unless that is [dom.None].
 func (q *question) has(c recall.Choice, page int, value robust.Label, at dom.Node) bool {
 	if value.Rows != nil {
-		return len(q.Field) == 1 && hasRows(c.Labels[page][q.Field[0]], value)
+		return len(q.Field) == 1 && hasRows(c.Labels[page][q.Field[0]], value) && (value.Partial || !q.hasOtherLists(c, page, value))
 	}
 	tree, items := q.pages[page].Tree, c.Items[page]
 	if value.Items != nil {
@@ -138,6 +166,24 @@ func (q *question) has(c recall.Choice, page int, value robust.Label, at dom.Nod
 	})
 }
 
+// hasOtherLists reports whether a choice has more rows than some given ones, and none of the rest is beside those.
+// The given ones are then a whole list, and not just the first few.
+func (q *question) hasOtherLists(c recall.Choice, page int, given robust.Label) bool {
+	rows, items, tree := c.Labels[page][q.Field[0]].Rows, c.Items[page], q.pages[page].Tree
+	var ofGiven, ofRest []dom.Node // their parents
+	for i, item := range items {
+		isThis := func(row robust.Labels) bool {
+			return hasRows(robust.Label{Rows: rows[i : i+1]}, robust.Label{Rows: []robust.Labels{row}})
+		}
+		if i < len(rows) && slices.ContainsFunc(given.Rows, isThis) {
+			ofGiven = append(ofGiven, tree.Parent(item.Node))
+		} else {
+			ofRest = append(ofRest, tree.Parent(item.Node))
+		}
+	}
+	return ofRest != nil && !slices.ContainsFunc(ofRest, func(parent dom.Node) bool { return slices.Contains(ofGiven, parent) })
+}
+
 // hasRows reports whether a label has some rows among its own, whatever places they were given.
 func hasRows(label, rows robust.Label) bool {
 	rows.Partial = true
@@ -148,7 +194,7 @@ func hasRows(label, rows robust.Label) bool {
 func (q *question) labelAlone(page int, value robust.Label) (robust.Labels, error) {
 	name, on := q.Field[0], q.pages[page]
 	if len(q.Field) == 1 {
-		value.Partial = value.Rows != nil
+		value.Partial = value.Partial || len(value.Rows) == 1 // one row is an example
 		return robust.Labels{name: value}, nil
 	}
 	list, pointed := readPlainly(q.set, on).Fields[name], unstable.NewPointer(on).At(value.At)

@@ -77,6 +77,8 @@ func TestNoSecretIsStored(t *testing.T) {
 		<script nonce="SECRET">document.cookie = "visitor=SECRET"</script>
 		<script type="application/json">{"any":["SECRET\/SECRET",{"deep":"a'SECRET"}],"pin":987654321,"KEPT2":"/p?a=1\u0026sig=SECRET","state":"{\"x\":\"SECRET\",\"y\":\"KEPT3\"}"}</script>
 		<script>window.state = {stock: "KEPT4", session_id: 'SECRET', session: "KEPT5"}</script>
+		<script>var tries = 3; s = s.replace(/"/g, "&quot;"); cfg = {key: "sk_SECRET", user: "SECRET@mail.test"}; show("KEPT4")</script>
+		<script>var tries = 3, SECRET = 1</script>
 		<a href="/basket;jsessionid=SECRET?colour=KEPT6&amp;PHPSESSID=SECRET" title="KEPT7" onclick="go('SECRET')">You came with SECRETinurl</a>
 		<div data-auth="SECRET" data-props='{"apiKey":"SECRET"}' data-user="eyJSECRETSECRET.SECRETSECRET.SECRET"></div>
 		<noscript><input value="SECRET"></noscript><textarea>SECRET</textarea><p hidden>SECRET</p><template><p>SECRET</p></template>

@@ -50,14 +50,22 @@ func (r *reviser) stillFailing(set *robust.Set, s sample) []failure {
 // noticeTexts may differ between two block pages: a time, an address, and a number or two to quote.
 const noticeTexts = 4
 
-// differInMuch reports whether some refused pages show different items, as block pages do not.
+// differInMuch reports whether some refused pages show different items, as block pages do not. All that differs in those has digits.
 func differInMuch(pages []sample) bool {
 	if len(pages) < 2 {
 		return false
 	}
+	first, last := pages[0], pages[len(pages)-1]
 	textsOf := func(s sample) schema.Marks { return layout.TextsOf(facts.New(read.NewPage(s.page().Tree, ""))) }
-	own := slices.DeleteFunc(slices.Clone(textsOf(pages[len(pages)-1])), textsOf(pages[0]).Has)
-	return len(own) > noticeTexts
+	own := slices.DeleteFunc(slices.Clone(textsOf(last)), textsOf(first).Has)
+	known := map[string]bool{}
+	for _, n := range first.nodes {
+		known[n.Text] = true
+	}
+	hasNewWords := slices.ContainsFunc(last.nodes, func(n node) bool {
+		return !known[n.Text] && read.HasLetter(n.Text) && !read.HasDigit(n.Text) && !read.IsAddress(n.Text)
+	})
+	return len(own) > noticeTexts && hasNewWords
 }
 
 // report keeps the pages on which the latest repair can be looked at, and drops the questions that it has settled.

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/heal"
@@ -132,6 +134,7 @@ func TestABadAnswerChangesNothing(t *testing.T) {
 		"not on the page":       {Value: &robust.Label{Text: "QQ-1"}},
 		"must stand on a page":  {Page: 9, Value: &robust.Label{Text: shelf(11)}},
 		"must not be empty":     {Value: &robust.Label{}},
+		"selects nothing":       {Value: &robust.Label{Text: shelf(11), At: "//["}},
 		"has no column":         {Column: "c0"},
 		"not the kind of value": {Value: &robust.Label{Items: []string{shelf(51), shelf(11)}}},
 		"takes one of":          {Gone: true, Dismiss: true},
@@ -179,12 +182,30 @@ func TestASettingThatHasChangedEverywhereIsAskedAbout(t *testing.T) {
 	c.expectShelf(struck.page(12), robust.Primary, shelf(12))
 }
 
+func TestAQuestionClosesWhenItsPagesRecoverLateInACrawl(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		_, desk := puzzled(t, 2)
+		time.Sleep(24 * time.Hour)
+		c := start(t, desk.Store, heal.Options{})
+		c.crawl(original, 100, 160)
+		onlyQuestion(t, desk)
+		c.crawl(original, 11, 12)
+		expectNoQuestion(t, desk)
+	})
+}
+
 func TestWhatAsksNoQuestion(t *testing.T) {
 	for name, crawl := range map[string]func(*crawler){
 		"an absent field": func(c *crawler) { c.crawl(onOrder, 3, 4) },
 		"block pages": func(c *crawler) {
 			for n := range 5 {
 				c.crawl(blocked.with("7", fmt.Sprint(7000+n)), n, n)
+			}
+		},
+		"block pages with many details": func(c *crawler) {
+			for n := range 5 {
+				details := fmt.Sprintf("<ul><li>at 03:1%[1]d<li>10.0.0.%[1]d<li>edge-%[1]d<li>rule %[1]d<li>#9%[1]d<li>/book/%[1]d</ul>", n)
+				c.crawl(blocked.with("</body>", details+"</body>"), n, n)
 			}
 		},
 		"a layout that was repaired": func(c *crawler) { c.crawl(original, 3, 8); c.crawl(rebuilt, 3, 8) },
@@ -251,6 +272,11 @@ func TestARejectedFieldFailsUntilItIsAnswered(t *testing.T) {
 	settle(t, desk, heal.Answer{ID: q.ID, Column: columnWith(t, q, shelf(3))})
 	c.wait()
 	c.expectPrimary(rebuilt)
+
+	_, err := heal.Rollback(t.Context(), desk.Store, setName, 0)
+	check(t, err)
+	c.expectShelf(rebuilt.page(3), robust.Failed, "") // the rejection stands
+	onlyQuestion(t, desk)
 }
 
 func TestTwoRepairsMadeInAnOutageAreBothKept(t *testing.T) {

@@ -41,6 +41,8 @@ type recorder struct {
 	noted  stopwatch
 	saved  stopwatch
 	warned sync.Once
+	// asked has the addresses of open questions, which close if their fields are found there. Each is noted once.
+	asked sync.Map
 
 	mu      sync.Mutex // is never held while the store is asked
 	unsaved *core.Memory
@@ -67,7 +69,7 @@ func (r *recorder) inform(base *robust.Set) *robust.Set {
 
 // note remembers a page if it is one of the sample, and reports whether it was.
 func (r *recorder) note(set *robust.Set, page robust.Page, result robust.Result) bool {
-	if result.Refusal != "" || !r.wants(result) {
+	if result.Refusal != "" || !r.wants(result) && !r.isAskedAbout(page.URL) {
 		return false
 	}
 	one := recall.Observe(set, page, result, time.Now())
@@ -80,6 +82,11 @@ func (r *recorder) note(set *robust.Set, page robust.Page, result robust.Result)
 	r.memory.Store(merged(r.memory.Load(), one))
 	r.grown.Store(true)
 	return true
+}
+
+func (r *recorder) isAskedAbout(address string) bool {
+	_, isAsked := r.asked.LoadAndDelete(address)
+	return isAsked
 }
 
 func merged(earlier, later *core.Memory) *core.Memory {
@@ -121,6 +128,14 @@ func (r *recorder) document() Document[*core.Memory] {
 func (r *recorder) load(ctx context.Context) {
 	stored, _ := r.document().Load(ctx, r.store, r.name)
 	r.takeUp(stored)
+	d, _ := storedDocket.Load(ctx, r.store, r.name)
+	for _, e := range d.entries {
+		for _, s := range e.pages {
+			if e.isQuestion() && e.isOpen() {
+				r.asked.Store(s.url, nil)
+			}
+		}
+	}
 }
 
 func (r *recorder) takeUp(stored *core.Memory) {

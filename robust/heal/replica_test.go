@@ -23,7 +23,7 @@ func TestOthersPickUpARevisionAsPagesCome(t *testing.T) {
 		}
 		synctest.Wait()
 		other.expect()
-		if store.loads.Load() != 2 { // the set and its memory
+		if store.loads.Load() != 3 { // the set, its memory and its questions
 			t.Errorf("%d loads before the time to poll", store.loads.Load())
 		}
 		time.Sleep(5 * time.Second)

@@ -1,12 +1,9 @@
 package heal
 
 import (
-	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/collyheal/collyheal/robust/internal/read"
 	"github.com/collyheal/collyheal/robust/internal/secret"
@@ -132,64 +129,4 @@ func (c scrubber) attributes(n node) []string {
 // isPlainData reports whether an attribute is a data- one that holds plain words, and so no secret.
 func isPlainData(name, value string) bool {
 	return strings.HasPrefix(name, "data-") && !secret.IsName(name) && plainWords.MatchString(value)
-}
-
-var (
-	// A literal is a string with the colon that makes it a key, a number, or a comment.
-	literal  = regexp.MustCompile(`(?s)"(?:[^"\\]|\\.)*"(?:\s*:)?|'(?:[^'\\]|\\.)*'(?:\s*:)?|` + "`[^`]*`" + `|\b\d[\w.]*|/\*.*?\*/|//[^\n]*`)
-	plainKey = regexp.MustCompile(`^@?[^@]*$`) // not an email address
-	// These keys say what kind of thing an object is and, in JSON-LD, which one it is.
-	kindKeys     = []string{"@type", "@context", "__typename"}
-	identityKeys = []string{"@id", "url", "name", "headline", "mainEntityOfPage"}
-)
-
-// data scrubs JSON or a script; linked says that it is JSON-LD. It keeps the keys and the labelled values,
-// and blanks the other values. If no labelled value is in it, nothing is kept.
-func (c scrubber) data(code string, linked bool) string {
-	key, holds := "", false
-	kept := literal.ReplaceAllStringFunc(code, func(token string) string {
-		quote := token[:1]
-		switch {
-		case quote == "/":
-			return ""
-		case !strings.ContainsAny(quote, "\"'`"):
-			isValue := slices.ContainsFunc(c.values, func(value string) bool { return strings.Contains(value, token) })
-			holds = holds || isValue
-			harmless := len(token) == 1 && !secret.IsName(key)
-			if isValue || harmless {
-				return token
-			}
-			return "0"
-		case strings.HasSuffix(token, ":"):
-			key = strings.Trim(token, "\"': \t\r\n")
-			if !plainKey.MatchString(key) || secret.IsOpaque(key) {
-				return `"":`
-			}
-			return token
-		}
-		text := token[1 : len(token)-1]
-		if quote == `"` {
-			text = gjson.Parse(token).Str
-		}
-		describesObject := slices.Contains(kindKeys, key) || linked && slices.Contains(identityKeys, key)
-		switch {
-		case strings.Contains(text, `":`): // JSON within a string
-			text = c.data(text, false)
-			holds = holds || text != ""
-		case c.isValue(text), linked && text != "" && c.shown[read.Fold(text)]:
-			holds = true
-		case !describesObject:
-			text = ""
-		}
-		text = c.text(text)
-		if quote == `"` {
-			quoted, _ := json.Marshal(text) // encoding a string never fails
-			return string(quoted)
-		}
-		return quote + text + quote
-	})
-	if !holds {
-		return ""
-	}
-	return kept
 }

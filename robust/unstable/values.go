@@ -5,6 +5,7 @@ import (
 
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/internal/core"
+	"github.com/collyheal/collyheal/robust/internal/decide"
 	"github.com/collyheal/collyheal/robust/internal/outline"
 	"github.com/collyheal/collyheal/robust/internal/page"
 	"github.com/collyheal/collyheal/robust/internal/schema"
@@ -42,4 +43,9 @@ func labelled(parent []string, fields []*schema.Field) (all []Labelled) {
 		all = append(append(all, l), labelled(l.Path, first.Cells)...)
 	}
 	return all
+}
+
+// HasVanished reports whether a cell has failed only because no row has it.
+func HasVanished(v robust.Value) bool {
+	return v.Status == robust.Failed && v.Reason == decide.Vanished
 }

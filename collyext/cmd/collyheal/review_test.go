@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -44,7 +46,7 @@ func otherLot(n int) string { return lot(n + 100) }
 func blendRows(n int, row string) string {
 	var rows strings.Builder
 	for i := 5 * n; i < 5*n+5; i++ {
-		rows.WriteString(strings.NewReplacer("{name}", blendName(i), "{lot}", lot(i), "{other}", otherLot(i)).Replace(row))
+		rows.WriteString(strings.NewReplacer("{name}", blendName(i), "{lot}", lot(i), "{other}", otherLot(i), "{fee}", blendPrice(i), "{dues}", otherPrice(i)).Replace(row))
 	}
 	return "<h1>Teas</h1><ol>" + rows.String() + "</ol>"
 }
@@ -56,8 +58,8 @@ type teaJob struct {
 }
 
 func learnTea(t *testing.T, wrappers, page, fields string) teaJob {
-	path := inNewFolder(t, "1.html", page, "x.yaml", "examples: [{page: 1.html, url: 'https://teas.test/1', fields: "+fields+"}]")
-	call(t, exitDone, "learn", path("x.yaml"), "--out", wrappers, "--model", noModel)
+	file := inNewFolder(t, "1.html", page, "x.yaml", "examples: [{page: 1.html, url: 'https://teas.test/1', fields: "+fields+"}]")
+	call(t, exitDone, "learn", file("x.yaml"), "--out", wrappers, "--model", noModel)
 	return teaJob{t, wrappers}
 }
 
@@ -161,6 +163,21 @@ func TestTheMorningAfter(t *testing.T) {
 	}
 }
 
+func TestAValueThatStandsInTwoColumnsIsRefused(t *testing.T) {
+	job := learnTeaItems(t, t.TempDir()+"/tea.json")
+	job.read(exitFailed, 2, strings.Replace(twoPrices, "{other}", "{price}", 1))
+	job.read(exitFailed, 3, twoPrices)
+	q := onlyQuestion(t, job.wrappers, "price")
+	wantOutput(t, answer(t, exitFailed, job.wrappers, `{"id": %q, "value": %q}`, q.ID, blendPrice(2)), "stands in two places")
+	answer(t, exitDone, job.wrappers, `{"id": %q, "value": {"text": %q, "at": "//ul[2]//b"}}`, q.ID, blendPrice(2))
+	job.wantPrice(9, twoPrices, otherPrice(9))
+}
+
+func TestStatusOfSetsThatAreNotThere(t *testing.T) {
+	wantOutput(t, call(t, exitFailed, "status", inNewFolder(t, "tea.json", "")("")), `tea .* unreadable`)
+	wantOutput(t, call(t, exitBadCall, "status", redistest.Start(t).URL+"?set=tea"), `\Acollyheal: that Redis address names no stored set`)
+}
+
 func TestStatusAcceptsALoss(t *testing.T) {
 	dir := t.TempDir()
 	job := learnTeaItems(t, dir+"/tea.json")
@@ -219,6 +236,36 @@ func TestQuestionsAboutLists(t *testing.T) {
 		q := onlyQuestion(t, job.wrappers, "teas/lot")
 		answer(t, exitDone, job.wrappers, `{"id": %q, "value": %q}`, q.ID, otherLot(12))
 		job.wantLastRow(3, twoLotRow, otherLot(19))
+	})
+	t.Run("one of two lists", func(t *testing.T) {
+		lists := func(n int) string {
+			const row = `<li class="x"><h3>{name}</h3><u>{lot}</u></li>`
+			return "<section><h2>Partners</h2>" + blendRows(n+30, row) + "</section><section><h2>Ours</h2>" + blendRows(n, row) + "</section>"
+		}
+		job := learnTeaList(t, t.TempDir()+"/teas.json")
+		for n := 2; n <= 4; n++ {
+			job.read(exitDone, n, lists(n))
+		}
+		answer(t, exitDone, job.wrappers, `{"id": %q, "reject": true}`, openMatters(t, job.wrappers).Repairs[0].ID)
+		q := onlyQuestion(t, job.wrappers, "teas")
+		n, _ := strconv.Atoi(path.Base(q.Pages[0].URL))
+		var rows []string
+		for i := 5 * n; i < 5*n+5; i++ {
+			rows = append(rows, fmt.Sprintf(`{"name": %q, "lot": %q}`, blendName(i), lot(i)))
+		}
+		answer(t, exitDone, job.wrappers, `{"id": %q, "value": [%s]}`, q.ID, strings.Join(rows, ","))
+		if got, _ := job.read(exitDone, 5, lists(5)).Fields["teas"].([]any); len(got) != 5 || !strings.Contains(fmt.Sprint(got), lot(25)) {
+			t.Errorf("got %v", got)
+		}
+	})
+	t.Run("two columns of prices", func(t *testing.T) {
+		job := learnTea(t, t.TempDir()+"/teas.json", blendPage(1, blendRows(1, `<li class="tea"><a>{name}</a> <span class="fee">{fee}</span></li>`)),
+			fmt.Sprintf(`{teas: [{name: %s, fee: %s}, {name: %s, fee: %s}, "..."]}`, blendName(5), blendPrice(5), blendName(6), blendPrice(6)))
+		for n := 2; n <= 6; n++ {
+			rows := strings.NewReplacer("<ol>", "<table><tr><th>Tea<th>Members<th>Guests", "</ol>", "</table>").Replace(blendRows(n, `<tr><td>{name}<td>{dues}<td>{fee}`))
+			job.read(exitFailed, n, rows)
+		}
+		onlyQuestion(t, job.wrappers, "teas/fee")
 	})
 	t.Run("the rows", func(t *testing.T) {
 		job := learnTeaList(t, t.TempDir()+"/teas.json")

@@ -30,6 +30,9 @@ func openStock(ctx context.Context, args []string) (stock, error) {
 	if err == nil && len(s.names) == 0 {
 		s.close()
 		err = fmt.Errorf("%s has no sets", arg)
+		if strings.Contains(arg, "://") { // it may hold a password
+			err = errors.New("that Redis address names no stored set")
+		}
 	}
 	return s, err
 }
@@ -40,11 +43,12 @@ func stockAt(ctx context.Context, arg string) (stock, error) {
 		if err != nil {
 			return stock{}, err
 		}
-		s := stock{store, []string{name}, func() { store.Close() }}
+		s := stock{store, nil, func() { store.Close() }}
+		s.names, err = store.Sets(ctx)
 		if name != "" {
-			return s, nil
+			s.names = slices.DeleteFunc(s.names, func(other string) bool { return other != name })
 		}
-		if s.names, err = store.Sets(ctx); err != nil {
+		if err != nil {
 			s.close()
 		}
 		return s, err
@@ -70,7 +74,7 @@ func setsIn(dir string) (names []string, err error) {
 		name, isOurs := setOf(entry.Name())
 		if isOurs && entry.Name() == url.QueryEscape(name)+".json" { // any other JSON may lie there too
 			start, _ := readFile(filepath.Join(dir, entry.Name()), 1024)
-			isOurs = bytes.Contains(start, []byte(`"revisions"`))
+			isOurs = len(start) == 0 || bytes.Contains(start, []byte(`"revisions"`))
 		}
 		if isOurs {
 			names = append(names, name)

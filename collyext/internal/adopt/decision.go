@@ -13,12 +13,12 @@ import (
 
 // A selector can heal in two ways: the set's wrappers find its elements, or it matches again once the template
 // has restored the page's old names. The set has the first word. The template fills its gaps, and overrules it
-// where it is sure of the selector.
+// where it is sure of the selector. It never overrules a review.
 
 // decision returns the value of s in scope, and whether the set or the template knows anything of s.
 func (r *Ruling) decision(s *Selector, scope *html.Node) (v robust.Value, isDecided bool) {
 	at := place{s, scope}
-	if r.Mirror != nil && !r.asked[at] {
+	if r.Mirror != nil && !r.asked[at] && !r.values[at].Reviewed {
 		r.asked[at] = true
 		r.askTemplate(s, scope)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/dom"
+	"github.com/collyheal/collyheal/robust/unstable"
 )
 
 // A Ruling is what a set made of one page, by selector and scope.
@@ -64,6 +65,9 @@ func (r *Ruling) index(outer *Selector, scope dom.Node, values map[string]robust
 		s := outer.children()[queryOf(field)]
 		if s == nil || s.Err != nil {
 			continue
+		}
+		if unstable.HasVanished(v) { // the selector's own history says whether that is a loss
+			v.Status = robust.Absent
 		}
 		r.values[place{s, r.page.Source(scope)}] = v
 		r.scopes[s] = append(r.scopes[s], scope)

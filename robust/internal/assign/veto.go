@@ -1,6 +1,7 @@
 package assign
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -14,7 +15,38 @@ func (c *Contest) isRuledOut(e *Entry) bool {
 	f := &e.facts
 	isSomethingElse := f.unproposed > 0.5 || f.teasing > 0.5
 	isUnlike := f.isTemplate || e.isBlank() || c.lacksUsualWords(e)
-	return isUnlike || c.isInvalid(e) || c.mayBeOldPrice(e) || isSomethingElse && !f.recall.bearsOut()
+	return isUnlike || c.isInvalid(e) || c.mayBeOldPrice(e) || (isSomethingElse || c.hasTwin(e)) && !f.recall.bearsOut()
+}
+
+// hasTwin reports whether only its position tells a column of numbers from another, as with the prices for members and for guests.
+func (c *Contest) hasTwin(e *Entry) bool {
+	if !c.was.shape.IsNumber() || e.facts.labelled > 0.5 {
+		return false
+	}
+	return slices.ContainsFunc(c.Entries, func(twin *Entry) bool {
+		isSame, shared := c.compare(e, twin)
+		isAsFilled := shared >= len(e.filled()) && !twin.facts.isTemplate && twin.facts.superseded <= 0.5
+		if isSame || !isAsFilled {
+			return false
+		}
+		ours, theirs := e.facts.is, twin.facts.is
+		isInRange := math.Abs(theirs.magnitude-ours.magnitude) <= ours.spread
+		return isInRange && ours.shape.SharesPattern(&theirs.shape) && c.isMarkedUpAlike(e.Column, twin.Column)
+	})
+}
+
+// isMarkedUpAlike reports whether two columns are different elements with the same names, wherever both have one.
+func (c *Contest) isMarkedUpAlike(a, b *Column) bool {
+	for i, cell := range a.cells {
+		if len(cell) == 0 || len(b.cells[i]) == 0 {
+			continue
+		}
+		p, one, other := c.table.spots[i].page, cell[0].Node, b.cells[i][0].Node
+		if one == other || p.Place(one) != p.Place(other) {
+			return false
+		}
+	}
+	return a.reader == b.reader
 }
 
 // isBlank reports whether a column's elements show nothing, as form fields do once their values are scrubbed.

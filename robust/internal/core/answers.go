@@ -22,9 +22,7 @@ func (s *Set) Answer(learnt *Set, field []string, names []schema.Marks, at time.
 		stamp(f, number)
 		next.put(f)
 	}
-	next.Rulings = slices.DeleteFunc(next.Rulings, func(r layout.Ruling) bool {
-		return slices.ContainsFunc(names, func(page schema.Marks) bool { return r.Covers(field, page) })
-	})
+	next.rule(number, field, layout.Placed, names)
 	from := *learnt.file.Layouts[0]
 	from.ID = number
 	next.Layouts = slices.Insert(next.Layouts, 0, &from)
@@ -44,6 +42,7 @@ func (s *Set) Reject(number int, fields [][]string, names []schema.Marks, at tim
 	var rejected []string
 	for _, field := range fields {
 		next.withdraw(number, field)
+		next.Rulings = slices.DeleteFunc(next.Rulings, func(r layout.Ruling) bool { return r.Revision == number && slices.Equal(r.Field, field) })
 		next.rule(s.Revision()+1, field, layout.Mistaken, names)
 		rejected = append(rejected, fmt.Sprintf("%q", strings.Join(field, "/")))
 	}

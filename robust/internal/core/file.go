@@ -104,7 +104,9 @@ func Parse(data []byte) (*Set, error) {
 	case f.Format < 1, len(f.Revisions) == 0, len(f.Fields) == 0, len(f.Layouts) == 0, slices.Contains(f.Layouts, nil):
 		return nil, fmt.Errorf("%w: it lacks its format, revisions, fields or templates", ErrDamaged)
 	}
-	if slices.ContainsFunc(f.Rulings, func(r layout.Ruling) bool { return r.Is != layout.Gone && r.Is != layout.Mistaken }) {
+	if slices.ContainsFunc(f.Rulings, func(r layout.Ruling) bool {
+		return !slices.Contains([]layout.Fate{layout.Gone, layout.Mistaken, layout.Placed}, r.Is)
+	}) {
 		return nil, fmt.Errorf("%w: a ruling is neither %q nor %q", ErrDamaged, layout.Gone, layout.Mistaken)
 	}
 	if err := checkFields(f.Fields, 1); err != nil {

@@ -66,6 +66,8 @@ type Outcome struct {
 	RowsHealed bool
 	// Ruled says that it is a user's ruling.
 	Ruled bool
+	// Reviewed says that a user has ruled on the field for such pages, or has said where it is.
+	Reviewed bool
 	// Contest is the one that decided it. Where there was none, Pass says how the value was accepted.
 	Contest *score.Contest
 	Pass    score.Pass

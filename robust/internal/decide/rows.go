@@ -40,7 +40,7 @@ func (d *decider) fillRows(t *task, given []map[string]Given) {
 	var cells [][]Outcome
 	for _, column := range d.decide(columns, q.Path, rows, within) {
 		if hasVanished(t, variant, column) {
-			lost := Outcome{Status: Failed, Reason: "no row has it, on a page that has changed"}
+			lost := Outcome{Status: Failed, Reason: Vanished}
 			column.outcomes = slices.Repeat([]Outcome{lost}, len(rows))
 		}
 		cells = append(cells, column.outcomes)
@@ -67,13 +67,17 @@ func (d *decider) fillRows(t *task, given []map[string]Given) {
 	}
 }
 
+// Vanished is the reason for a cell that has failed since no row has it.
+const Vanished = "no row has it, on a page that has changed"
+
 // hasVanished reports whether a column that seems absent from every row may well be lost: the rows' layout
 // was learnt without it, or every row had it and the page has changed.
 func hasVanished(list *task, variant *schema.Variant, column *task) bool {
 	q, cell := &list.query, column.query.Field
 	isAllAbsent := !slices.ContainsFunc(column.outcomes, func(o Outcome) bool { return o.Status != Absent || o.Ruled })
-	// A crawler's own selectors may well match nothing, and are judged by their own history.
-	if !isAllAbsent || q.InRows() || cell.Kind == schema.Elements {
+	// A crawler's own selector may well match nothing, unless it has always matched and its rows have been healed too.
+	mayBeUnused := cell.Kind == schema.Elements && (cell.Optional() || variant.Revision <= cell.Variants[0].Revision && list.outcomes[0].Status == Primary)
+	if !isAllAbsent || q.InRows() || mayBeUnused {
 		return false
 	}
 	isLearnt := slices.ContainsFunc(variant.Cells, func(other *schema.Field) bool { return other.Name == cell.Name })

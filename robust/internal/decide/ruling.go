@@ -33,5 +33,6 @@ func (d *decider) obey(t *task) {
 		case fate == layout.Mistaken && o.Status != Primary:
 			*o = Outcome{Status: Failed, Reason: "its repair was rejected, and it waits for an answer", Ruled: true}
 		}
+		t.outcomes[i].Reviewed = fate != ""
 	}
 }

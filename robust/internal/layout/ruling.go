@@ -22,6 +22,7 @@ type Fate string
 const (
 	Gone     Fate = "gone"     // where it is not found, it is absent
 	Mistaken Fate = "mistaken" // healing has taken something else for it, so only a primary is believed
+	Placed   Fate = "placed"   // an answer has said where it is, which ends what was said before
 )
 
 // Covers reports whether the ruling is about a field on a page that has some names.

@@ -70,7 +70,7 @@ export async function pickAt(node, selected) {
 /** @param {server.Question} question @param {import('../server.js').Label} label @returns {server.Value} */
 function valueOf(question, label) {
   const filled = slots().filter((slot) => slot.value.trim());
-  if (question.kind === 'records') return { list: [Object.fromEntries(filled.map((slot) => [slot.name, slot.value.trim()]))] };
+  if (question.kind === 'records') return { list: [Object.fromEntries(filled.map((slot) => [slot.name, slot.value.trim()])), '...'] };
   if (question.kind === 'list') return { list: label.Items ?? [label.Text ?? ''], at: label.Items ? label.At : undefined };
   return { text: filled[0]?.value.trim() ?? '', at: label.At };
 }

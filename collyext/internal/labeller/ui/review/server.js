@@ -11,7 +11,7 @@ import { call } from '../server.js';
  * @typedef {Field & {before: Reading, after: Reading}} Change
  * @typedef {Head & {revision: number, changes: Change[]}} Repair
  * @typedef {{questions: Question[], repairs: Repair[], trouble: string}} List
- * @typedef {{text: string, at?: string} | {list: string[] | Record<string, string>[], at?: string}} Value
+ * @typedef {{text: string, at?: string} | {list: (string | Record<string, string>)[], at?: string}} Value
  * @typedef {{column?: string, page?: number, value?: Value, gone?: true, dismiss?: true, accept?: true, reject?: true, field?: string}} Answer
  * @typedef {{id: string, set: string, revision?: number, reason?: string, changes?: Change[]}} Receipt
  */
