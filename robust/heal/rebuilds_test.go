@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/collyheal/collyheal/internal/testsize"
 	"github.com/collyheal/collyheal/models/treeedit"
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/heal"
@@ -99,9 +100,9 @@ func TestNoRepairOfARebuildLearnsAWrongValue(t *testing.T) {
 	set, err := robust.Learn(t.Context(), examples, opts)
 	check(t, err)
 
-	const seeds, firstRebuilt, last = 40, 11, 28
+	const firstRebuilt, last = 11, 28
 	var right, missed int
-	for seed := range uint64(seeds) {
+	for seed := range testsize.Of[uint64](40, 10) {
 		store := heal.Memory()
 		check(t, heal.Save(t.Context(), store, setName, set))
 		c := start(t, store, heal.Options{Learn: opts, Fetch: func(_ context.Context, url string) (robust.Page, error) {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -46,6 +47,27 @@ func startWindow(t *testing.T, verb string, args ...string) (address string, sto
 	return strings.TrimSpace(address), stop
 }
 
+// chromium is started once, as that takes longer than most tests. Each test has a private window in it.
+var chromium = sync.OnceValues(func() (context.Context, error) {
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath("chromium"), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.WSURLReadTimeout(time.Minute))
+	ctx, closeAllocator := chromedp.NewExecAllocator(context.Background(), options...)
+	ctx, closeBrowser := chromedp.NewContext(ctx)
+	closeChromium = func() { closeBrowser(); closeAllocator() }
+	return ctx, chromedp.Do(ctx)
+})
+
+var closeChromium = func() {}
+
+// withChromium closes the browser after the last test. TestMain cannot, since testscript exits before it returns.
+type withChromium struct{ *testing.M }
+
+func (m withChromium) Run() int {
+	status := m.M.Run()
+	closeChromium()
+	return status
+}
+
 // A user works a headless Chromium, in a laptop's window, by mouse and keys.
 type user struct {
 	*testing.T
@@ -60,16 +82,16 @@ type click struct {
 
 func newUser(t *testing.T, address string) user {
 	t.Helper()
-	path, err := exec.LookPath("chromium")
-	if err != nil && os.Getenv("CI") != "true" {
+	if _, err := exec.LookPath("chromium"); err != nil && os.Getenv("CI") != "true" {
 		t.Skip("this test needs chromium on the PATH")
 	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.WSURLReadTimeout(time.Minute))
-	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
-	ctx, closeAllocator := chromedp.NewExecAllocator(ctx, options...)
-	ctx, closeBrowser := chromedp.NewContext(ctx)
-	t.Cleanup(func() { closeBrowser(); closeAllocator(); cancel() })
+	browser, err := chromium()
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithTimeout(browser, 3*time.Minute)
+	ctx, closeWindow := chromedp.NewContext(ctx, chromedp.WithNewBrowserContext())
+	t.Cleanup(func() { closeWindow(); cancel() })
 	u := user{t, ctx, &click{}}
 	u.do(chromedp.EmulateViewport(1280, 720), chromedp.Navigate(address))
 	u.until(frameReady)

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
+
+	"github.com/collyheal/collyheal/internal/testsize"
 )
 
 const teaRow = `<li class="item{class}"><span class="name">{name}</span> <span class="price">{price}</span>{more}</li>`
@@ -233,9 +235,9 @@ func TestTheCrawlerFollowsTheNextLink(t *testing.T) {
 }
 
 func TestALongTableScrollsAndShowsThatItIsBusy(t *testing.T) {
-	const count = 5000
+	count := testsize.Of(5000, 1000)
 	u, _, _ := labelFiles(t, listPage("<ul>"+teaRows(teaRow, 1, count, "2|{class}| sponsored")+"</ul>"))
-	u.take(".name", "List of 5000 rows", "")
+	u.take(".name", fmt.Sprintf("List of %d rows", count), "")
 	evaluate[bool](u, `window.said = new Set(), new MutationObserver(() => said.add(progress.textContent)).observe(progress, {childList: true}), true`)
 	u.change(strike(2))
 	u.until(`said.has('Working…') && said.has('Learning…')`)

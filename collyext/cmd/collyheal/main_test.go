@@ -20,7 +20,7 @@ func TestMain(m *testing.M) {
 	if len(os.Args) > 1 && os.Args[1] == serveVerb { // a test has called run, which starts its own program
 		main()
 	}
-	testscript.Main(m, map[string]func(){
+	testscript.Main(withChromium{m}, map[string]func(){
 		"collyheal":            main,
 		"collyheal-model-copy": func() { plugins.Serve(mdl.New()) },
 	})

@@ -14,13 +14,14 @@ import (
 	"github.com/gocolly/colly/v2"
 
 	"github.com/collyheal/collyheal/collyext"
+	"github.com/collyheal/collyheal/internal/testsize"
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/heal"
 )
 
 var (
 	nights = flag.Int("nights", 50, "how long the job runs; all six redesigns come in any case")
-	seeds  = flag.Uint64("seeds", 2, "how many different shops are simulated")
+	seeds  = flag.Uint64("seeds", testsize.Of[uint64](2, 1), "how many different shops are simulated")
 )
 
 type item struct {

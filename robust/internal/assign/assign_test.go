@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/collyheal/collyheal/internal/testsize"
 	"github.com/collyheal/collyheal/robust"
 	"github.com/collyheal/collyheal/robust/internal/recall"
 )
@@ -153,7 +154,7 @@ func TestAValidatorRulesOutAColumn(t *testing.T) {
 }
 
 func TestTwoHundredFieldsAreSettledLikeFive(t *testing.T) {
-	const count = 200
+	count := testsize.Of(200, 30)
 	value := func(n, field int) string { return fmt.Sprintf("%d mm", 100+(n*7919+field*field*31+n*field*17)%9000) }
 	name := func(field int) string { return fmt.Sprintf("%c%c gauge", 'A'+field/26, 'a'+field%26) }
 	pages := func(site func(layout) layout, row string, from, to int) (pages []robust.Page) {
