@@ -160,6 +160,19 @@ func TestSavingTakesWhatIsBeingTyped(t *testing.T) {
 	}
 }
 
+func TestANameThatIsBeingTypedOutlastsARedraw(t *testing.T) {
+	for _, ending := range []string{kb.Enter, kb.Tab} {
+		u, _, _ := labelFiles(t, teaPages("")...)
+		u.take(".price", "Text", "")
+		u.click(`[aria-label="Name of price"]`)
+		u.keys(kb.End + "_eur")
+		evaluate[bool](u, `window.typedIn = document.activeElement, import('./state.js').then(({update}) => update({})), true`)
+		u.until("!typedIn.isConnected")
+		u.changing(func() { u.keys(ending) })
+		u.wantTable("Page|price_eur", "1.html|€1.50 labelled")
+	}
+}
+
 func TestADoubleClickCountsOnce(t *testing.T) {
 	u, _, _ := labelFiles(t, teaPages(`<p class="weight">100 g</p>`, "")...)
 	for _, selector := range []string{"h1", ".price", ".weight"} {

@@ -40,15 +40,12 @@ export function refill(parent, children) {
   const controls = () => [...parent.querySelectorAll('button, input')];
   const old = document.activeElement;
   const place = old ? controls().indexOf(old) : -1;
-  const typed = old instanceof HTMLInputElement && old.value !== old.defaultValue ? old : null;
-  if (place >= 0 && typed) typed.onchange = typed.onblur = null; // leaving the page is no change
+  if (place >= 0 && old instanceof HTMLInputElement) old.onblur = null; // it is replaced, not left
   parent.replaceChildren(...children);
   const now = controls()[place];
   if (now instanceof HTMLElement) now.focus({ preventScroll: true });
   if (old instanceof HTMLInputElement && now instanceof HTMLInputElement && now.defaultValue === old.defaultValue) {
     now.value = old.value;
     now.setSelectionRange(old.selectionStart, old.selectionEnd);
-    // A value that is set here makes no change event when the control is left.
-    if (typed) now.onblur = (event) => now.value !== now.defaultValue && now.onchange?.(event);
   }
 }

@@ -10,10 +10,16 @@ import { state } from './state.js';
 function nameLine(field, column) {
   const name = column ?? field.name;
   const input = make('input', { defaultValue: name, ariaLabel: `Name of ${name}`, spellcheck: false });
-  input.onchange = () => {
+  const rename = () => {
     const typed = input.value;
+    if (typed === name) return;
     input.value = name; // until the server has taken the new one
     edit({ do: 'rename', field: field.name, column, name: typed });
+  };
+  // Text that a redraw has carried over makes no change event.
+  input.onblur = rename;
+  input.onkeydown = (event) => {
+    if (event.key === 'Enter' && !event.isComposing) rename();
   };
   return make('div', { className: column ? 'title column' : 'title' }, input,
     quietButton('✕', `Drop ${name}`, () => edit({ do: 'drop', field: field.name, column })));
