@@ -49,6 +49,31 @@ func TestATimeInTheTagsZone(t *testing.T) {
 	}
 }
 
+func TestATimeThatTheClocksSkip(t *testing.T) {
+	for _, test := range []struct{ zone, layout, text, want string }{
+		{"America/Santiago", "", "2024-09-08", "2024-09-08T01:00:00-03:00"},
+		{"America/Santiago", "2 Jan 2006", "8 Sep 2024", "2024-09-08T01:00:00-03:00"},
+		{"Asia/Beirut", "", "2024-03-31", "2024-03-31T01:00:00+03:00"},
+		{"Pacific/Apia", "", "2011-12-30", ""},
+		{"America/New_York", "", "2024-03-10 02:30", ""},
+		{"Europe/Berlin", "2.1.2006 15:04", "31.3.2024 02:30", ""},
+		{"Europe/Berlin", "", "2024-03-31 03:30", "2024-03-31T03:30:00+02:00"},
+		{"Europe/Berlin", "", "2024-03-31T02:30+01:00", "2024-03-31T02:30:00+01:00"},
+		{"Europe/Berlin", "2.1.2006 15:04 -07", "31.3.2024 02:30 +01", "2024-03-31T02:30:00+01:00"},
+		{"Europe/Berlin", "2.1.2006 15:04 MST", "31.3.2024 02:30 CET", "2024-03-31T03:30:00+02:00"},
+	} {
+		zone, err := time.LoadLocation(test.zone)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got time.Time
+		err = parseTime(&field{layout: test.layout, zone: zone}, reflect.ValueOf(&got).Elem(), source{text: test.text})
+		if (err != nil) != (test.want == "") || err == nil && got.Format(time.RFC3339) != test.want {
+			t.Errorf("%q in %s = %v, %v; want %q", test.text, zone, got, err, test.want)
+		}
+	}
+}
+
 func TestALayoutMayNotDropItsZone(t *testing.T) {
 	for layout, isSound := range map[string]bool{"15:04 IST": false, "15:04 ET": false, "15:04 GMT+2": false, "15:04 PM MST": true, "2006-01-02T15:04Z": true, "15:04 -0700 (IST)": true} {
 		if err := checkZone(layout); (err == nil) != isSound {

@@ -25,25 +25,47 @@ var (
 	isoPeriod = regexp.MustCompile(strings.ReplaceAll(`^-?P(?:NY)?(?:NM)?(?:NW)?(?:ND)?(?:T(?:NH)?(?:\d{0,2}NM)?(?:\d{0,4}NS)?)?$`, "N", `\d{1,4}(?:\.\d+)?`))
 )
 
-// parseTime takes ISO 8601 beside the tag's layout: it cannot be misread, and metadata uses it.
 func parseTime(f *field, dst reflect.Value, s source) error {
-	zone := cmp.Or(f.zone, time.UTC)
-	t, err := time.ParseInLocation(f.layout, s.text, zone)
-	text := basicTime.ReplaceAllString(s.text, "$1-$2-${3}T$4:$5:$6")
-	switch {
-	case f.layout != "" && err == nil:
-		t, err = inNamedZone(t, f.layout, s.text, f.zone)
-	case timeSpan.MatchString(text):
-		err = errors.New("it may be a span of time")
-	case isoTime.MatchString(text):
-		t, err = iso8601.ParseStringInLocation(isoTidier.Replace(strings.ToUpper(zeroZone.ReplaceAllString(text, "${1}Z"))), zone)
-	case f.layout == "":
-		err = errors.New(`it is not ISO 8601: give the field's tag a layout, such as "layout=2 Jan 2006"`)
-	default:
-		err = fmt.Errorf("it does not have the layout %q", f.layout)
+	t, err := readTime(f.layout, s.text, f.zone)
+	if err == nil && f.zone != nil && !strings.Contains(f.layout, "MST") {
+		written, _ := readTime(f.layout, s.text, time.UTC) // which skips no hour
+		t, err = asWritten(t, written)
 	}
 	dst.Set(reflect.ValueOf(t))
 	return err
+}
+
+// readTime takes ISO 8601 beside the tag's layout: it cannot be misread, and metadata uses it.
+func readTime(layout, text string, tagged *time.Location) (time.Time, error) {
+	zone := cmp.Or(tagged, time.UTC)
+	t, err := time.ParseInLocation(layout, text, zone)
+	iso := basicTime.ReplaceAllString(text, "$1-$2-${3}T$4:$5:$6")
+	switch {
+	case layout != "" && err == nil:
+		return inNamedZone(t, layout, text, tagged)
+	case timeSpan.MatchString(iso):
+		return time.Time{}, errors.New("it may be a span of time")
+	case isoTime.MatchString(iso):
+		return iso8601.ParseStringInLocation(isoTidier.Replace(strings.ToUpper(zeroZone.ReplaceAllString(iso, "${1}Z"))), zone)
+	case layout == "":
+		return time.Time{}, errors.New(`it is not ISO 8601: give the field's tag a layout, such as "layout=2 Jan 2006"`)
+	}
+	return time.Time{}, fmt.Errorf("it does not have the layout %q", layout)
+}
+
+// asWritten refuses a time that the zone's clocks skip, which package time moves by an hour without a word.
+// Where they skip midnight, a date stands for the first moment of its day.
+func asWritten(t, written time.Time) (time.Time, error) {
+	if t.Format(time.DateTime) == written.Format(time.DateTime) {
+		return t, nil
+	}
+	if t.Day() != written.Day() {
+		_, t = t.ZoneBounds()
+	}
+	if isDate := written.Format(time.TimeOnly) == "00:00:00"; isDate && t.Day() == written.Day() {
+		return t, nil
+	}
+	return time.Time{}, errors.New("the clocks of the tag's zone skip that time")
 }
 
 // zones has the hours east of UTC of the abbreviations that mean one thing in practice. "CST" and "IST" do not.
