@@ -14,8 +14,9 @@ import (
 // strays returns the numbers of a variant's copies that are coincidences. One copy at least is always left.
 func (s *Site) strays(f *schema.Field, v *schema.Variant) (strays []int) {
 	c := copies{field: f.Name, looks: v.Profile.Looks}
+	id := v.ID()
 	for _, visit := range s.Visits {
-		if sighting := visit.Fields[f.Name]; sighting.Variant == v.ID() && len(sighting.Copies) == len(c.looks) {
+		if sighting := visit.Fields[f.Name]; sighting.Variant == id && len(sighting.Copies) == len(c.looks) {
 			c.read = append(c.read, sighting.Copies)
 		}
 	}

@@ -242,8 +242,9 @@ func (s *Site) takesTurnsWithWords(field string) bool {
 // settings returns the settings to count for a variant: those of its checked values, and
 // the words beside it that were doubted at first, but have proved to differ from item to item.
 func (s *Site) settings(field string, v *schema.Variant) (counted []setting.Sighting) {
+	id := v.ID()
 	for _, visit := range s.Visits {
-		if sighting := visit.Fields[field]; sighting.Variant == v.ID() && sighting.HasValue() && sighting.Setting != nil {
+		if sighting := visit.Fields[field]; sighting.Variant == id && sighting.HasValue() && sighting.Setting != nil {
 			counted = append(counted, sighting.Setting)
 		}
 	}
@@ -259,9 +260,10 @@ func (s *Site) settings(field string, v *schema.Variant) (counted []setting.Sigh
 // alone says that each of those visits had new words of its own, and nothing else unusual.
 func (s *Site) otherWords(field string, v *schema.Variant, aspect schema.Aspect) (distinct []schema.Marks, alone bool) {
 	usual, alone := v.Profile.MainLook().Setting, true
+	id := v.ID()
 	for _, visit := range s.Visits {
 		sighting := visit.Fields[field]
-		if sighting.HasValue() || sighting.Variant != v.ID() {
+		if sighting.HasValue() || sighting.Variant != id {
 			continue
 		}
 		marks, isRead := sighting.Setting[aspect]
