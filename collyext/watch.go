@@ -121,7 +121,7 @@ func asParsed(r *colly.Response, document *html.Node, limit int) (robust.Page, e
 	if !utf8.Valid(body) {
 		body = bytes.ToValidUTF8(body, []byte("?"))
 	}
-	tree, err := dom.Reuse(document, body, "")
+	tree, err := dom.Reuse(document, body, "text/html; charset=utf-8")
 	if err == nil {
 		err = cutOffError(r, tree.Closed(), limit)
 	}

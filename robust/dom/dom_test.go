@@ -141,3 +141,31 @@ func TestACharsetMayBeDeclaredLate(t *testing.T) {
 		}
 	}
 }
+
+func TestOtherWaysToDeclareACharset(t *testing.T) {
+	const shifted = "\x1b$BF|K\\\x1b(B" // which is valid UTF-8 too
+	for _, test := range []struct{ name, body, contentType, want string }{
+		{"escapes, by a tag", `<meta charset="ISO-2022-JP"><p>` + shifted, "", "日本"},
+		{"escapes, by the header", `<p>` + shifted, "text/html; charset=iso-2022-jp", "日本"},
+		{"escapes that were decoded", `<meta charset="ISO-2022-JP"><p>日本`, "text/html; charset=iso-2022-jp", "日本"},
+		{"a stray escape", "<meta charset=\"latin1\"><!-- \x1b$ --><p>日本", "", "日本"},
+		{"XML", "<?xml version='1.0' encoding='windows-1251'?>\n<p>\xc4\xe0", "text/html", "Да"},
+		{"a tag before XML", "<?xml version='1.0' encoding='koi8-r'?><meta charset=\"windows-1251\"><p>\xc4\xe0", "", "Да"},
+		{"the header before XML", "<?xml version='1.0' encoding='koi8-r'?><p>\xc4\xe0", "text/html; charset=windows-1251", "Да"},
+		{"no letters of its own", "<meta charset=\"x-user-defined\"><p>\x80 5", "", "€ 5"},
+	} {
+		body := []byte(test.body)
+		parsed, err := dom.Parse(body, test.contentType)
+		if err != nil {
+			t.Fatalf("%s: %v", test.name, err)
+		}
+		root, _ := html.Parse(bytes.NewReader(body))
+		reused, err := dom.Reuse(root, body, test.contentType)
+		if err != nil {
+			t.Fatalf("%s: %v", test.name, err)
+		}
+		if parsed.Text(dom.Root) != test.want || reused.Text(dom.Root) != test.want {
+			t.Errorf("%s: parsed %q and reused %q, want %q", test.name, parsed.Text(dom.Root), reused.Text(dom.Root), test.want)
+		}
+	}
+}

@@ -5,12 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/charset"
 )
 
 // The limits keep the cost of one page to seconds and a few hundred megabytes.
@@ -31,70 +28,30 @@ var (
 
 const byteOrderMark = "\ufeff"
 
-// Decode returns a page in UTF-8. A body that is valid as that stays as it is. For any other, the byte-order
-// mark, contentType (which may be empty) and the page's own <meta> name the encoding, as in a browser.
-func Decode(body []byte, contentType string) ([]byte, error) {
-	if utf8.Valid(body) {
-		return body, nil
-	}
-	encoding, name, isCertain := charset.DetermineEncoding(body, contentType)
-	if tags := charsetTags(body); !isCertain && tags != nil { // they may stand past the start, at which the library looks
-		encoding, name, _ = charset.DetermineEncoding(tags, "")
-	}
-	decoded, err := encoding.NewDecoder().Bytes(body)
-	if err != nil {
-		return nil, fmt.Errorf("decoding %s: %w", name, err)
-	}
-	return decoded, nil
-}
-
-// charsetTags returns each <meta> that may name an encoding.
-func charsetTags(body []byte) (tags []byte) {
-	for tokens := html.NewTokenizer(bytes.NewReader(body)); tokens.Next() != html.ErrorToken; {
-		tag := tokens.Token()
-		namesOne := slices.ContainsFunc(tag.Attr, func(a html.Attribute) bool {
-			return a.Key == "charset" || a.Key == "http-equiv" && strings.EqualFold(a.Val, "content-type")
-		})
-		if tag.Data == "meta" && namesOne {
-			tags = append(tags, tag.String()...)
-		}
-		if tag.Data == "noscript" {
-			tokens.NextIsNotRawText()
-		}
-	}
-	return tags
-}
-
 // Parse decodes a page as [Decode] does, and parses it.
 func Parse(body []byte, contentType string) (*Tree, error) {
-	if err := admit(body); err != nil {
-		return nil, err
-	}
-	body, err := Decode(body, contentType)
-	if err != nil {
-		return nil, err
-	}
-	body = bytes.TrimPrefix(body, []byte(byteOrderMark))
-	root, err := html.Parse(bytes.NewReader(body))
-	if err != nil { // reading from memory, the parser fails only on depth
-		return nil, fmt.Errorf("%w: %w", ErrTooLarge, err)
-	}
-	t := FromHTML(root)
-	t.closed = closes(body)
-	return t, nil
+	return Reuse(nil, body, contentType)
 }
 
 // Reuse is [Parse] for a caller that has already parsed body into root, as colly
-// has. It parses again only if the body needed decoding first.
+// has. It parses again only if the body needed decoding first, or root is nil.
 func Reuse(root *html.Node, body []byte, contentType string) (*Tree, error) {
-	if !utf8.Valid(body) || bytes.HasPrefix(body, []byte(byteOrderMark)) {
-		return Parse(body, contentType)
-	}
 	if err := admit(body); err != nil {
 		return nil, err
 	}
+	text, err := Decode(body, contentType)
+	if err != nil {
+		return nil, err
+	}
+	text = bytes.TrimPrefix(text, []byte(byteOrderMark))
+	if root == nil || !bytes.Equal(text, body) {
+		root, err = html.Parse(bytes.NewReader(text))
+		if err != nil { // reading from memory, the parser fails only on depth
+			return nil, fmt.Errorf("%w: %w", ErrTooLarge, err)
+		}
+	}
 	t := FromHTML(root)
-	t.closed = closes(body)
+	t.closed = closes(text)
 	return t, nil
 }
 
