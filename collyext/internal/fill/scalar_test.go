@@ -53,6 +53,7 @@ func TestATimeThatTheClocksSkip(t *testing.T) {
 	for _, test := range []struct{ zone, layout, text, want string }{
 		{"America/Santiago", "", "2024-09-08", "2024-09-08T01:00:00-03:00"},
 		{"America/Santiago", "2 Jan 2006", "8 Sep 2024", "2024-09-08T01:00:00-03:00"},
+		{"America/Santiago", "2 Jan 2006 15:04 MST", "2024-09-08", "2024-09-08T01:00:00-03:00"},
 		{"Asia/Beirut", "", "2024-03-31", "2024-03-31T01:00:00+03:00"},
 		{"Pacific/Apia", "", "2011-12-30", ""},
 		{"America/New_York", "", "2024-03-10 02:30", ""},

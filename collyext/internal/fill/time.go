@@ -27,12 +27,21 @@ var (
 
 func parseTime(f *field, dst reflect.Value, s source) error {
 	t, err := readTime(f.layout, s.text, f.zone)
-	if err == nil && f.zone != nil && !strings.Contains(f.layout, "MST") {
+	if err == nil && f.zone != nil && !hasAbbreviation(f.layout, s.text) {
 		written, _ := readTime(f.layout, s.text, time.UTC) // which skips no hour
 		t, err = asWritten(t, written)
 	}
 	dst.Set(reflect.ValueOf(t))
 	return err
+}
+
+// hasAbbreviation reports whether a text names its zone, as in "02:30 CET". That leaves no doubt which moment it means.
+func hasAbbreviation(layout, text string) bool {
+	if !strings.Contains(layout, "MST") {
+		return false
+	}
+	_, err := time.Parse(layout, text)
+	return err == nil
 }
 
 // readTime takes ISO 8601 beside the tag's layout: it cannot be misread, and metadata uses it.
