@@ -20,15 +20,14 @@ func pageOf(r *colly.Response, root *html.Node, limit int) (robust.Page, error) 
 	if err := statusError(r); err != nil {
 		return robust.Page{}, err
 	}
+	contentType := header(r, "Content-Type")
+	mayBeHTML := root != nil || contentType == "" || strings.Contains(strings.ToLower(contentType), "html")
 	var tree *dom.Tree
 	var err error
-	switch contentType := header(r, "Content-Type"); {
-	case root != nil:
+	if mayBeHTML {
 		tree, err = dom.Reuse(root, r.Body, contentType)
-	case contentType != "" && !strings.Contains(strings.ToLower(contentType), "html"):
+	} else {
 		err = fmt.Errorf("%w: its type is %.60q", dom.ErrNotHTML, contentType)
-	default:
-		tree, err = dom.Parse(r.Body, contentType)
 	}
 	if err == nil {
 		err = cutOffError(r, tree.Closed(), limit)

@@ -121,7 +121,7 @@ func asParsed(r *colly.Response, document *html.Node, limit int) (robust.Page, e
 	if !utf8.Valid(body) {
 		body = bytes.ToValidUTF8(body, []byte("?"))
 	}
-	tree, err := dom.Reuse(document, body, "text/html; charset=utf-8")
+	tree, err := dom.Reuse(document, body, "text/html; charset=utf-8") // so that no <meta> has it parsed again
 	if err == nil {
 		err = cutOffError(r, tree.Closed(), limit)
 	}

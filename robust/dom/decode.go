@@ -24,11 +24,13 @@ func Decode(body []byte, contentType string) ([]byte, error) {
 		return body, nil
 	}
 	encoding, name, isCertain := charset.DetermineEncoding(body, contentType)
-	if tags := charsetTags(body); !isCertain && tags != nil { // they may stand past the start, at which the library looks
-		encoding, name, _ = charset.DetermineEncoding(tags, "")
-	}
-	if name == "x-user-defined" && !isCertain { // as the HTML standard has it
-		encoding, name = charset.Lookup("windows-1252")
+	if !isCertain {
+		if tags := charsetTags(body); tags != nil { // they may stand past the start, at which the library looks
+			encoding, name, _ = charset.DetermineEncoding(tags, "")
+		}
+		if name == "x-user-defined" { // as the HTML standard has it
+			encoding, name = charset.Lookup("windows-1252")
+		}
 	}
 	if isValid && name != "iso-2022-jp" {
 		return body, nil
